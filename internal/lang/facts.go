@@ -1,0 +1,45 @@
+// Package lang turns the text of one file into its Facts. It touches no disk and no SQL.
+package lang
+
+// Facts is all that one parse of one file version yields.
+type Facts struct {
+	// Language is the registry's name for the file, or "" for plain text.
+	Language string
+	// Symbols are in source order, a container before its members.
+	Symbols []Symbol
+	// Partial is set when the parser met syntax errors and kept what it could.
+	Partial bool
+}
+
+// Kind says what sort of thing a symbol is.
+type Kind string
+
+// The kinds of symbol.
+const (
+	Function  Kind = "function"
+	Method    Kind = "method"
+	Class     Kind = "class"
+	Interface Kind = "interface"
+	Type      Kind = "type"
+	Enum      Kind = "enum"
+	Const     Kind = "const"
+	Variable  Kind = "variable"
+	Component Kind = "component"
+	Heading   Kind = "heading"
+)
+
+// Symbol is one definition.
+type Symbol struct {
+	// Name is "Type.member" for a member.
+	Name string
+	Kind Kind
+	// Line and EndLine count from 1 and are inclusive.
+	Line, EndLine int
+	// DocLine is where the symbol's leading comments and decorators start; Line when it has none.
+	DocLine int
+	// Signature is one line, and holds no string values.
+	Signature string
+	Exported  bool
+	// Fingerprint hashes the symbol's tokens, so formatting and comments leave it unchanged.
+	Fingerprint uint64
+}
