@@ -1,0 +1,87 @@
+// Package brief holds the answers: their JSON keys, their text, and how they fit a token budget.
+package brief
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// Answer is the result of an operation. Its exported fields are its JSON form.
+type Answer interface {
+	// Text is the compact form, each line ended by a newline.
+	Text() string
+}
+
+// Verdict is an answer that can be "no": the operation worked, and what was asked for is refused.
+type Verdict interface {
+	Blocked() bool
+}
+
+// Blocked reports whether an answer's verdict is no.
+func Blocked(answer Answer) bool {
+	verdict, ok := answer.(Verdict)
+	return ok && verdict.Blocked()
+}
+
+// JSON is the answer as one line that opens with its status. No list in it is null.
+func JSON(answer Answer) ([]byte, error) {
+	status := "ok"
+	if Blocked(answer) {
+		status = "blocked"
+	}
+	value := reflect.New(reflect.TypeOf(answer)).Elem()
+	value.Set(reflect.ValueOf(answer))
+	fillLists(value)
+	return withStatus(status, value.Interface())
+}
+
+// ErrorJSON is the JSON form of a failure.
+func ErrorJSON(cause error) []byte {
+	line, _ := withStatus("error", map[string]string{"message": cause.Error()})
+	return line
+}
+
+func withStatus(status string, object any) ([]byte, error) {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(object); err != nil {
+		return nil, err
+	}
+	keys := bytes.TrimPrefix(body.Bytes(), []byte("{"))
+	line := fmt.Appendf(nil, `{"status":%q`, status)
+	if keys[0] != '}' {
+		line = append(line, ',')
+	}
+	return append(line, keys...), nil
+}
+
+// fillLists replaces each nil slice under v by an empty one.
+func fillLists(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		if !v.IsNil() {
+			fillLists(v.Elem())
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if (field.IsExported() || field.Anonymous) && !strings.Contains(string(field.Tag), "omitzero") {
+				fillLists(value)
+			}
+		}
+	case reflect.Slice:
+		if v.Type().Elem().Kind() == reflect.Uint8 {
+			return
+		}
+		if v.IsNil() && v.CanSet() {
+			v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+		}
+		for i := range v.Len() {
+			fillLists(v.Index(i))
+		}
+	default:
+	}
+}
