@@ -37,16 +37,16 @@ func Shaped(word string) bool {
 		}
 	}
 	for run := range strings.SplitSeq(word, "_") {
-		if len(run) >= shortestKey && random(run) {
+		if len(run) >= shortestKey && scrambled(run) {
 			return true
 		}
 	}
 	return false
 }
 
-// random counts changes between digits, capitals and small letters: a name makes one every
+// scrambled counts changes between digits, capitals and small letters: a name makes one every
 // word or so, random text on every second character.
-func random(run string) bool {
+func scrambled(run string) bool {
 	changes, hex, digits := 0, true, false
 	for i := range len(run) {
 		c := run[i]
