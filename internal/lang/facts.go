@@ -9,6 +9,13 @@ type Facts struct {
 	Symbols []Symbol
 	// Partial is set when the parser met syntax errors and kept what it could.
 	Partial bool
+	// Fingerprint hashes the file's tokens, so formatting and comments leave it unchanged.
+	Fingerprint uint64
+
+	Links
+	// Refs are the names that the code uses: one per symbol, target and kind, at its first line.
+	Refs []Ref
+	Health
 }
 
 // Kind says what sort of thing a symbol is.
@@ -26,6 +33,8 @@ const (
 	Variable  Kind = "variable"
 	Component Kind = "component"
 	Heading   Kind = "heading"
+	Macro     Kind = "macro"
+	Module    Kind = "module"
 )
 
 // Symbol is one definition.
@@ -40,6 +49,14 @@ type Symbol struct {
 	// Signature is one line, and holds no string values.
 	Signature string
 	Exported  bool
+	// Documented is set when a comment stands right above the symbol, or a docstring inside it.
+	Documented bool
 	// Fingerprint hashes the symbol's tokens, so formatting and comments leave it unchanged.
 	Fingerprint uint64
 }
+
+// IsType reports whether symbols of the kind can have members and be extended.
+func (k Kind) IsType() bool { return k == Class || k == Interface || k == Type || k == Enum }
+
+// IsCallable reports whether symbols of the kind have a body that runs when called.
+func (k Kind) IsCallable() bool { return k == Function || k == Method || k == Component }

@@ -1,0 +1,143 @@
+package lang
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected facts in testdata")
+
+const expectation = ".facts"
+
+// eachFixture visits the sources in testdata. Each is followed in its archive by its expected facts.
+func eachFixture(t testing.TB, visit func(archive string, source txtar.File)) {
+	t.Helper()
+	archives, _ := filepath.Glob("testdata/*.txtar")
+	if len(archives) == 0 {
+		t.Fatal("no fixtures")
+	}
+	for _, name := range archives {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			if !strings.HasSuffix(file.Name, expectation) {
+				visit(name, file)
+			}
+		}
+	}
+}
+
+func mustParse(t testing.TB, file, text string) *Facts {
+	t.Helper()
+	facts, err := Parse(file, []byte(text))
+	if err != nil {
+		t.Fatalf("%s: %v", file, err)
+	}
+	return facts
+}
+
+func TestFixtures(t *testing.T) {
+	got := map[string][]txtar.File{}
+	eachFixture(t, func(archive string, source txtar.File) {
+		described := describe(mustParse(t, source.Name, string(source.Data)))
+		got[archive] = append(got[archive], source, txtar.File{Name: source.Name + expectation, Data: []byte(described)})
+	})
+	for archive, files := range got {
+		want, _ := os.ReadFile(archive)
+		text := txtar.Format(&txtar.Archive{Files: files})
+		if *update {
+			if err := os.WriteFile(archive, text, 0o644); err != nil {
+				t.Fatal(err)
+			}
+		} else if changes := diff.Diff(archive, want, "got", text); changes != nil {
+			t.Errorf("if this is intended, raise Version and run with -update:\n%s", changes)
+		}
+	}
+}
+
+func TestCRLFChangesNothing(t *testing.T) {
+	eachFixture(t, func(_ string, source txtar.File) {
+		text := string(source.Data)
+		unix, windows := mustParse(t, source.Name, text), mustParse(t, source.Name, strings.ReplaceAll(text, "\n", "\r\n"))
+		if !unix.Partial && !reflect.DeepEqual(unix, windows) {
+			t.Errorf("%s:\n%+v\n%+v", source.Name, unix, windows)
+		}
+	})
+}
+
+func TestFactsDoNotAliasTheText(t *testing.T) {
+	eachFixture(t, func(_ string, source txtar.File) {
+		want := mustParse(t, source.Name, string(source.Data))
+		got, _ := Parse(source.Name, source.Data)
+		clear(source.Data)
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: the facts changed with the buffer:\n%s", source.Name, describe(got))
+		}
+	})
+}
+
+func describe(f *Facts) string {
+	var b strings.Builder
+	if f.Partial {
+		b.WriteString("partial\n")
+	}
+	if f.Package != "" {
+		fmt.Fprintln(&b, "package", f.Package)
+	}
+	for _, i := range f.Imports {
+		kind := [...]string{"import", "deferred", "reexport", "submodule", "searched"}[i.Kind]
+		fmt.Fprintf(&b, "%d %s%s %s %v\n", i.Line, kind, when(i.TypeOnly, " type"), i.Path, i.Names)
+	}
+	if f.Exports != nil {
+		fmt.Fprintln(&b, "exports", f.Exports)
+	}
+	b.WriteString(describeRefs(f, TopLevel))
+	for i, s := range f.Symbols {
+		fmt.Fprintf(&b, "%s%d-%d %s %s%s%s | %s\n", when(s.DocLine < s.Line, fmt.Sprintf("(%d) ", s.DocLine)), s.Line, s.EndLine,
+			s.Kind, s.Name, when(s.Exported, " exported"), when(s.Documented, " documented"), s.Signature)
+		b.WriteString(describeRefs(f, i))
+	}
+	for _, d := range f.Declared {
+		fmt.Fprintf(&b, "declared %s %v%s\n", d.Name, d.Types, when(d.Bases != nil, fmt.Sprint(" bases ", d.Bases)))
+	}
+	for _, m := range f.Functions {
+		if m.Cyclomatic > 1 || m.Cognitive > 0 {
+			fmt.Fprintf(&b, "measured %s: cyclomatic %d, cognitive %d, nesting %d, typed %d/%d\n",
+				m.Name, m.Cyclomatic, m.Cognitive, m.Nesting, m.TypedParams, m.Params)
+		}
+	}
+	for _, m := range f.Markers {
+		fmt.Fprintln(&b, m.Line, m.Kind)
+	}
+	for idiom, count := range f.Idioms {
+		b.WriteString(when(count > 0, fmt.Sprintln("idiom", Idiom(idiom), count)))
+	}
+	return b.String()
+}
+
+func describeRefs(f *Facts, from int) string {
+	var refs []string
+	for _, r := range f.Refs {
+		if r.From == from {
+			refs = append(refs, when(r.Kind != Use, r.Kind.String()+" ")+string(r.Target))
+		}
+	}
+	return when(refs != nil, "    "+strings.Join(refs, ", ")+"\n")
+}
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}

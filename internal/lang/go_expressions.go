@@ -1,0 +1,211 @@
+package lang
+
+import (
+	"go/ast"
+	gotoken "go/token"
+	"strings"
+)
+
+// use walks an expression or a type, records it as a use, and returns its route.
+func (w *goWalker) use(e ast.Expr) route {
+	r := w.value(e)
+	if name, ok := e.(*ast.Ident); r != unknown && (!ok || !w.isLocal(name.Name)) {
+		w.refer(r, Use, w.offset(e.Pos()))
+	}
+	return r
+}
+
+func (w *goWalker) useAll(list []ast.Expr) {
+	for _, e := range list {
+		w.use(e)
+	}
+}
+
+// value is use without the record, for an expression that is only the start of a longer route.
+func (w *goWalker) value(expression ast.Expr) route {
+	switch e := expression.(type) {
+	case nil, *ast.BasicLit:
+		return unknown
+	case *ast.Ident:
+		if isGoBuiltin(e.Name) && !w.isLocal(e.Name) {
+			return unknown
+		}
+		return w.lookUp(e.Name)
+	}
+	if !w.descend() {
+		return unknown
+	}
+	r := w.composite(expression)
+	w.depth--
+	return r
+}
+
+func (w *goWalker) composite(expression ast.Expr) route {
+	switch e := expression.(type) {
+	case *ast.SelectorExpr:
+		return w.step(w.value(e.X), e.Sel.Name)
+	case *ast.CallExpr:
+		return w.call(e)
+	case *ast.BinaryExpr:
+		return w.binary(e)
+	case *ast.ParenExpr:
+		return w.value(e.X)
+	case *ast.StarExpr:
+		return w.value(e.X)
+	case *ast.UnaryExpr:
+		if e.Op == gotoken.ARROW {
+			return w.step(w.use(e.X), StepElement)
+		}
+		return w.value(e.X)
+	case *ast.IndexExpr:
+		w.use(e.Index)
+		return w.step(w.use(e.X), StepElement)
+	case *ast.IndexListExpr:
+		w.useAll(e.Indices)
+		return w.value(e.X)
+	case *ast.SliceExpr:
+		w.useAll([]ast.Expr{e.Low, e.High, e.Max})
+		return w.value(e.X)
+	case *ast.TypeAssertExpr:
+		w.use(e.X)
+		return w.value(e.Type)
+	case *ast.CompositeLit:
+		return w.literal(e)
+	case *ast.FuncLit:
+		name := Anonymous
+		if w.measuring == 0 && w.current != TopLevel {
+			name = qualify(w.facts.Symbols[w.current].Name, name)
+		}
+		w.funcBody(name, e, e.Type, e.Body)
+		return unknown
+	}
+	return w.typeLiteral(expression)
+}
+
+func (w *goWalker) typeLiteral(expression ast.Expr) route {
+	switch e := expression.(type) {
+	case *ast.ArrayType:
+		w.use(e.Len)
+		return w.step(w.use(e.Elt), StepMany)
+	case *ast.Ellipsis:
+		return w.step(w.use(e.Elt), StepMany)
+	case *ast.MapType:
+		w.use(e.Key)
+		return w.step(w.use(e.Value), StepMany)
+	case *ast.ChanType:
+		return w.step(w.use(e.Value), StepMany)
+	case *ast.FuncType:
+		w.fieldTypes(e.Params)
+		w.fieldTypes(e.Results)
+	case *ast.StructType:
+		w.fieldTypes(e.Fields)
+	case *ast.InterfaceType:
+		w.fieldTypes(e.Methods)
+	}
+	return unknown
+}
+
+func (w *goWalker) literal(e *ast.CompositeLit) route {
+	t := w.value(e.Type)
+	w.refer(t, Instantiate, w.offset(e.Lbrace))
+	_, isMap := e.Type.(*ast.MapType)
+	_, isArray := e.Type.(*ast.ArrayType)
+	for _, element := range e.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			// A bare key is a field's name, unless the literal is plainly not a struct.
+			if _, bare := pair.Key.(*ast.Ident); !bare || isMap || isArray {
+				w.use(pair.Key)
+			}
+			element = pair.Value
+		}
+		w.use(element)
+	}
+	return t
+}
+
+func (w *goWalker) call(e *ast.CallExpr) route {
+	function := e.Fun
+	if generic, ok := function.(*ast.IndexExpr); ok {
+		w.use(generic.Index)
+		function = generic.X
+	}
+	if name, ok := function.(*ast.Ident); ok {
+		if w.isLocal(name.Name) || isGoBuiltin(name.Name) {
+			return w.builtinCall(name.Name, e.Args)
+		}
+		if name.Name == w.function {
+			w.jump()
+		}
+	}
+	callee := w.value(function)
+	w.refer(callee, Call, w.offset(e.Lparen))
+	if len(e.Args) > 1 && w.lastStep(callee) == "Errorf" {
+		if format, ok := e.Args[0].(*ast.BasicLit); ok && strings.Contains(format.Value, "%w") {
+			w.idiom(IdiomErrorWrap)
+		}
+	}
+	w.useAll(e.Args)
+	return w.step(callee, StepCall)
+}
+
+// builtinCall walks a call that cannot reach a symbol: of a local, or of a predeclared name.
+func (w *goWalker) builtinCall(name string, arguments []ast.Expr) route {
+	if len(arguments) == 0 {
+		return unknown
+	}
+	first := w.use(arguments[0])
+	w.useAll(arguments[1:])
+	switch name {
+	case "new", "make", "append":
+		return first
+	case "panic":
+		w.idiom(IdiomPanic)
+	}
+	return unknown
+}
+
+func (w *goWalker) binary(e *ast.BinaryExpr) route {
+	if isLogical(e) {
+		outer := w.operator
+		w.operator = ""
+		w.condition(e)
+		w.operator = outer
+		return unknown
+	}
+	if name, ok := e.X.(*ast.Ident); ok && e.Op == gotoken.NEQ && name.Name == "err" {
+		w.idiom(IdiomErrorCheck)
+	}
+	left := w.use(e.X)
+	w.use(e.Y)
+	if e.Op.Precedence() == gotoken.EQL.Precedence() {
+		return unknown
+	}
+	return left
+}
+
+func isLogical(e *ast.BinaryExpr) bool { return e.Op == gotoken.LAND || e.Op == gotoken.LOR }
+
+// condition walks a run of logical operators from left to right.
+func (w *goWalker) condition(expression ast.Expr) {
+	e, ok := expression.(*ast.BinaryExpr)
+	if !ok || !isLogical(e) {
+		w.use(expression)
+	} else if w.descend() {
+		w.condition(e.X)
+		w.logical(e.Op.String())
+		w.condition(e.Y)
+		w.depth--
+	}
+}
+
+// isGoBuiltin lists the predeclared names, but for those that packages often declare themselves.
+func isGoBuiltin(name string) bool {
+	switch name {
+	case "_", "nil", "true", "false", "iota", "any", "bool", "byte", "rune", "string", "error", "comparable",
+		"int", "int8", "int16", "int32", "int64", "uint", "uint8", "uint16", "uint32", "uint64", "uintptr",
+		"float32", "float64", "complex64", "complex128",
+		"append", "cap", "close", "copy", "delete", "len", "make", "new", "panic", "recover":
+		return true
+	}
+	return false
+}
