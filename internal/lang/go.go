@@ -146,6 +146,9 @@ func (w *goWalker) fieldTypes(list *ast.FieldList) (types []route) {
 	}
 	for _, field := range list.List {
 		t := w.use(field.Type)
+		if w.lastStep(t) == StepElement {
+			t = w.steps[t].parent // type arguments
+		}
 		for range max(len(field.Names), 1) {
 			types = append(types, t)
 		}
@@ -255,7 +258,7 @@ func (w *goWalker) member(owner string, kind Kind, member *ast.Field) {
 		for _, name := range member.Names {
 			w.declareField(qualify(owner, name.Name), fieldType)
 		}
-	} else if embedded := w.value(member.Type); isName(w.lastStep(embedded)) {
+	} else if embedded := w.namedType(member.Type); isName(w.lastStep(embedded)) {
 		w.inherit(owner, embedded, Extend, w.offset(member.Pos()))
 		w.declareField(qualify(owner, w.lastStep(embedded)), embedded)
 	}

@@ -105,8 +105,18 @@ func (w *goWalker) typeLiteral(expression ast.Expr) route {
 	return unknown
 }
 
+// namedType is value where brackets hold type arguments. Elsewhere the two cannot be told apart,
+// so the graph takes the element of a generic type or function to be itself.
+func (w *goWalker) namedType(e ast.Expr) route {
+	t := w.value(e)
+	if w.lastStep(t) == StepElement {
+		return w.steps[t].parent
+	}
+	return t
+}
+
 func (w *goWalker) literal(e *ast.CompositeLit) route {
-	t := w.value(e.Type)
+	t := w.namedType(e.Type)
 	w.refer(t, Instantiate, w.offset(e.Lbrace))
 	_, isMap := e.Type.(*ast.MapType)
 	_, isArray := e.Type.(*ast.ArrayType)

@@ -196,8 +196,8 @@ func scriptHeritage(w *walker, n node) route {
 	if n.Has("extends") {
 		extends = n
 	}
-	if base := lastName(extends.Head().Text()); !w.local && (base == "Component" || base == "PureComponent") &&
-		strings.Contains(w.text, "render") {
+	if base := lastName(extends.Head().Text()); w.owner != "" && w.current != TopLevel &&
+		(base == "Component" || base == "PureComponent") && strings.Contains(n.Parent().Text(), "render") {
 		w.facts.Symbols[w.current].Kind = Component
 	}
 	bases(Extend)(w, extends)

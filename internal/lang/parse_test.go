@@ -1,0 +1,129 @@
+package lang
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+func checkRoundTrip(t *testing.T, facts *Facts) {
+	t.Helper()
+	decoded, err := Decode(facts.Encode())
+	for i := range facts.Symbols {
+		facts.Symbols[i].Signature = ""
+	}
+	for i := range facts.Imports {
+		if len(facts.Imports[i].Names) == 0 {
+			facts.Imports[i].Names = nil
+		}
+	}
+	if err != nil || !reflect.DeepEqual(decoded, facts) {
+		t.Errorf("decoded as %+v, %v\nwant %+v", decoded, err, facts)
+	}
+}
+
+func TestSectionsCanBeStoredApart(t *testing.T) {
+	facts := mustParse(t, "a.py", "import os\ndef f():\n  os.g()\n")
+	joined, err := DecodeSections(facts.Encode(), LinkSection)
+	if err != nil || joined.Symbols != nil || len(joined.Imports) != 1 {
+		t.Fatalf("got %+v, %v", joined, err)
+	}
+	if err := joined.Merge(facts.EncodeSections(RefSection), AllSections); err != nil || len(joined.Refs) != 1 || len(joined.Imports) != 1 {
+		t.Errorf("got %+v, %v", joined, err)
+	}
+	if _, err := DecodeSymbols(facts.Encode()[:5]); !errors.Is(err, ErrDamaged) {
+		t.Errorf("cut data gave %v", err)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	eachFixture(f, func(_ string, source txtar.File) { f.Add(source.Name, string(source.Data)) })
+	f.Fuzz(func(t *testing.T, file, text string) {
+		facts, err := Parse(file, []byte(text))
+		if errors.Is(err, ErrTooComplex) || errors.Is(err, ErrTimeout) {
+			return
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		lines := strings.Count(text, "\n") + 1
+		for _, s := range facts.Symbols {
+			if s.DocLine < 1 || s.DocLine > s.Line || s.Line > s.EndLine || s.EndLine > lines || strings.Contains(s.Signature, "\n") {
+				t.Errorf("in %d lines: %+v", lines, s)
+			}
+		}
+		checkRoundTrip(t, facts)
+	})
+}
+
+func FuzzDecode(f *testing.F) {
+	eachFixture(f, func(_ string, source txtar.File) { f.Add(mustParse(f, source.Name, string(source.Data)).Encode()) })
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if _, err := Decode(data); err != nil && !errors.Is(err, ErrDamaged) {
+			t.Error(err)
+		}
+	})
+}
+
+// A file is saved at any point of its typing.
+func TestEveryPrefixParses(t *testing.T) {
+	eachFixture(t, func(_ string, source txtar.File) {
+		for end := 0; end < len(source.Data); end += 7 {
+			checkRoundTrip(t, mustParse(t, source.Name, string(source.Data[:end])))
+		}
+	})
+}
+
+func TestDeepInputIsBounded(t *testing.T) {
+	const depth = 20_000
+	nested := strings.Repeat("(", depth) + "1" + strings.Repeat(")", depth)
+	chain := "a" + strings.Repeat(" && a.b()", depth)
+	for file, text := range map[string]string{
+		"nested.go": "package a\nvar x = " + nested, "chain.go": "package a\nvar x = " + chain,
+		"nested.js": "var x = " + nested, "chain.ts": "var x = " + chain, "nested.py": "x = " + nested,
+		"quotes.md": strings.Repeat("> ", depth) + "a",
+	} {
+		facts, err := Parse(file, []byte(text))
+		if !errors.Is(err, ErrTooComplex) && (err != nil || !facts.Partial && facts.Language != "markdown") {
+			t.Errorf("%s: got %v, and no sign that something was left out", file, err)
+		}
+	}
+}
+
+func TestSignaturesHoldNoSecrets(t *testing.T) {
+	for file, text := range map[string]string{
+		"a.go":   "package a\nconst Key, Pin, N = `hunter2`, 7777, 0x7777777777\nfunc F(a struct{ B int `hunter2` }) {}",
+		"a.py":   "KEY = b'hunter2'\nPIN = 7777\ndef f(a=f'hunter2{b}'): pass\nOPEN = 'hunter2\n",
+		"a.tsx":  "const a = `hunter2${b}`, c = /hunter2/, d = <p>hunter2</p>\ntype T = 'hunter2'\nconst open = 'hunter2\n",
+		"A.java": `class A { static final String K = "hunter2"; void f(@B("hunter2") int a) {} }`,
+		"a.rs":   `const K: &[u8] = br#"hunter2"#;`,
+	} {
+		symbols := mustParse(t, file, text).Symbols
+		if len(symbols) == 0 {
+			t.Errorf("%s has no symbols", file)
+		}
+		for _, s := range symbols {
+			if strings.Contains(s.Signature, "hunter2") || strings.Contains(s.Signature, "7777") {
+				t.Errorf("%s: %s", file, s.Signature)
+			}
+		}
+	}
+}
+
+func TestParseIsSafeForConcurrentUse(t *testing.T) {
+	var group sync.WaitGroup
+	eachFixture(t, func(_ string, source txtar.File) {
+		want := mustParse(t, source.Name, string(source.Data))
+		for range 4 {
+			group.Go(func() {
+				if got, _ := Parse(source.Name, source.Data); !reflect.DeepEqual(got, want) {
+					t.Errorf("%s differs", source.Name)
+				}
+			})
+		}
+	})
+	group.Wait()
+}
