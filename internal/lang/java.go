@@ -29,7 +29,7 @@ func javaRules() rules {
 		"instanceof_expression":                                                                                          javaInstanceOf,
 		"type_parameter":                                                                                                 typeParameter,
 		"lambda_expression":                                                                                              closure,
-		"class_body":                                                                                                     javaClassBody,
+		"class_body":                                                                                                     anonymousMembers,
 		"block":                                                                                                          localBlock,
 		"package_declaration":                                                                                            packageDeclaration,
 		"import_declaration":                                                                                             qualifiedImport,
@@ -79,10 +79,10 @@ func javaVariable(w *walker, n node) route {
 	return w.defineVariable(variableAt(n), kind)
 }
 
-// javaClassBody keeps the members of an anonymous class from becoming the outer class's.
-func javaClassBody(w *walker, n node) route {
+// anonymousMembers keeps the members of an anonymous class from becoming the outer class's.
+func anonymousMembers(w *walker, n node) route {
 	outer := w.place
-	if n.Parent().Is("object_creation_expression", "enum_constant") {
+	if n.Parent().Is("object_creation_expression", "enum_constant", "object_literal", "enum_entry") {
 		w.local, w.inType, w.self = true, true, unknown
 	}
 	w.children(n)

@@ -57,13 +57,14 @@ func scriptRules() rules {
 		"export_statement":      scriptExport,
 		"function_type constructor_type call_signature construct_signature": scriptClosure,
 
-		"identifier type_identifier shorthand_property_identifier":   identifier,
-		"member_expression nested_identifier nested_type_identifier": member,
+		"identifier type_identifier shorthand_property_identifier": identifier,
+		"nested_identifier nested_type_identifier":                 member,
+		"member_expression":    optionalChain(member),
 		"this this_type":       this,
 		"super":                super,
-		"call_expression":      scriptCall,
+		"call_expression":      optionalChain(scriptCall),
 		"new_expression":       instantiate("constructor"),
-		"subscript_expression": element,
+		"subscript_expression": optionalChain(element),
 		"await_expression":     counted(IdiomAwait, first),
 		"as_expression":        scriptCast,
 		"array_type":           many,
@@ -229,6 +230,16 @@ func scriptNamespace(w *walker, n node) route {
 func scriptCatch(w *walker, n node) route {
 	w.bindPattern(n.Field("parameter"), unknown)
 	return branch(w, n)
+}
+
+// optionalChain counts "?." as a path.
+func optionalChain(r rule) rule {
+	return func(w *walker, n node) route {
+		if n.First().Next().Text() == "?." {
+			w.path()
+		}
+		return r(w, n)
+	}
 }
 
 func scriptCast(w *walker, n node) route {

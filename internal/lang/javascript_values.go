@@ -31,7 +31,7 @@ func (w *walker) defineValue(holder node, name string, value node) bool {
 		w.defineFunction(f)
 	case value.Is("class"):
 		w.scriptClass(holder, value, name)
-	case value.Is("object") && !w.inType:
+	case value.Is("object") && (!w.inType || holder.Is("pair") && holdsFunction(value)):
 		kind := Variable
 		if holder.Parent().First().Text() == "const" {
 			kind = Const
@@ -44,6 +44,15 @@ func (w *walker) defineValue(holder node, name string, value node) bool {
 		return false
 	}
 	return true
+}
+
+func holdsFunction(object node) bool {
+	for child := range object.Children() {
+		if child.Is("method_definition") || isScriptFunction(child.Field("value")) {
+			return true
+		}
+	}
+	return false
 }
 
 // objectMembers defines an object's functions in the current place.

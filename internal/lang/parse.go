@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever the Facts of some text change, so that stored ones are made again.
-const Version = 1
+const Version = 2
 
 // The bounds of one parse.
 const (
@@ -52,6 +52,26 @@ func lookUp(file string) language {
 		return language{"java", java.extract}
 	case ".rs":
 		return language{"rust", rust.extract}
+	case ".c":
+		return language{"c", isoC.extract}
+	case ".h":
+		return language{"c", extractHeader}
+	case ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".ipp":
+		return language{"cpp", cpp.extract}
+	case ".cs":
+		return language{"csharp", csharp.extract}
+	case ".rb", ".rake":
+		return language{"ruby", ruby.extract}
+	case ".php":
+		return language{"php", php.extract}
+	case ".kt", ".kts":
+		return language{"kotlin", kotlin.extract}
+	case ".swift":
+		return language{"swift", swift.extract}
+	case ".vue":
+		return language{"vue", extractComponent}
+	case ".svelte":
+		return language{"svelte", extractComponent}
 	case ".md", ".markdown", ".mdx":
 		return language{"markdown", extractMarkdown}
 	}

@@ -91,7 +91,7 @@ func (w *walker) rescueLine(first, indent int, open []indented) (symbol int, ok 
 		return 0, false
 	case len(open) > 0:
 		outer := open[len(open)-1].symbol
-		if outer < 0 || !w.facts.Symbols[outer].Kind.IsType() {
+		if outer < 0 || !w.facts.Symbols[outer].Kind.IsType() && w.facts.Symbols[outer].Kind != Module {
 			return -1, true // local to a function
 		}
 		if owner = w.facts.Symbols[outer].Name; kind == Function {
@@ -114,7 +114,7 @@ func (w *walker) rescueLine(first, indent int, open []indented) (symbol int, ok 
 }
 
 func (w *walker) rescuedIsExported(head, name string) bool {
-	if w.table.indentedBlock != "" {
+	if w.table.functionScope {
 		return isPublicInPython(name)
 	}
 	return strings.HasPrefix(head, "export") || strings.HasPrefix(head, "pub")

@@ -87,13 +87,17 @@ func (w *walker) defineType(holder, n node, name string, kind Kind, walkMembers 
 		}
 		w.place = place{local: true, inType: true, module: w.module}
 	} else {
-		w.defineNode(holder, name, kind, n.Field("body").Or(n.Child("class_body", "enum_class_body")))
+		w.defineNode(holder, name, kind, typeBody(n))
 		w.enterType(qualify(w.owner, name))
 	}
 	mark := w.openScope()
 	walkMembers()
 	w.closeScope(mark)
 	w.place, w.current = outer, current
+}
+
+func typeBody(n node) node {
+	return n.Field("body").Or(n.Child("class_body", "enum_class_body")).Or(n.Token("end"))
 }
 
 func (w *walker) enterType(name string) { w.owner, w.inType, w.self = name, true, w.global(name) }
@@ -105,7 +109,7 @@ func bases(kind RefKind) rule {
 			switch child.Kind() {
 			case "type_list":
 				bases(kind)(w, child)
-			case "type_arguments", "keyword_argument", "argument_list", "access_specifier":
+			case "type_arguments", "keyword_argument", "argument_list", "access_specifier", "use_list":
 				w.use(child)
 			default:
 				w.inherit(w.owner, w.value(child), kind, child.Start())
@@ -128,8 +132,10 @@ func typeParameter(w *walker, n node) route {
 // function is a function, method or closure, in parts that a rule has picked out.
 type function struct {
 	// holder is the whole definition: the function itself, or the assignment that names it.
-	holder, node             node
-	name                     string
+	holder, node node
+	name         string
+	// nameNode holds the name, and is not walked.
+	nameNode                 node
 	parameters, result, body node
 	// receiver is set if the first parameter is "self".
 	receiver bool
@@ -137,7 +143,7 @@ type function struct {
 
 func (w *walker) functionAt(n node) function {
 	return function{
-		holder: n, node: n, name: n.Field("name").Text(), body: n.Field("body"),
+		holder: n, node: n, nameNode: n.Field("name"), name: n.Field("name").Text(), body: n.Field("body"),
 		parameters: n.Field("parameters").Or(n.Field("parameter")), result: n.Field(w.table.resultField),
 	}
 }
@@ -186,7 +192,7 @@ func (w *walker) walkFunction(f function, symbol string) {
 	if symbol != "" {
 		w.function = w.global(symbol)
 	}
-	w.childrenBut(f.node, f.node.Field("name"), f.node.Field("declarator"), f.parameters, f.result, f.body)
+	w.childrenBut(f.node, f.nameNode, f.parameters, f.result, f.body)
 	result := w.use(f.result)
 	w.parameters(f, own)
 	if symbol != "" {
@@ -225,7 +231,9 @@ func (w *walker) parameters(f function, measured bool) {
 		switch {
 		case p.Is("self_parameter"):
 			w.bind("self", w.self)
-		case p.Is("keyword_separator", "positional_separator", "attribute_item", "line_continuation"):
+		case p.Is("keyword_separator", "positional_separator", "attribute_item", "line_continuation", "parameter_modifiers"):
+		case f.parameters.Is("function_value_parameters") && !p.Is("parameter"):
+			w.use(p) // Kotlin's default value
 		case receiver && p.IsLeaf():
 			w.bind(p.Text(), w.self)
 		default:

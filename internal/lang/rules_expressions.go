@@ -46,6 +46,9 @@ func member(w *walker, n node) route {
 
 // plainName reads a name that may carry type arguments.
 func (w *walker) plainName(n node) string {
+	if n.Is("variable_name") {
+		return "" // PHP's "$object->$name"
+	}
 	for ; !n.IsLeaf(); n = n.Head() {
 		w.childrenBut(n, n.Head())
 	}
@@ -78,16 +81,17 @@ func call(w *walker, n node) route {
 
 // methodCall is the rule of a call that holds its receiver, if any, and its name in the given roles.
 func methodCall(receiverRole, nameRole string) rule {
-	return func(w *walker, n node) route {
-		receiver, name := n.Field(receiverRole), n.Field(nameRole)
-		from := noReceiver
-		if receiver.Exists() {
-			from = w.value(receiver)
-		}
-		result := w.called(w.step(from, w.plainName(name)), name.Start())
-		w.childrenBut(n, receiver, name)
-		return result
+	return func(w *walker, n node) route { return w.callMethod(n, n.Field(receiverRole), n.Field(nameRole)) }
+}
+
+func (w *walker) callMethod(n, receiver, name node) route {
+	from := noReceiver
+	if receiver.Exists() {
+		from = w.value(receiver)
 	}
+	result := w.called(w.step(from, w.plainName(name)), name.Start())
+	w.childrenBut(n, receiver, name)
+	return result
 }
 
 // called records a call and returns the route of its result.

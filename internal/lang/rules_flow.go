@@ -15,7 +15,7 @@ func (w *walker) branches(n node) {
 	afterElse := false
 	for child := n.First(); child.Exists(); child = child.Next() {
 		switch {
-		case child.Kind() == "":
+		case child.Is("", "else") && child.IsLeaf():
 			afterElse = child.Text() == "else"
 		case w.table.lexical[child.KindID()] == lexicalComment:
 		case afterElse || child.Role() == "alternative":

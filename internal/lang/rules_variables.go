@@ -1,5 +1,7 @@
 package lang
 
+import "strings"
+
 // variable is a parameter, variable or field, in parts.
 type variable struct {
 	node, target, declared, value node
@@ -8,7 +10,7 @@ type variable struct {
 func variableAt(n node) variable {
 	v := variable{node: n, declared: n.Field("type"), value: n.Field("value").Or(n.Field("right")).Or(n.Field("default_value"))}
 	v.target = n.Field("name").Or(n.Field("pattern")).Or(n.Field("left")).Or(n.Field("declarator")).Or(n.Field("property"))
-	if !v.target.Exists() && (v.declared.Exists() || n.Is("parameter", "class_parameter")) {
+	if !v.target.Exists() && (v.declared.Exists() || n.Is("parameter", "class_parameter", "variable_declaration")) {
 		v.target = n.Child("identifier", "simple_identifier", "list_splat_pattern", "dictionary_splat_pattern")
 	}
 	if !v.declared.Exists() {
@@ -23,7 +25,7 @@ func variableAt(n node) variable {
 // typeOf walks all of a variable but its name, and prefers the stated type to the value's.
 func (w *walker) typeOf(v variable) route {
 	value := w.use(v.value)
-	w.childrenBut(v.node, v.target, v.declared, v.value)
+	w.childrenBut(v.node, v.target, v.target.Parent(), v.declared, v.value)
 	if !v.declared.Exists() || v.declared.Text() == "var" || v.declared.Text() == "auto" {
 		return value
 	}
@@ -87,8 +89,8 @@ func (w *walker) bindPattern(n node, value route) {
 
 // assignMember records "this.name = value" as a field of the current type.
 func (w *walker) assignMember(name string, value route) {
-	if w.self != unknown {
-		w.declareField(qualify(string(w.expr(w.self)), name), value)
+	if w.self != unknown && name != "" {
+		w.declareField(qualify(string(w.expr(w.self)), strings.TrimPrefix(name, "$")), value)
 	}
 }
 

@@ -88,9 +88,9 @@ func (t *table) extract(c *collector) error {
 		return ErrTooComplex
 	}
 	defer tree.Close()
-	w := &walker{collector: c, table: t}
+	w := &walker{collector: c, table: t, namespaces: map[string]bool{}}
 	w.scan(tree.Root())
-	w.use(tree.Root())
+	w.children(tree.Root())
 	if tree.HasError {
 		c.facts.Partial = true
 		w.rescue()

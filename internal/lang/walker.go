@@ -11,6 +11,8 @@ type walker struct {
 	openString span
 	// publicNames is Python's __all__.
 	publicNames map[string]bool
+	// namespaces are those that a C++ file has opened.
+	namespaces map[string]bool
 }
 
 // place is where the walk stands. Whoever changes it puts it back.
@@ -26,6 +28,8 @@ type place struct {
 	function route
 	// typeOnly is set where imports do not run.
 	typeOnly bool
+	// private is set after Ruby's "private".
+	private bool
 	// module is the path of Rust's inline modules, or the current namespace.
 	module string
 }

@@ -10,16 +10,30 @@ import (
 	"unsafe"
 
 	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/cpp"
+	"github.com/smacker/go-tree-sitter/csharp"
 	"github.com/smacker/go-tree-sitter/java"
 	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/kotlin"
+	"github.com/smacker/go-tree-sitter/php"
 	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/ruby"
 	"github.com/smacker/go-tree-sitter/rust"
+	"github.com/smacker/go-tree-sitter/swift"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 )
 
-// The grammars, each loaded when first called.
+// The grammars, each loaded when first called. C is ISOC, since cgo has taken its name.
 var (
+	ISOC       = lazily(c.GetLanguage)
+	CPP        = lazily(cpp.GetLanguage)
+	CSharp     = lazily(csharp.GetLanguage)
+	Kotlin     = lazily(kotlin.GetLanguage)
+	PHP        = lazily(php.GetLanguage)
+	Ruby       = lazily(ruby.GetLanguage)
+	Swift      = lazily(swift.GetLanguage)
 	Java       = lazily(java.GetLanguage)
 	JavaScript = lazily(javascript.GetLanguage)
 	Python     = lazily(python.GetLanguage)
