@@ -1,0 +1,175 @@
+package index
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"cairn/internal/pack"
+	"cairn/internal/scan"
+)
+
+// catalog is the part of the index that every request loads whole.
+type catalog struct {
+	state
+	files                 []File
+	watches               []scan.Watch
+	filePages, watchPages pageSums
+	// byDoc maps a document's number to one more than its place in files. It is built on first use.
+	byDoc []int32
+}
+
+// state is the index's small, mutable head.
+type state struct {
+	// generation rises with each commit that changes the catalog.
+	generation int
+	// root tells a database that was copied or moved with its folder.
+	root    string
+	lastDoc uint32
+	// derived is unset from a sync's first commit to its last, so an interrupted sync is noticed.
+	derived  bool
+	segments []segment
+}
+
+const stateBlob = "state"
+
+func fileList() pagedList[File] {
+	return pagedList[File]{"files/", (*File).key, (*File).write, (*File).read}
+}
+
+func watchList() pagedList[scan.Watch] {
+	return pagedList[scan.Watch]{"watches/", func(w *scan.Watch) string { return w.Path }, writeWatch, readWatch}
+}
+
+// read starts a read transaction on the newest state.
+func (x *Index) read() error {
+	if err := x.begin("BEGIN"); err != nil {
+		return err
+	}
+	return x.load()
+}
+
+// load reads the catalog, unless the one in memory is still current.
+func (x *Index) load() error {
+	data, err := x.Blob(stateBlob)
+	if err != nil || data == nil {
+		x.catalog = catalog{}
+		return err
+	}
+	r := pack.NewReader(data)
+	stored := state{generation: r.Int(), root: r.Text(), lastDoc: uint32(r.Int()), derived: r.Bool()}
+	if stored.generation == x.generation {
+		return nil
+	}
+	files, watches := r.Below(1<<28), r.Below(1<<28)
+	for r.More() {
+		stored.segments = append(stored.segments, readSegment(&r))
+	}
+	x.catalog = catalog{}
+	if err := r.Err(); err != nil {
+		return err
+	}
+	if x.files, x.filePages, err = fileList().load(x, files); err != nil {
+		return err
+	}
+	if x.watches, x.watchPages, err = watchList().load(x, watches); err != nil {
+		return err
+	}
+	x.state = stored
+	return nil
+}
+
+func (x *Index) save() (err error) {
+	if x.filePages, err = fileList().save(x, x.files, x.filePages); err != nil {
+		return err
+	}
+	if x.watchPages, err = watchList().save(x, x.watches, x.watchPages); err != nil {
+		return err
+	}
+	x.generation++
+	var w pack.Writer
+	w.Int(x.generation)
+	w.Text(x.root)
+	w.Int(int(x.lastDoc))
+	w.Bool(x.derived)
+	w.Int(len(x.files))
+	w.Int(len(x.watches))
+	for _, s := range x.segments {
+		s.write(&w)
+	}
+	return x.SetBlob(stateBlob, w)
+}
+
+// Update runs change as the only writer, on the newest catalog, and commits what it wrote.
+// Files and their places may differ afterwards, if another process synced meanwhile.
+func (x *Index) Update(ctx context.Context, change func() error) error {
+	x.rollback() // An open reader would keep the other writer's log from being emptied.
+	lock := flock.New(x.Path + lockSuffix)
+	if _, err := lock.TryLockContext(ctx, lockPause); err != nil {
+		return fmt.Errorf("waiting for another process to finish indexing: %w", err)
+	}
+	defer lock.Close()
+	for _, step := range []func() error{x.beginWrite, x.load, change, x.commit, x.read} {
+		if err := step(); err != nil {
+			x.rollback()
+			x.catalog = catalog{}
+			return x.explain(err)
+		}
+	}
+	return nil
+}
+
+func (x *Index) beginWrite() error { return x.begin("BEGIN IMMEDIATE") }
+
+// Files returns every file, in path order. The caller must not change them.
+func (x *Index) Files() []File { return x.files }
+
+// Generation changes whenever the files do.
+func (x *Index) Generation() int { return x.generation }
+
+// Find gives a path's place in Files.
+func (x *Index) Find(path string) (int, bool) {
+	i := sort.Search(len(x.files), func(i int) bool { return x.files[i].Path >= path })
+	return i, i < len(x.files) && x.files[i].Path == path
+}
+
+// File is the record of a path, or nil.
+func (x *Index) File(path string) *File {
+	if i, ok := x.Find(path); ok {
+		return &x.files[i]
+	}
+	return nil
+}
+
+// Under returns the file at a path, or those below it if it is a folder.
+func (x *Index) Under(path string) []File {
+	if path == "." {
+		return x.files
+	}
+	if i, ok := x.Find(path); ok {
+		return x.files[i : i+1]
+	}
+	start, _ := x.Find(path + "/")
+	rest := x.files[start:]
+	return slices.Clip(rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].Path, path+"/") })])
+}
+
+// placeOf gives the place in Files of a document, or -1 if it is no file's current version.
+func (x *Index) placeOf(doc uint32) int {
+	if x.byDoc == nil {
+		x.byDoc = make([]int32, x.lastDoc+1)
+		for i := range x.files {
+			if doc := x.files[i].Doc; doc != 0 && doc <= x.lastDoc {
+				x.byDoc[doc] = int32(i + 1)
+			}
+		}
+	}
+	if int(doc) >= len(x.byDoc) {
+		return -1
+	}
+	return int(x.byDoc[doc]) - 1
+}

@@ -1,0 +1,43 @@
+package index
+
+import (
+	"cairn/internal/lang"
+	"cairn/internal/postings"
+	"cairn/internal/scan"
+)
+
+const (
+	// chunkLines is the most lines in a chunk of code; proseLines is the same for other text.
+	chunkLines = 60
+	proseLines = 240
+	// smallValue is the span below which a constant or variable shares a chunk with its neighbours.
+	smallValue = 4
+)
+
+// cutChunks cuts a file where symbols start and end, so that a match can be traced to one function.
+func cutChunks(file *File, symbols []lang.Symbol) []postings.Chunk {
+	whole := []postings.Chunk{{Line: 1, Symbol: postings.NoSymbol}}
+	if file.Traits.Foreign() || !file.IsCode() && file.Category != scan.Doc {
+		return whole
+	}
+	owners := make([]int32, file.Lines+1) // By line: one more than the innermost symbol's place.
+	for i, symbol := range symbols {
+		if (symbol.Kind == lang.Const || symbol.Kind == lang.Variable) && symbol.EndLine-symbol.Line < smallValue {
+			continue
+		}
+		for line := max(symbol.DocLine, 1); line <= min(symbol.EndLine, int(file.Lines)); line++ {
+			owners[line] = int32(i + 1)
+		}
+	}
+	most := chunkLines
+	if !file.IsCode() {
+		most = proseLines
+	}
+	chunks := whole[:0]
+	for line := 1; line < len(owners); line++ {
+		if line == 1 || owners[line] != owners[line-1] || line-chunks[len(chunks)-1].Line >= most {
+			chunks = append(chunks, postings.Chunk{Line: line, Symbol: int(owners[line]) + postings.NoSymbol})
+		}
+	}
+	return chunks
+}

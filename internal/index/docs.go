@@ -1,0 +1,85 @@
+package index
+
+import (
+	"database/sql"
+	"errors"
+
+	"cairn/internal/lang"
+	"cairn/internal/postings"
+)
+
+func (x *Index) writeDoc(file *File, result *extract, now string) error {
+	err := x.exec("INSERT INTO docs (doc, chunks, facts) VALUES (?, ?, ?)", file.Doc, result.chunks, result.facts)
+	if err == nil && result.outline != "" {
+		err = x.exec("INSERT INTO outlines (doc, path, updated_at, symbols) VALUES (?, ?, ?, ?)", file.Doc, file.Path, now, result.outline)
+	}
+	if err != nil {
+		return err
+	}
+	return x.exec("INSERT INTO fts_code_summary (rowid, file_path, symbol) VALUES (?, ?, ?)", file.Doc, file.Path, result.names)
+}
+
+func (x *Index) deleteDoc(doc uint32) error {
+	return errors.Join(
+		x.exec("DELETE FROM docs WHERE doc = ?", doc),
+		x.exec("DELETE FROM outlines WHERE doc = ?", doc),
+		x.exec("DELETE FROM fts_code_summary WHERE rowid = ?", doc),
+	)
+}
+
+// EncodedFacts is a file's Facts as package lang encodes them, or nil if it has none.
+func (x *Index) EncodedFacts(file *File) ([]byte, error) {
+	var data []byte
+	if !file.Parsed {
+		return nil, nil
+	}
+	err := x.one("SELECT facts FROM docs WHERE doc = ?", []any{file.Doc}, &data)
+	return data, err
+}
+
+// EachFacts calls visit with the encoded Facts of every parsed file, in no set order. The data is
+// good only during the call.
+func (x *Index) EachFacts(visit func(place int, encoded []byte) error) error {
+	var doc uint32
+	var data sql.RawBytes
+	return x.each("SELECT doc, facts FROM docs WHERE facts IS NOT NULL", nil, []any{&doc, &data}, func() error {
+		if place := x.placeOf(doc); place >= 0 && x.files[place].Parsed {
+			return visit(place, data)
+		}
+		return nil
+	})
+}
+
+// BareSymbols returns a file's symbols without their signatures, which take a second read.
+func (x *Index) BareSymbols(file *File) ([]lang.Symbol, error) {
+	if file.Symbols == 0 {
+		return nil, nil
+	}
+	data, err := x.EncodedFacts(file)
+	if err != nil {
+		return nil, err
+	}
+	return lang.DecodeSymbols(data)
+}
+
+// Symbols returns a file's symbols in source order.
+func (x *Index) Symbols(file *File) ([]lang.Symbol, error) {
+	symbols, err := x.BareSymbols(file)
+	if err != nil || len(symbols) == 0 {
+		return nil, err
+	}
+	var outline string
+	if err := x.one("SELECT symbols FROM outlines WHERE doc = ?", []any{file.Doc}, &outline); err != nil {
+		return nil, err
+	}
+	return symbols, readSignatures(outline, symbols)
+}
+
+// Chunks returns the chunks that a file's postings refer to.
+func (x *Index) Chunks(file *File) ([]postings.Chunk, error) {
+	var data []byte
+	if err := x.one("SELECT chunks FROM docs WHERE doc = ?", []any{file.Doc}, &data); err != nil {
+		return nil, err
+	}
+	return postings.DecodeChunks(data)
+}

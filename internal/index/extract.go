@@ -1,0 +1,167 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"cairn/internal/lang"
+	"cairn/internal/postings"
+	"cairn/internal/scan"
+)
+
+// extract is all that one read and one parse of a file yield, ready to be stored.
+type extract struct {
+	file File
+	// unchanged is set when the content is what the index already holds; then only file is filled.
+	unchanged     bool
+	terms         postings.Document
+	chunks, facts []byte
+	outline       string
+	// names is the text that FTS5 indexes.
+	names string
+}
+
+const (
+	// mostWorkers bounds memory on large machines, where the one writer is the limit anyway.
+	mostWorkers = 12
+	queueLength = 64
+)
+
+func newFile(entry scan.Entry) File {
+	file := File{Path: entry.Path, Stamp: entry.Stamp, Category: scan.Categorize(entry.Path), Traits: scan.PathTraits(entry.Path), unread: true}
+	if file.Language = lang.Detect(entry.Path); file.Language == "" {
+		file.Language = scan.Language(entry.Path)
+	}
+	return file
+}
+
+// extractAll reads files on every core, and hands each result to store on the calling goroutine.
+func extractAll(ctx context.Context, tree *scan.Tree, files []File, store func(*extract) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	results := make(chan *extract, queueLength)
+	var next atomic.Int64
+	var workers errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(files)) {
+		workers.Go(func() error {
+			reader, err := tree.NewReader()
+			if err != nil {
+				return err
+			}
+			defer reader.Close()
+			e := extractor{reader: reader}
+			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				results <- e.extract(files[i])
+			}
+			return ctx.Err()
+		})
+	}
+	go func() {
+		_ = workers.Wait()
+		close(results)
+	}()
+	var err error
+	for result := range results {
+		if err != nil {
+			continue // Drain the queue, so that no worker is left blocked.
+		}
+		if err = store(result); err != nil {
+			cancel()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return workers.Wait()
+}
+
+// extractor is one worker's reusable state.
+type extractor struct {
+	reader  *scan.Reader
+	counter postings.Counter
+}
+
+func contentHash(data []byte) uint64 {
+	sum := sha256.Sum256(data)
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+// read gives a file's bytes and their hash, which is 0 for a file that must not be read.
+func read(reader *scan.Reader, entry scan.Entry) ([]byte, uint64, scan.Skip) {
+	data, skip := reader.Read(entry)
+	if skip != scan.NotSkipped {
+		return nil, 0, skip
+	}
+	return data, contentHash(data), skip
+}
+
+func (e *extractor) extract(old File) *extract {
+	old.unread = !old.Stamp.Settled(time.Now())
+	data, hash, skip := read(e.reader, old.Entry())
+	if old.Doc != 0 && hash == old.Hash && (hash != 0 || skip == old.Skip) {
+		return &extract{file: old, unchanged: true}
+	}
+	result := &extract{file: newFile(old.Entry())}
+	file := &result.file
+	file.Hash, file.Skip, file.unread = hash, skip, old.unread
+	var text []byte
+	if skip == scan.NotSkipped && file.Category != scan.Asset {
+		text, file.Skip = scan.Decode(data)
+	}
+	file.Lines = countLines(text)
+	file.Traits |= scan.TextTraits(text, int(file.Lines), file.Category)
+	symbols := result.parse(text)
+
+	chunks := cutChunks(file, symbols)
+	names := make([]string, len(symbols))
+	for i, symbol := range symbols {
+		names[i] = symbol.Name
+		if symbol.Kind != lang.Heading {
+			names[i] = symbol.Name[strings.LastIndexByte(symbol.Name, '.')+1:]
+		}
+	}
+	result.terms = e.counter.Count(file.Path, names, text, chunks)
+	file.Lengths, file.Symbols = result.terms.Lengths, int32(len(symbols))
+	result.chunks, result.outline = postings.EncodeChunks(chunks), encodeOutline(symbols)
+	if !file.Traits.Foreign() {
+		result.names = strings.Join(names, " ")
+	}
+	return result
+}
+
+func (result *extract) parse(text []byte) []lang.Symbol {
+	file := &result.file
+	if file.Skip != scan.NotSkipped || file.Traits&scan.Minified != 0 || lang.Detect(file.Path) == "" {
+		return nil
+	}
+	facts, err := lang.Parse(file.Path, text)
+	switch {
+	case errors.Is(err, lang.ErrTimeout):
+		file.Skip = scan.SkipSlow
+		return nil
+	case err != nil:
+		file.Skip = scan.SkipUnparsed
+		return nil
+	}
+	withoutSecrets(facts.Symbols)
+	file.Parsed, file.Partial, file.Fingerprint = true, facts.Partial, facts.Fingerprint
+	result.facts = facts.Encode()
+	return facts.Symbols
+}
+
+func countLines(text []byte) int32 {
+	lines := bytes.Count(text, []byte("\n"))
+	if len(text) > 0 && text[len(text)-1] != '\n' {
+		lines++
+	}
+	return int32(lines)
+}

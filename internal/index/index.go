@@ -1,0 +1,153 @@
+// Package index keeps a project's files, symbols and terms in SQLite, and brings them up to date.
+// It is the only package that speaks SQL. The database is a cache: deleting it loses nothing.
+package index
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"syscall"
+
+	"github.com/gofrs/flock"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"cairn/internal/lang"
+	"cairn/internal/pack"
+	"cairn/internal/scan"
+)
+
+// Index is an open database. Between writes it holds one read transaction, so all that it gives
+// comes from one state. It is not safe for concurrent use; open one for each request.
+type Index struct {
+	// Path is the database's file.
+	Path string
+
+	tree   *scan.Tree
+	notify func(format string, args ...any)
+	// inUse is a shared lock. The file is replaced only under the exclusive one.
+	inUse      *flock.Flock
+	db         *sql.DB
+	conn       *sql.Conn
+	statements map[string]*sql.Stmt
+	inTx       bool
+
+	catalog
+}
+
+// Close ends the read transaction and releases the database.
+func (x *Index) Close() error {
+	return errors.Join(x.disconnect(), x.inUse.Unlock())
+}
+
+func (x *Index) disconnect() error {
+	if x.db == nil {
+		return nil
+	}
+	x.rollback()
+	for _, statement := range x.statements {
+		_ = statement.Close()
+	}
+	if x.conn != nil {
+		_ = x.conn.Close()
+	}
+	err := x.db.Close()
+	x.db, x.conn, x.statements, x.catalog = nil, nil, nil, catalog{}
+	return err
+}
+
+// Statements run without a context: each is short, and the driver would start a goroutine to watch it.
+func (x *Index) prepare(query string) (*sql.Stmt, error) {
+	statement, ok := x.statements[query]
+	if ok {
+		return statement, nil
+	}
+	statement, err := x.conn.PrepareContext(context.Background(), query)
+	if err == nil {
+		x.statements[query] = statement
+	}
+	return statement, err
+}
+
+func (x *Index) exec(query string, args ...any) error {
+	statement, err := x.prepare(query)
+	if err == nil {
+		_, err = statement.Exec(args...)
+	}
+	return err
+}
+
+// each scans every row into the same targets, and calls visit after each.
+func (x *Index) each(query string, args, into []any, visit func() error) error {
+	statement, err := x.prepare(query)
+	if err != nil {
+		return err
+	}
+	rows, err := statement.Query(args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// one scans the only row, and leaves the targets as they are when there is none.
+func (x *Index) one(query string, args []any, into ...any) error {
+	return x.each(query, args, into, func() error { return nil })
+}
+
+func (x *Index) rollback() {
+	if x.inTx {
+		_ = x.exec("ROLLBACK") // SQLite has rolled back by itself after some errors.
+		x.inTx = false
+	}
+}
+
+func (x *Index) begin(statement string) error {
+	x.rollback()
+	err := x.exec(statement)
+	x.inTx = err == nil
+	return err
+}
+
+func (x *Index) commit() error {
+	err := x.exec("COMMIT")
+	x.inTx = err != nil
+	return err
+}
+
+func code(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return sqlite3.SQLITE_OK
+}
+
+// Damaged reports whether an error means that the database must be rebuilt.
+func Damaged(err error) bool {
+	switch code(err) {
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR: // The last is a missing table or column.
+		return true
+	}
+	return errors.Is(err, pack.ErrDamaged) || errors.Is(err, lang.ErrDamaged)
+}
+
+// explain puts the cause and the mend of a failed write in users' words.
+func (x *Index) explain(err error) error {
+	switch {
+	case code(err) == sqlite3.SQLITE_FULL || errors.Is(err, syscall.ENOSPC):
+		return fmt.Errorf("the disk that holds %s is full; free some space and run again", x.Path)
+	case code(err) == sqlite3.SQLITE_IOERR:
+		return fmt.Errorf("cannot write %s; check that its disk has free space, and run again (%w)", x.Path, err)
+	}
+	return err
+}

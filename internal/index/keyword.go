@@ -1,0 +1,79 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"cairn/internal/postings"
+	"cairn/internal/words"
+)
+
+// Search returns the places of the files that have every word of keyword: at the start of a word
+// of the path or of a symbol's name, or as a word of the text. The keyword is never read as syntax.
+func (x *Index) Search(keyword string) ([]int, error) {
+	matches, wanted := make([]int, len(x.files)), 0
+	for word := range words.All(keyword) {
+		note := func(place int) {
+			if place >= 0 && matches[place] == wanted {
+				matches[place]++
+			}
+		}
+		if err := x.searchNames(word, note); err != nil {
+			return nil, err
+		}
+		if err := x.searchText(word, note); err != nil {
+			return nil, err
+		}
+		wanted++
+	}
+	var places []int
+	for place, n := range matches {
+		if n == wanted && wanted > 0 {
+			places = append(places, place)
+		}
+	}
+	return places, nil
+}
+
+func (x *Index) searchNames(word string, note func(place int)) error {
+	if strings.ContainsFunc(word, func(r rune) bool { return r == '_' || r > '~' }) {
+		return nil // FTS5 could cut it into a phrase, and the table keeps no positions.
+	}
+	var doc uint32
+	return x.each("SELECT rowid FROM fts_code_summary WHERE fts_code_summary MATCH ?", []any{`"` + word + `"*`}, []any{&doc}, func() error {
+		note(x.placeOf(doc))
+		return nil
+	})
+}
+
+func (x *Index) searchText(word string, note func(place int)) error {
+	terms := words.Terms(word)
+	if whole := words.Whole(word); slices.Contains(terms, whole) {
+		terms = []string{whole}
+	}
+	found := map[int]int{}
+	for _, term := range terms {
+		err := x.Postings(words.Hash(term), func(place int, _ *postings.Posting) {
+			if found[place]++; found[place] == len(terms) {
+				note(place)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Defining returns the places of the files that may define a symbol of this plain name, in path
+// order. Case and word endings are not told apart, so check the symbols.
+func (x *Index) Defining(name string) ([]int, error) {
+	var places []int
+	err := x.Postings(words.Hash(words.Whole(name)), func(place int, posting *postings.Posting) {
+		if posting.Defined {
+			places = append(places, place)
+		}
+	})
+	slices.Sort(places)
+	return places, err
+}

@@ -1,0 +1,107 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"cairn/internal/git"
+	"cairn/internal/safefile"
+	"cairn/internal/scan"
+)
+
+// The endings of the files beside the database.
+const (
+	walSuffix     = "-wal"
+	shmSuffix     = "-shm"
+	journalSuffix = "-journal"
+	lockSuffix    = ".lock"
+	inUseSuffix   = ".use"
+	checkedSuffix = ".checked"
+)
+
+// isRemote is a variable so that a test can stand in for a network file system.
+var isRemote = onNetwork
+
+// placeInProject readies the database's folder inside the project, or says why it cannot be there.
+func placeInProject(ctx context.Context, tree *scan.Tree) (string, error) {
+	root, name := safefile.At(tree.Root), tree.Own.Index
+	if isRemote(tree.Root) {
+		return "", errors.New("SQLite is not safe on a network file system")
+	}
+	if err := checkTrust(ctx, tree); err != nil {
+		return "", err
+	}
+	if err := hideFromGit(ctx, tree); err != nil {
+		return "", err
+	}
+	probe, err := os.OpenFile(root.Path(name+inUseSuffix), os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return "", err
+	}
+	return root.Path(name), probe.Close()
+}
+
+// checkTrust refuses a database that came with the repository: it could hold forged rows, or be
+// a link to a file that is not ours to write.
+func checkTrust(ctx context.Context, tree *scan.Tree) error {
+	root, name := safefile.At(tree.Root), tree.Own.Index
+	for _, suffix := range []string{"", walSuffix, shmSuffix, journalSuffix, lockSuffix, inUseSuffix, checkedSuffix} {
+		info, err := root.Stat(name + suffix)
+		if errors.Is(err, safefile.ErrUnsafe) || err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is a link or no regular file", name+suffix)
+		}
+	}
+	if tree.Repo == nil {
+		return nil
+	}
+	// What git tracks changes only with its index. A planted record cannot know that file's stamp.
+	state := fmt.Appendln(nil, scan.StampOf(filepath.Join(tree.Repo.Dir, "index")))
+	if checked, _ := root.Read(name + checkedSuffix); bytes.Equal(checked, state) {
+		return nil
+	}
+	out, _ := git.Run(ctx, tree.Root, "ls-files", "-z", "--", ":(icase,literal)"+path.Dir(name))
+	for _, tracked := range git.Fields(bytes.ToLower(out)) {
+		if lower := string(bytes.ToLower([]byte(name))); scan.Under(lower, tracked) || len(tracked) >= len(lower) && tracked[:len(lower)] == lower {
+			return fmt.Errorf("git tracks %s, and a tracked database is never opened", tracked)
+		}
+	}
+	if _, err := root.Stat(name); err == nil && ctx.Err() == nil {
+		_ = os.WriteFile(root.Path(name+checkedSuffix), state, 0o666) // Without it the next run asks git again.
+	}
+	return ctx.Err()
+}
+
+// hideFromGit names Cairn's files only, since other tools keep theirs in the same folder.
+func hideFromGit(ctx context.Context, tree *scan.Tree) error {
+	root, name := safefile.At(tree.Root), tree.Own.Index
+	ignoreFile, rule := path.Join(path.Dir(name), ".gitignore"), "/"+path.Base(name)+"*\n"
+	rules, err := root.Read(ignoreFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return root.Write(ignoreFile, []byte("/.gitignore\n"+rule))
+	}
+	if tree.Repo == nil || bytes.Contains(rules, []byte(rule)) {
+		return nil
+	}
+	if _, err := git.Run(ctx, tree.Root, "check-ignore", "-q", "--", name+lockSuffix); git.Exited(err, 1) {
+		return fmt.Errorf("%s does not hold the line %s", ignoreFile, rule[:len(rule)-1])
+	}
+	return nil
+}
+
+// placeInCache readies a folder for the project under the user's cache folder.
+func placeInCache(tree *scan.Tree) (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.Sum256([]byte(tree.Root))
+	dir := filepath.Join(cache, "cairn", fmt.Sprintf("%s-%x", filepath.Base(tree.Root), sum[:8]))
+	return filepath.Join(dir, "context.db"), os.MkdirAll(dir, 0o700)
+}

@@ -1,0 +1,226 @@
+package index
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"cairn/internal/postings"
+	"cairn/internal/scan"
+)
+
+const (
+	// smallSync is the most files that a sync handles in one transaction. A larger one commits
+	// the tree first and then the files in batches, so an interrupted one has still made progress.
+	smallSync = 200
+	// A batch ends at this many postings or files.
+	batchPostings = 400_000
+	batchFiles    = 4000
+)
+
+// SyncOptions shape one sync.
+type SyncOptions struct {
+	// TreeOnly records which files there are, and leaves reading them to a later sync.
+	TreeOnly bool
+	// Progress, if set, is told how many files have been read.
+	Progress func(done, total int)
+	// Derive, if set, renews what is computed from the files. It runs when any changed, as the
+	// last step of the sync's last transaction, where the index already gives the new state.
+	Derive func(*Changes) error
+}
+
+// Changes is what a sync found. The lists are in path order.
+type Changes struct {
+	Added, Modified, Deleted []string
+	// Before holds the encoded Facts that the modified and deleted files had, unless Everything is set.
+	Before map[string][]byte
+	// Everything tells Derive to start afresh: much changed, or an earlier sync did not finish.
+	Everything bool
+}
+
+// syncer is one sync under way, inside Update.
+type syncer struct {
+	*Index
+	Changes
+	builder postings.Builder
+	// batchStart is the last document before the batch in hand.
+	batchStart uint32
+	now        string
+}
+
+// Sync brings the index up to date with the files. When nothing changed it takes no lock.
+func (x *Index) Sync(ctx context.Context, options SyncOptions) (Changes, error) {
+	if err := x.read(); err != nil {
+		return Changes{}, err
+	}
+	found, err := x.survey(ctx)
+	if err != nil || found.empty() && x.derived {
+		return Changes{}, err
+	}
+	s := &syncer{Index: x, now: timestamp(time.Now())}
+	err = x.Update(ctx, func() (err error) {
+		if x.generation != found.generation { // Another process did some or all of the work.
+			if found, err = x.survey(ctx); err != nil || found.empty() && x.derived {
+				return err
+			}
+		}
+		return s.run(ctx, found, options)
+	})
+	return s.Changes, err
+}
+
+func (s *syncer) run(ctx context.Context, found *survey, options SyncOptions) error {
+	large := len(found.suspects)+len(found.gone) > smallSync
+	s.Everything, s.Before, s.batchStart = !s.derived || s.root != s.tree.Root, map[string][]byte{}, s.lastDoc
+	if err := s.recordTree(found); err != nil {
+		return err
+	}
+	if large {
+		if err := s.commitBatch(); err != nil {
+			return err
+		}
+	}
+	if !options.TreeOnly {
+		if err := s.readFiles(ctx, found.suspects, options.Progress); err != nil {
+			return err
+		}
+	}
+	if err := s.flushPostings(); err != nil {
+		return err
+	}
+	if changed := len(s.Added) + len(s.Modified) + len(s.Deleted); changed > 0 || s.Everything {
+		if err := s.derive(options.Derive); err != nil {
+			return err
+		}
+	}
+	s.derived = !options.TreeOnly
+	return s.save()
+}
+
+func (s *syncer) derive(derive func(*Changes) error) error {
+	slices.Sort(s.Modified)
+	s.Everything = s.Everything || len(s.Added)+len(s.Modified)+len(s.Deleted) > mostChanges
+	if err := s.mergeSegments(); err != nil {
+		return err
+	}
+	if err := s.SetMeta(map[string]string{"last_sync_at": s.now}); err != nil || derive == nil {
+		return err
+	}
+	return derive(&s.Changes)
+}
+
+// mostChanges is the number of changed files past which deriving afresh is the cheaper way.
+const mostChanges = 500
+
+func (s *syncer) commitBatch() error {
+	s.derived = false
+	for _, step := range []func() error{s.flushPostings, s.save, s.commit, s.beginWrite} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// recordTree drops the files that are gone, adds the new ones, and marks the suspects unread.
+func (s *syncer) recordTree(found *survey) error {
+	if found.listing != nil {
+		for _, notice := range found.listing.Notices {
+			s.notify("%s", notice)
+		}
+		s.root, s.watches = s.tree.Root, found.listing.Watches
+	}
+	s.Deleted = found.gone
+	for _, path := range found.gone {
+		if err := s.dropDoc(s.File(path)); err != nil {
+			return err
+		}
+		if err := s.deleteRow(path); err != nil {
+			return err
+		}
+	}
+	var added []File
+	for _, entry := range found.suspects {
+		if file := s.File(entry.Path); file != nil {
+			file.Stamp, file.unread = entry.Stamp, true
+			continue
+		}
+		added = append(added, newFile(entry))
+		s.Added = append(s.Added, entry.Path)
+		if err := s.writeRow(&added[len(added)-1], s.now); err != nil {
+			return err
+		}
+	}
+	if len(added)+len(found.gone) == 0 {
+		return nil
+	}
+	s.files = append(slices.DeleteFunc(s.files, func(f File) bool {
+		_, gone := slices.BinarySearch(found.gone, f.Path)
+		return gone
+	}), added...)
+	slices.SortFunc(s.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	s.byDoc = nil
+	return s.writeFolderRows(s.Added, s.Deleted, s.now)
+}
+
+func (s *syncer) readFiles(ctx context.Context, suspects []scan.Entry, progress func(done, total int)) error {
+	if progress == nil {
+		progress = func(int, int) {}
+	}
+	progress(0, len(suspects))
+	defer progress(len(suspects), len(suspects))
+	files := make([]File, len(suspects))
+	for i, entry := range suspects {
+		files[i] = *s.File(entry.Path)
+	}
+	done := 0
+	return extractAll(ctx, s.tree, files, func(result *extract) error {
+		if err := s.store(result); err != nil {
+			return err
+		}
+		done++
+		progress(done, len(files))
+		if s.builder.Len() >= batchPostings || s.lastDoc-s.batchStart >= batchFiles {
+			return s.commitBatch()
+		}
+		return nil
+	})
+}
+
+func (s *syncer) store(result *extract) error {
+	file := s.File(result.file.Path)
+	if result.unchanged {
+		*file = result.file
+		return s.writeRow(file, s.now)
+	}
+	if _, added := slices.BinarySearch(s.Added, file.Path); file.Doc != 0 {
+		s.Modified = append(s.Modified, file.Path)
+	} else if !added {
+		s.Everything = true // An earlier sync listed it but did not get to read it.
+	}
+	if err := s.dropDoc(file); err != nil {
+		return err
+	}
+	s.lastDoc++
+	*file, s.byDoc = result.file, nil
+	file.Doc = s.lastDoc
+	s.builder.Add(file.Doc, result.terms)
+	if err := s.writeDoc(file, result, s.now); err != nil {
+		return err
+	}
+	return s.writeRow(file, s.now)
+}
+
+// dropDoc deletes a file version's rows. Its postings stay until their segment is merged.
+func (s *syncer) dropDoc(file *File) (err error) {
+	if file.Doc == 0 {
+		return nil
+	}
+	if file.Parsed && len(s.Before) <= mostChanges {
+		if s.Before[file.Path], err = s.EncodedFacts(file); err != nil {
+			return err
+		}
+	}
+	return s.deleteDoc(file.Doc)
+}
