@@ -123,3 +123,19 @@ func (r *Reader) Text() string {
 	b := r.Bytes()
 	return unsafe.String(unsafe.SliceData(b), len(b))
 }
+
+// Hashes appends a list of 32-bit hashes.
+func (w *Writer) Hashes(hashes []uint32) {
+	w.Int(4 * len(hashes))
+	for _, hash := range hashes {
+		*w = binary.LittleEndian.AppendUint32(*w, hash)
+	}
+}
+
+// AppendHashes reads what Writer.Hashes wrote onto the end of a list.
+func (r *Reader) AppendHashes(hashes []uint32) []uint32 {
+	for b := r.Bytes(); len(b) >= 4; b = b[4:] {
+		hashes = append(hashes, binary.LittleEndian.Uint32(b))
+	}
+	return hashes
+}

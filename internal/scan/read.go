@@ -110,13 +110,16 @@ func (r *Reader) open(file string) (*os.File, error) {
 	return r.folder.OpenFile(file[len(dir)+1:], os.O_RDONLY|openFlags, 0)
 }
 
-// Text is Read, then Decode.
-func (r *Reader) Text(file Entry) ([]byte, Skip) {
-	data, skip := r.Read(file)
-	if skip != NotSkipped {
-		return nil, skip
+// Text is one file's decoded text, or nil if it may not or cannot be read.
+func (t *Tree) Text(file Entry) []byte {
+	reader, err := t.NewReader()
+	if err != nil {
+		return nil
 	}
-	return Decode(data)
+	defer reader.Close()
+	data, _ := reader.Read(file)
+	text, _ := Decode(data)
+	return text
 }
 
 // Decode gives a file's bytes as UTF-8, unless they are binary or a private key under another name.

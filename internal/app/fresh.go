@@ -1,0 +1,84 @@
+package app
+
+import (
+	"context"
+
+	"cairn/internal/history"
+	"cairn/internal/index"
+	"cairn/internal/scan"
+)
+
+func (p *Project) tree() *scan.Tree {
+	return &scan.Tree{Root: p.Root, Repo: p.Repo, Own: p.Config.Paths}
+}
+
+// stored returns the index as it stands.
+func (p *Project) stored(ctx context.Context) (_ *index.Index, err error) {
+	if p.index == nil {
+		p.index, err = index.Open(ctx, p.tree(), p.notify)
+	}
+	return p.index, err
+}
+
+// Fresh returns the index, synced with the files once in the life of the project.
+func (p *Project) Fresh(ctx context.Context) (*index.Index, error) {
+	if !p.synced {
+		if _, err := p.sync(ctx, false); err != nil {
+			return nil, err
+		}
+	}
+	return p.index, nil
+}
+
+func (p *Project) sync(ctx context.Context, treeOnly bool) (index.Changes, error) {
+	x, err := p.stored(ctx)
+	if err != nil {
+		return index.Changes{}, err
+	}
+	changes, err := x.Sync(ctx, index.SyncOptions{TreeOnly: treeOnly, Progress: p.options.Progress, Derive: p.derive})
+	p.synced = err == nil && !treeOnly
+	return changes, err
+}
+
+// derive renews, inside a sync, all that is computed from more than one file.
+func (p *Project) derive(changes *index.Changes) error {
+	return p.deriveStack(changes)
+}
+
+// text reads a file of the index from disk, or gives nil if it may not or cannot be read.
+func (p *Project) text(file *index.File) []byte {
+	if file == nil {
+		return nil
+	}
+	return p.tree().Text(file.Entry())
+}
+
+// History returns the recent commits, reading from git only those that the index lacks. Call it
+// before taking anything from the index: storing new commits may bring another process's sync into view.
+func (p *Project) History(ctx context.Context) (*history.Log, error) {
+	if p.history != nil {
+		return p.history, nil
+	}
+	x, err := p.Fresh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	key := history.Key(ctx, p.Repo)
+	if p.history, err = x.History(); err != nil || p.history.Key == key {
+		return p.history, err
+	}
+	err = x.Update(ctx, func() (err error) {
+		if p.history, err = x.History(); err != nil || p.history.Key == key {
+			return err
+		}
+		if p.history, err = history.Read(ctx, p.Root, key, p.history); err != nil && ctx.Err() == nil {
+			p.notify("answering without git's history: %v", err)
+			p.history = &history.Log{}
+			return nil
+		} else if err != nil {
+			return err
+		}
+		return x.SetHistory(p.history)
+	})
+	return p.history, err
+}
