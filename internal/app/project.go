@@ -3,11 +3,14 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"cairn/internal/config"
 	"cairn/internal/git"
+	"cairn/internal/history"
+	"cairn/internal/index"
 )
 
 // Options says which project to open and who is listening.
@@ -31,6 +34,11 @@ type Project struct {
 	Repo *git.Repo
 
 	options Options
+	index   *index.Index
+	synced  bool
+	history *history.Log
+	// wrote is set by an operation that has changed users' data, and so must not be run twice.
+	wrote bool
 }
 
 // Open finds the project and reads its settings. The index opens when an operation first needs it.
@@ -46,9 +54,14 @@ func Open(options Options) (*Project, error) {
 	return &Project{Root: root, Config: settings, Repo: git.Find(root), options: options}, nil
 }
 
-// Close releases what the project's operations opened.
+// Close releases the index. A later operation opens and syncs it again.
 func (p *Project) Close() error {
-	return nil
+	x := p.index
+	if x == nil {
+		return nil
+	}
+	p.index, p.synced, p.history = nil, false, nil
+	return x.Close()
 }
 
 func (p *Project) notify(format string, args ...any) {
@@ -67,13 +80,21 @@ func Usagef(format string, args ...any) error {
 	return &UsageError{Message: fmt.Sprintf(format, args...)}
 }
 
-// With opens a project for one operation and closes it after.
-func With[T any](options Options, operation func(*Project) (T, error)) (T, error) {
+// With opens a project for one operation and closes it after. If the index turns out to be
+// damaged, it is rebuilt and the operation runs again.
+func With[T any](ctx context.Context, options Options, operation func(*Project) (T, error)) (T, error) {
 	project, err := Open(options)
 	if err != nil {
 		var none T
 		return none, err
 	}
 	result, err := operation(project)
+	if x := project.index; x != nil && index.Damaged(err) {
+		_ = project.Close() // Closing a damaged database may fail too.
+		if failed := x.Discard(ctx); failed != nil || project.wrote {
+			return result, errors.Join(err, failed)
+		}
+		result, err = operation(project)
+	}
 	return result, errors.Join(err, project.Close())
 }

@@ -26,7 +26,9 @@ type door struct {
 	// parsed is set once the command line is known to be well formed.
 	parsed    bool
 	stdinRead bool
-	exit      int
+	// stdin is kept for an operation that runs again after the index was rebuilt.
+	stdin []byte
+	exit  int
 }
 
 // operation is the body of a command.
@@ -39,7 +41,8 @@ func (d *door) run(call operation) func(*cobra.Command, []string) error {
 		if err != nil {
 			return err
 		}
-		answer, err := app.With(options, func(project *app.Project) (brief.Answer, error) {
+		answer, err := app.With(cmd.Context(), options, func(project *app.Project) (brief.Answer, error) {
+			d.stdinRead = false
 			return call(cmd.Context(), project, args)
 		})
 		if err != nil {
@@ -94,10 +97,10 @@ func (d *door) text(arg string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot read stdin: %w", err)
 	}
-	if len(data) > maxInput {
+	if d.stdin = append(d.stdin, data...); len(d.stdin) > maxInput {
 		return "", app.Usagef("stdin holds more than %d MiB; send less", maxInput>>20)
 	}
-	text, ok := charset.Decode(data)
+	text, ok := charset.Decode(d.stdin)
 	if !ok {
 		return "", app.Usagef("stdin is not text; send UTF-8")
 	}

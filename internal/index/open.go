@@ -219,9 +219,8 @@ func (x *Index) setAside() error {
 	return nil
 }
 
-// Discard closes and deletes a database that turned out to be damaged, so that the next Open rebuilds it.
+// Discard deletes a closed database that turned out to be damaged, so that the next Open rebuilds it.
 func (x *Index) Discard(ctx context.Context) error {
-	_ = x.Close() // Closing a damaged database may fail too.
 	ctx, cancel := context.WithTimeout(ctx, replaceWait)
 	defer cancel()
 	if _, err := x.inUse.TryLockContext(ctx, lockPause); err != nil {
