@@ -2,6 +2,7 @@ package scan
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -201,4 +202,18 @@ func inTestFolder(file string) bool {
 		depth++
 	}
 	return false
+}
+
+// IsTestCase reports whether a file of the Test category is one that a test runner would run, and
+// no helper or fixture.
+func IsTestCase(file string) bool {
+	slashed, language := "/"+file, Language(file)
+	if language == "" || strings.Contains(slashed, "/testdata/") || strings.Contains(slashed, "fixtures") || strings.Contains(slashed, "/__mocks__/") {
+		return false
+	}
+	if subject := TestSubject(path.Base(file)); subject != "" {
+		return subject != "conftest"
+	}
+	// These languages' runners take every file in a test folder.
+	return slices.Contains([]string{"javascript", "typescript", "rust"}, language) && !strings.Contains(slashed, "helper") && !strings.Contains(slashed, "/support/")
 }

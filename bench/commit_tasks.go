@@ -1,0 +1,83 @@
+package main
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cairn/internal/scan"
+)
+
+const (
+	// historySet names the training tasks that are made from commits.
+	historySet = "history"
+	// Each repository gives tasks from basesPerRepo points in its past: the commitsPerBase after each.
+	basesPerRepo   = 3
+	commitsPerBase = 300
+	mostGoldFiles  = 3
+)
+
+// commitTasks turns a repository's commits into tasks: the message is the query, and the files
+// that it changed are the answer.
+func commitTasks(clone, repo string) ([]task, error) {
+	out, err := git(clone, "rev-list", "--first-parent", "--max-count=6000", "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	line := strings.Fields(out)
+	step := len(line) / (basesPerRepo + 1)
+	random := rand.New(rand.NewPCG(1, uint64(len(line))))
+	var tasks []task
+	for i := 1; i <= basesPerRepo && step > 0; i++ {
+		base, tip := line[i*step], line[max(i*step-commitsPerBase, (i-1)*step)]
+		log, err := git(clone, "log", "--no-merges", "--no-renames", "--name-only", "--diff-filter=M", "--format=%x01%H%x02%B%x02",
+			"--max-count="+strconv.Itoa(commitsPerBase), base+".."+tip)
+		if err != nil {
+			return nil, err
+		}
+		for record := range strings.SplitSeq(log, "\x01") {
+			fields := strings.Split(record, "\x02")
+			if len(fields) != 3 {
+				continue
+			}
+			t := task{ID: fields[0], Repo: repo, Base: base, Set: historySet, Query: asTask(fields[1], random), GoldFiles: goldOf(strings.Fields(fields[2]), random)}
+			if t.Query != "" && len(t.GoldFiles) > 0 {
+				tasks = append(tasks, t)
+			}
+		}
+	}
+	return tasks, nil
+}
+
+// goldOf keeps a commit's source files. A share of the commits that have none stay too, so that
+// the model learns when a task is about a test, a document or a setting.
+func goldOf(files []string, random *rand.Rand) []string {
+	gold := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return scan.Categorize(file) != scan.Source || scan.PathTraits(file) != 0
+	})
+	if len(gold) == 0 && random.IntN(4) == 0 {
+		gold = files
+	}
+	if len(gold) > mostGoldFiles {
+		return nil
+	}
+	return gold
+}
+
+// asTask words a commit message as someone would who has yet to find the place.
+func asTask(message string, random *rand.Rand) string {
+	subject, body, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	if scope, rest, ok := strings.Cut(subject, ": "); ok && strings.Count(scope, " ") <= strings.Count(scope, ",") && random.IntN(5) > 0 {
+		subject = rest
+	}
+	if len(strings.Fields(subject)) < 4 {
+		return ""
+	}
+	for line := range strings.Lines(body) {
+		if label, _, ok := strings.Cut(line, ": "); !ok || strings.Contains(label, " ") {
+			subject += "\n" + strings.TrimSpace(line)
+		}
+	}
+	return strings.TrimSpace(subject)
+}

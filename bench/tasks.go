@@ -1,0 +1,130 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// task is one line of a task file.
+type task struct {
+	ID          string   `json:"id"`
+	Repo        string   `json:"repo"`
+	Base        string   `json:"base_commit"`
+	Query       string   `json:"query"`
+	GoldFiles   []string `json:"gold_files"`
+	GoldSymbols []string `json:"gold_symbols"`
+	// Set is the name of its file.
+	Set string `json:"-"`
+}
+
+const firstLineSuffix = ", first line"
+
+func (t task) firstLine() task {
+	t.Query, _, _ = strings.Cut(strings.TrimSpace(t.Query), "\n")
+	t.Set += firstLineSuffix
+	return t
+}
+
+// answerable reports whether every gold file is in the checkout; a fix that adds a file cannot be found.
+func (t task) answerable(dir string) bool {
+	return len(t.GoldFiles) > 0 && !slices.ContainsFunc(t.GoldFiles, func(file string) bool {
+		_, err := os.Lstat(filepath.Join(dir, file))
+		return err != nil
+	})
+}
+
+func readTasks(files []string) ([]task, error) {
+	var tasks []task
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		for number, line := range bytes.Split(data, []byte("\n")) {
+			if len(bytes.TrimSpace(line)) == 0 {
+				continue
+			}
+			t := task{Set: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))}
+			if err := json.Unmarshal(line, &t); err != nil {
+				return nil, fmt.Errorf("%s:%d: %w", file, number+1, err)
+			}
+			tasks = append(tasks, t)
+		}
+	}
+	return tasks, nil
+}
+
+func groupBy[T any](items []T, key func(T) string) (keys []string, groups map[string][]T) {
+	groups = map[string][]T{}
+	for _, item := range items {
+		groups[key(item)] = append(groups[key(item)], item)
+	}
+	return slices.Sorted(maps.Keys(groups)), groups
+}
+
+func git(dir string, args ...string) (string, error) {
+	out, err := output(exec.Command("git", args...), dir)
+	return strings.TrimSpace(string(out)), err
+}
+
+// findClone looks in folder for OWNER+NAME or OWNER+NAME/repo, in any letter case.
+func findClone(folder, repo string) (string, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return "", err
+	}
+	name := strings.ReplaceAll(repo, "/", "+")
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), name) {
+			dir := filepath.Join(folder, entry.Name())
+			if _, err := os.Stat(filepath.Join(dir, "repo")); err == nil {
+				dir = filepath.Join(dir, "repo")
+			}
+			return filepath.Abs(dir)
+		}
+	}
+	return "", fmt.Errorf("no clone of %s; put one in %s", repo, filepath.Join(folder, name))
+}
+
+// eachCheckout checks out each task's base commit in a scratch copy of the clone, oldest first so
+// that each sync is small, and calls visit with the tasks of that commit.
+func eachCheckout(clone, scratch string, tasks []task, visit func(dir string, tasks []task) error) error {
+	dir, err := os.MkdirTemp(scratch, "checkout-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if _, err := git(dir, "clone", "-q", "--shared", "--no-checkout", clone, "."); err != nil {
+		return err
+	}
+	bases, byBase := groupBy(tasks, func(t task) string { return t.Base })
+	times := map[string]int{}
+	for _, base := range bases {
+		seconds, err := git(dir, "log", "-1", "--format=%ct", base, "--")
+		if err != nil {
+			fmt.Fprintf(os.Stderr, "left out: %s lacks commit %s\n", clone, base)
+			continue
+		}
+		times[base], _ = strconv.Atoi(seconds)
+	}
+	bases = slices.DeleteFunc(bases, func(base string) bool { return times[base] == 0 })
+	slices.SortStableFunc(bases, func(a, b string) int { return cmp.Compare(times[a], times[b]) })
+	for _, base := range bases {
+		if _, err := git(dir, "checkout", "-q", "--force", "--detach", base); err != nil {
+			return err
+		}
+		if err := visit(dir, byBase[base]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

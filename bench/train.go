@@ -1,0 +1,197 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"cairn/internal/rank"
+)
+
+// folds is the number of groups of repositories; each is scored by a model that never saw it.
+const folds = 5
+
+// lesson is one task with its candidates.
+type lesson struct {
+	Task    task
+	Samples []rank.Sample
+}
+
+func trainCommand() *cobra.Command {
+	var repos, snapshots, out string
+	cmd := &cobra.Command{
+		Use:   "train --repos DIR --snapshots DIR TASKS.jsonl...",
+		Short: "Fit the ranker's model, and print its accuracy cross-validated by repository",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, files []string) error {
+			return withCairn(func(cairn, _ string) error {
+				lessons, err := gatherLessons(cairn, files, repos, snapshots)
+				if err != nil {
+					return err
+				}
+				outcomes := crossValidate(lessons)
+				printScores(os.Stdout, "set, cross-validated", outcomes, bySet)
+				return writeJSON(out, fitModels(lessons))
+			})
+		},
+	}
+	cmd.Flags().StringVar(&repos, "repos", "", "the `DIR` that holds a clone of each repository, as OWNER+NAME")
+	cmd.Flags().StringVar(&snapshots, "snapshots", "", "a `DIR` for an indexed copy of each commit, reused by later runs")
+	cmd.Flags().StringVar(&out, "out", filepath.Join("internal", "rank", "model.json"), "where to write the model")
+	_, _ = cmd.MarkFlagRequired("repos"), cmd.MarkFlagRequired("snapshots")
+	return cmd
+}
+
+func gatherLessons(cairn string, files []string, clones, snapshots string) ([]lesson, error) {
+	given, err := readTasks(files)
+	if err == nil {
+		snapshots, err = filepath.Abs(snapshots)
+	}
+	if err == nil {
+		err = os.MkdirAll(snapshots, 0o755)
+	}
+	if err != nil {
+		return nil, err
+	}
+	repos, byName := groupBy(given, func(t task) string { return t.Repo })
+	lessons := make([][]lesson, len(repos))
+	var runs errgroup.Group
+	runs.SetLimit(2)
+	for i, repo := range repos {
+		runs.Go(func() error {
+			clone, err := findClone(clones, repo)
+			if err != nil {
+				return err
+			}
+			tasks, err := commitTasks(clone, repo)
+			for _, t := range byName[repo] {
+				tasks = append(tasks, t, t.firstLine())
+			}
+			if err == nil {
+				err = makeSnapshots(cairn, clone, snapshots, tasks)
+			}
+			if err == nil {
+				lessons[i], err = measureTasks(snapshots, tasks)
+			}
+			fmt.Fprintf(os.Stderr, "%s: %d tasks\n", repo, len(lessons[i]))
+			return err
+		})
+	}
+	err = runs.Wait()
+	return slices.Concat(lessons...), err
+}
+
+func measureTasks(snapshots string, tasks []task) (lessons []lesson, err error) {
+	tasks = slices.DeleteFunc(tasks, func(t task) bool { return !t.answerable(snapshotDir(snapshots, t)) })
+	dirs, byDir := groupBy(tasks, func(t task) string { return snapshotDir(snapshots, t) })
+	for _, dir := range dirs {
+		err := withSnapshot(dir, func(source rank.Source) error {
+			for _, t := range byDir[dir] {
+				samples, err := rank.Samples(source, t.Query, len(t.GoldSymbols) > 0)
+				if err != nil {
+					return err
+				}
+				lessons = append(lessons, lesson{t, samples})
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return lessons, nil
+}
+
+// realWeight is how many made-up tasks a real one is worth.
+const realWeight = 3
+
+func fitModels(lessons []lesson) *rank.Models {
+	var files, symbols []contest
+	for _, l := range lessons {
+		c := contest{Weight: realWeight}
+		if l.Task.Set == historySet {
+			c.Weight = 1
+		}
+		for i, sample := range l.Samples {
+			if c.Rivals = append(c.Rivals, sample.Signals); slices.Contains(l.Task.GoldFiles, sample.Path) {
+				c.Right = append(c.Right, i)
+				symbols = append(symbols, symbolContest(l.Task, sample))
+			}
+		}
+		files = append(files, c)
+	}
+	return &rank.Models{
+		Files:   fit(files, recipe{inputs: rank.SignalNames[:], units: 16, epochs: 8, decay: 1e-3, vary: sometimesWithoutHistory}),
+		Symbols: fit(symbols, recipe{inputs: rank.SymbolSignalNames[:], units: 0, epochs: 60, decay: 1e-2}),
+	}
+}
+
+func symbolContest(t task, sample rank.Sample) contest {
+	c := contest{Rivals: sample.SymbolSignals, Weight: 1}
+	for i, symbol := range sample.Symbols {
+		if slices.Contains(t.GoldSymbols, sample.Path+":"+symbol.Name) {
+			c.Right = append(c.Right, i)
+		}
+	}
+	return c
+}
+
+// sometimesWithoutHistory teaches the model to do without commits, as it must in a shallow clone.
+func sometimesWithoutHistory(rivals [][]float32, random *rand.Rand) [][]float32 {
+	if random.IntN(6) > 0 {
+		return rivals
+	}
+	bare := make([][]float32, len(rivals))
+	for i, signals := range rivals {
+		bare[i] = slices.Clone(signals)
+		clear(bare[i][rank.SimilarCommits : rank.HasHistory+1])
+	}
+	return bare
+}
+
+// crossValidate deals the repositories into folds, those with the most real tasks first.
+func crossValidate(lessons []lesson) (outcomes []outcome) {
+	given := slices.DeleteFunc(slices.Clone(lessons), func(l lesson) bool { return l.Task.Set == historySet })
+	repos, byName := groupBy(given, func(l lesson) string { return l.Task.Repo })
+	slices.SortStableFunc(repos, func(a, b string) int { return len(byName[b]) - len(byName[a]) })
+	results := make([][]outcome, folds)
+	var runs errgroup.Group
+	for fold := range folds {
+		runs.Go(func() error {
+			held := func(l lesson) bool { return slices.Index(repos, l.Task.Repo)%folds == fold }
+			models := fitModels(slices.DeleteFunc(slices.Clone(lessons), held))
+			for _, l := range lessons {
+				if held(l) {
+					results[fold] = append(results[fold], predict(models, l))
+				}
+			}
+			return nil
+		})
+	}
+	_ = runs.Wait() // No fold can fail.
+	return slices.Concat(results...)
+}
+
+// predict orders files and symbols as a search would with these models.
+func predict(models *rank.Models, l lesson) outcome {
+	rivals := make([][]float32, len(l.Samples))
+	for i, sample := range l.Samples {
+		rivals[i] = sample.Signals
+	}
+	chances := models.Files.Chances(rivals)
+	order := rank.BestFirst(chances)
+	result := outcome{Task: l.Task, Sure: len(order) > 0 && chances[order[0]] >= rank.SureScore}
+	for _, i := range order[:min(len(order), 10)] {
+		sample := l.Samples[i]
+		result.Files = append(result.Files, sample.Path)
+		for _, match := range models.PickSymbols(chances[i], sample.Symbols, sample.SymbolSignals) {
+			result.Symbols = append(result.Symbols, sample.Path+":"+match.Name)
+		}
+	}
+	return result
+}

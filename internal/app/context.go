@@ -1,0 +1,81 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"cairn/internal/brief"
+	"cairn/internal/rank"
+)
+
+// defaultLimit is how many files answer a task.
+const defaultLimit = 10
+
+// ContextRequest asks what there is to know for a task, of a module, or of the whole project.
+type ContextRequest struct {
+	Task string
+	// Mode is one of brief's modes, or "" to choose by the other fields.
+	Mode   string
+	Module string
+	// Budget is in tokens; 0 is none.
+	Budget int
+	// Limit is the most files; 0 is all, and nil the mode's default.
+	Limit    *int
+	Excerpts bool
+}
+
+func (r *ContextRequest) check() error {
+	r.Task = strings.TrimSpace(r.Task)
+	modes := []string{brief.PointTrace, brief.FocusedScan, brief.BroadScan, brief.FullScan}
+	switch {
+	case r.Mode != "" && !slices.Contains(modes, r.Mode):
+		return Usagef("--mode is %q; give one of %s", r.Mode, strings.Join(modes, ", "))
+	case r.Budget < 0:
+		return Usagef("--budget is %d; give a number of tokens, or 0 for no bound", r.Budget)
+	case r.Limit != nil && *r.Limit < 0:
+		return Usagef("--limit is %d; give a number of files, or 0 for all", *r.Limit)
+	case r.Mode == brief.PointTrace && r.Task == "":
+		return Usagef("point-trace needs a task; give one in plain words")
+	case r.Mode == brief.FocusedScan && r.Task == "" && r.Module == "":
+		return Usagef("focused-scan needs a module; give --module DIR, or a task")
+	case r.Task != "":
+		r.Mode = cmp.Or(r.Mode, brief.PointTrace)
+	case r.Module != "":
+		r.Mode = cmp.Or(r.Mode, brief.FocusedScan)
+	default:
+		r.Mode = cmp.Or(r.Mode, brief.BroadScan)
+	}
+	return nil
+}
+
+func (r *ContextRequest) limit(usual int) int {
+	if r.Limit == nil {
+		return usual
+	}
+	return *r.Limit
+}
+
+// Context is the main job: the files and symbols that a task concerns, inside a budget.
+func (p *Project) Context(ctx context.Context, request ContextRequest) (*brief.Context, error) {
+	if err := request.check(); err != nil {
+		return nil, err
+	}
+	_, err := p.Fresh(ctx)
+	if err == nil && request.Task != "" {
+		_, err = p.History(ctx)
+	}
+	module := "."
+	if err == nil && request.Module != "" {
+		module, _, err = p.filesAt(request.Module)
+	}
+	found := &brief.Findings{Mode: request.Mode, Confidence: string(rank.None), HasTask: request.Task != ""}
+	if err == nil && found.HasTask {
+		err = p.locate(found, request, module)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return brief.FitContext(found, request.Budget), nil
+}

@@ -1,0 +1,69 @@
+package brief
+
+import (
+	"cairn/internal/tokens"
+)
+
+// The modes of context.
+const (
+	PointTrace  = "point-trace"
+	FocusedScan = "focused-scan"
+	BroadScan   = "broad-scan"
+	FullScan    = "full-scan"
+)
+
+// DefaultBudget is the size of an answer, in tokens, when none is asked for.
+const DefaultBudget = 2000
+
+// Findings is all that a context answer could say, before the budget.
+type Findings struct {
+	Mode string
+	// HasTask is unset for a map of the project or of a module.
+	HasTask    bool
+	Confidence string
+	// Files are best first; Beyond counts those past the limit.
+	Files  []File
+	Beyond int
+}
+
+// Context is the answer of context: the part of the Findings that fits the budget.
+type Context struct {
+	Mode       string `json:"mode"`
+	Budget     int    `json:"budget"`
+	Tokens     int    `json:"tokens"`
+	Confidence string `json:"confidence"`
+	Files      []File `json:"files"`
+	Decisions  []any  `json:"decisions"`
+	Knowledge  []any  `json:"knowledge"`
+	// Omitted counts what was left out, by sort.
+	Omitted map[string]int `json:"omitted"`
+
+	text string
+}
+
+// Text implements Answer.
+func (a *Context) Text() string { return a.text }
+
+// The urgency of each sort of line. An item's place in its list adds a fraction.
+const (
+	urgentLead = iota
+	urgentFirstFiles
+	urgentMemory
+	urgentFiles
+	urgentDetails
+	urgentLinks
+	urgentMore
+	urgentRest
+)
+
+// FitContext keeps the most useful findings that the budget holds.
+func FitContext(found *Findings, budget int) *Context {
+	a := &Context{Mode: found.Mode, Budget: budget, Confidence: found.Confidence}
+	d := &draft{}
+	if found.HasTask {
+		a.draftMatches(d, found)
+	}
+	a.text, a.Omitted = d.fit(budget, map[string]int{"file": found.Beyond})
+	a.Tokens = tokens.Estimate(a.text)
+	return a
+}

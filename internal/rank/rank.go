@@ -1,0 +1,228 @@
+// Package rank finds the files and symbols that a task concerns. Word matches pick a few dozen
+// candidates; each gets a value for every Signal; a small learned model weighs them.
+package rank
+
+import (
+	"cmp"
+	"slices"
+
+	"cairn/internal/history"
+	"cairn/internal/index"
+	"cairn/internal/lang"
+	"cairn/internal/postings"
+	"cairn/internal/scan"
+)
+
+// candidateCount is how many files get every signal.
+const candidateCount = 48
+
+// Source is what a search reads.
+type Source struct {
+	Index   *index.Index
+	History *history.Log
+	// Text reads a file from disk, or gives nil.
+	Text func(*index.File) []byte
+	// Importers gives the paths of the files that import one.
+	Importers func(*index.File) ([]string, error)
+}
+
+// Request is one search.
+type Request struct {
+	Task string
+	// Within is the folder to search; "." is the whole project.
+	Within string
+	// Limit is the most files; 0 is all that match.
+	Limit int
+}
+
+// Result is the outcome of a search.
+type Result struct {
+	// Matches are best first.
+	Matches    []Match
+	Confidence Confidence
+	// Beyond counts the matching files past the limit.
+	Beyond int
+}
+
+// Match is one file that fits the task.
+type Match struct {
+	File *index.File
+	// Score is the chance, by the model, that this is the file to change.
+	Score float64
+	Why   []string
+	// Symbols are the likeliest first.
+	Symbols []SymbolMatch
+	Tests []string
+}
+
+// Candidate is a file with all its signals.
+type Candidate struct {
+	File    *index.File
+	Signals Signals
+
+	place   int
+	score   float64
+	chunks  []postings.Chunk
+	symbols []lang.Symbol
+	// chunkScores and titleScores hold each chunk's match with the task and with its title.
+	chunkScores, titleScores []float32
+	// terms holds the places among the task's terms of those that the file has.
+	terms []int
+	// commitCounts holds how often each of the task's terms is in the messages of the file's commits.
+	commitCounts []float32
+	// defined and phrase are the evidence for their signals.
+	defined    []string
+	phrase     string
+	phraseLine int
+}
+
+// search is one task against one index.
+type search struct {
+	Source
+	*task
+	files []index.File
+	// lists holds each of the task's terms' postings and weight.
+	lists []termList
+	// rough holds the signals that are cheap enough to know of every file.
+	rough    []roughSignals
+	refs     []reference
+	mentions map[int]*mention
+	// described remembers describes, since the same names recur.
+	described  map[string]float32
+	candidates []*Candidate
+	// rest holds the places of the matching files that are no candidates, best first.
+	rest []int
+}
+
+// Search ranks the project's files for a task.
+func Search(source Source, request Request) (Result, error) {
+	s, err := measure(source, request)
+	if err != nil {
+		return Result{}, err
+	}
+	weigh(s.candidates)
+	result := Result{Confidence: s.confidence()}
+	total := len(s.candidates) + len(s.rest)
+	shown := min(cmp.Or(request.Limit, total), total)
+	best := s.candidates[:min(shown, len(s.candidates))]
+	tests := s.newTestFinder(best)
+	for _, c := range best {
+		match := Match{File: c.File, Score: c.score, Why: s.why(c)}
+		if match.Symbols, err = s.bestSymbols(c); err != nil {
+			return Result{}, err
+		}
+		if match.Tests, err = tests.testsOf(c); err != nil {
+			return Result{}, err
+		}
+		result.Matches = append(result.Matches, match)
+	}
+	for _, place := range s.rest[:shown-len(result.Matches)] {
+		result.Matches = append(result.Matches, Match{File: &s.files[place], Why: []string{"has some of the words"}})
+	}
+	result.Beyond = total - shown
+	return result, nil
+}
+
+func measure(source Source, request Request) (*search, error) {
+	s := &search{Source: source, task: analyze(request.Task), files: source.Index.Files(), described: map[string]float32{}}
+	s.rough = make([]roughSignals, len(s.files))
+	if err := s.matchText(); err != nil {
+		return nil, err
+	}
+	s.findMentions()
+	past := s.matchHistory()
+	s.choose(request.Within)
+	if err := s.matchChunks(); err != nil {
+		return nil, err
+	}
+	if err := s.matchDefinitions(); err != nil {
+		return nil, err
+	}
+	s.setText()
+	s.setMentions()
+	s.matchPhrases()
+	s.setHistory(past)
+	s.setRoles()
+	return s, nil
+}
+
+// choose picks the candidates by a fixed blend of the rough signals.
+func (s *search) choose(within string) {
+	type scored struct {
+		place int
+		score float32
+	}
+	var matching []scored
+	wanted := s.rolesWanted()
+	for place := range s.rough {
+		r, file := &s.rough[place], &s.files[place]
+		score := r.text + 0.3*r.title + 0.4*r.names + 0.4*r.path + 0.3*r.defines + 0.3*r.commits + r.mention
+		if score == 0 || !scan.Under(file.Path, within) {
+			continue
+		}
+		switch role := roleOf(file); {
+		case role == sourceRole || r.mention >= 1 && role != testRole:
+		case wanted[role]:
+			score *= 0.7
+		default:
+			score *= 0.35
+		}
+		matching = append(matching, scored{place, score})
+	}
+	slices.SortFunc(matching, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), a.place-b.place) })
+	for i, m := range matching {
+		if i < candidateCount {
+			s.candidates = append(s.candidates, &Candidate{File: &s.files[m.place], place: m.place})
+		} else {
+			s.rest = append(s.rest, m.place)
+		}
+	}
+}
+
+// byPlace maps places in the index to candidates.
+func (s *search) byPlace() []*Candidate {
+	table := make([]*Candidate, len(s.files))
+	for _, c := range s.candidates {
+		table[c.place] = c
+	}
+	return table
+}
+
+// relative divides a signal by its best value among source files, or among all if none has it.
+func (s *search) relative(signals ...Signal) {
+	for _, signal := range signals {
+		var scale scaler
+		for _, c := range s.candidates {
+			scale.see(c.File, c.Signals[signal])
+		}
+		for _, c := range s.candidates {
+			c.Signals[signal] = scale.apply(c.Signals[signal])
+		}
+	}
+}
+
+// scaler brings a score to 1 for the best source file. Tests repeat a task's words, so they may
+// score more, up to a cap, without pressing the source files together.
+type scaler struct{ source, any float32 }
+
+const scaleCap = 2
+
+func (s *scaler) see(file *index.File, value float32) {
+	if s.any = max(s.any, value); value > s.source && roleOf(file) == sourceRole {
+		s.source = value
+	}
+}
+
+func (s *scaler) apply(value float32) float32 {
+	if value == 0 {
+		return 0
+	}
+	return value / max(s.source, s.any/scaleCap)
+}
+
+func flag(b bool) float32 {
+	if b {
+		return 1
+	}
+	return 0
+}

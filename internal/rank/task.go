@@ -1,0 +1,187 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"cairn/internal/words"
+)
+
+const (
+	// MaxTask is how many bytes of a task are read.
+	MaxTask = 64 << 10
+	// mostTerms bounds the look-ups for one task; the title's terms come first.
+	mostTerms = 250
+	// titleWords is where a first line that runs on stops being a title.
+	titleWords = 30
+	// titleWeight is what a term gains for standing in the title.
+	titleWeight = 3
+)
+
+// task is what a task's text says, before any look at the index.
+type task struct {
+	title string
+	// text is the whole task less its noise; raw still has the links.
+	text, raw string
+	terms     []term
+	places    map[string]int
+	// names holds the words that could name a symbol, as spelled.
+	names map[string]*name
+	// members holds each "a.b" of the text.
+	members map[string]bool
+}
+
+// term is one search term of the task.
+type term struct {
+	text string
+	hash uint32
+	// word is how the task first spelled it.
+	word  string
+	count int
+	title bool
+	// joined is set for two neighbouring words read as one name: "query set".
+	joined bool
+	// code is set for the whole of a word that is written as code.
+	code bool
+}
+
+// weight grows slowly with repeats, so that a pasted log does not drown the subject.
+func (t *term) weight() float32 {
+	weight := 3 * float32(t.count) / float32(t.count+2)
+	if t.title {
+		weight += titleWeight
+	}
+	if t.joined {
+		weight /= 2
+	}
+	return weight
+}
+
+// name is a word of the task that a file may define.
+type name struct {
+	title bool
+	// code is set when its shape or its place shows that it is code and no English word.
+	code bool
+}
+
+func analyze(raw string) *task {
+	raw = strings.ReplaceAll(strings.ToValidUTF8(raw[:min(len(raw), MaxTask)], " "), "\r\n", "\n")
+	t := &task{raw: raw, text: withoutNoise(raw), places: map[string]int{}, names: map[string]*name{}, members: map[string]bool{}}
+	t.title = titleOf(t.text)
+	t.read(t.title, true)
+	t.read(t.text[len(t.title):], false)
+	return t
+}
+
+// titleOf is the first line of the text, or its first sentences if it runs on.
+func titleOf(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	count, sentence := 0, 0
+	for start, end := words.Next(line, 0); start < len(line); start, end = words.Next(line, end) {
+		if count++; count > titleWords {
+			if sentence > 0 {
+				return line[:sentence]
+			}
+			return line[:start]
+		}
+		if strings.HasPrefix(line[end:], ". ") && count > titleWords/3 {
+			sentence = end
+		}
+	}
+	return line
+}
+
+func (t *task) read(text string, title bool) {
+	before, beforeEnd := "", -1
+	for start, end := words.Next(text, 0); start < len(text); start, end = words.Next(text, end) {
+		word := text[start:end]
+		code := looksLikeCode(text, start, end)
+		terms := words.AppendTerms(nil, word)
+		for i, found := range terms {
+			if !words.Stop(found) && (code || !isChatter(strings.ToLower(word))) {
+				t.add(term{text: found, word: word, title: title, code: code && i == len(terms)-1})
+			}
+		}
+		if len(terms) > 0 && (code || title) {
+			known := t.names[word]
+			if known == nil {
+				known = &name{}
+				t.names[word] = known
+			}
+			known.title, known.code = known.title || title, known.code || code
+		}
+		if before != "" {
+			t.pair(before, text[beforeEnd:start], word, title)
+		}
+		before, beforeEnd = word, end
+	}
+}
+
+// pair notes what two neighbouring words may mean together.
+func (t *task) pair(first, gap, second string, title bool) {
+	switch gap {
+	case ".", "::", "#", "->", "().":
+		t.members[first+"."+second] = true
+	case " ", "-":
+		if (title || gap == "-") && len(first) > 1 && len(second) > 1 && first[0] < unicode.MaxASCII &&
+			!words.Stop(words.Whole(first)) && !words.Stop(words.Whole(second)) {
+			t.add(term{text: words.Whole(first + second), word: first + gap + second, title: title, joined: true})
+		}
+	}
+}
+
+func (t *task) add(found term) {
+	place, known := t.places[found.text]
+	if !known {
+		if len(t.terms) >= mostTerms {
+			return
+		}
+		found.hash, place = words.Hash(found.text), len(t.terms)
+		t.places[found.text], t.terms = place, append(t.terms, found)
+	}
+	kept := &t.terms[place]
+	kept.count++
+	kept.code, kept.joined = kept.code || found.code, kept.joined && found.joined
+}
+
+// term is the task's term for a stem, or nil.
+func (t *task) term(stem string) *term {
+	if place, ok := t.places[stem]; ok {
+		return &t.terms[place]
+	}
+	return nil
+}
+
+func (t *task) titleHas(stems ...string) bool {
+	return slices.ContainsFunc(stems, func(word string) bool {
+		found := t.term(words.Stem(word))
+		return found != nil && found.title
+	})
+}
+
+func looksLikeCode(text string, start, end int) bool {
+	word := text[start:end]
+	if len(word) < 3 {
+		return false
+	}
+	if strings.Contains(word, "_") || strings.ContainsFunc(word[1:], unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) {
+		return true
+	}
+	before, after := text[:start], text[end:]
+	return strings.HasPrefix(after, "(") || strings.HasPrefix(after, "`") || strings.HasSuffix(before, "`") || strings.HasSuffix(before, "::") ||
+		strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..") || len(after) > 1 && after[0] == '.' && unicode.IsLetter(rune(after[1]))
+}
+
+// spelling is the term as the task wrote it: the whole word, or the part of it that it stems from.
+func (t *term) spelling() string {
+	if words.Whole(t.word) == t.text {
+		return t.word
+	}
+	for part := range words.Parts(t.word) {
+		if words.Whole(part) == t.text {
+			return part
+		}
+	}
+	return t.text
+}

@@ -1,0 +1,124 @@
+package rank
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"cairn/internal/scan"
+)
+
+// mostTests is how many tests stand beside a file.
+const mostTests = 3
+
+// testFinder pairs source files with their tests.
+type testFinder struct {
+	*search
+	// named holds the places of the tests of each subject.
+	named map[string][]int
+}
+
+func (s *search) newTestFinder(candidates []*Candidate) *testFinder {
+	f := &testFinder{search: s, named: map[string][]int{}}
+	subjects := map[string]bool{}
+	for _, c := range candidates {
+		subjects[subjectOf(c.File.Path)] = true
+	}
+	for place := range s.files {
+		file := &s.files[place]
+		if file.Category != scan.Test || !file.Parsed {
+			continue
+		}
+		// Most tests are about none of the files, which a plain search shows more quickly.
+		name := strings.ToLower(path.Base(file.Path))
+		for subject := range subjects {
+			if strings.Contains(name, subject) && strings.EqualFold(cmp.Or(scan.TestSubject(path.Base(file.Path)), stemOf(file.Path)), subject) {
+				f.named[subject] = append(f.named[subject], place)
+			}
+		}
+	}
+	return f
+}
+
+func subjectOf(file string) string {
+	own, _ := ownName(file)
+	return strings.ToLower(strings.TrimLeft(own, "_"))
+}
+
+// testsOf returns the tests that are named after a file or that import it, those that fit the task first.
+func (f *testFinder) testsOf(c *Candidate) ([]string, error) {
+	if c.File.Category != scan.Source {
+		return nil, nil
+	}
+	importers, err := f.Importers(c.File)
+	if err != nil {
+		return nil, err
+	}
+	worth := map[int]float32{}
+	for _, importer := range importers {
+		if place, ok := f.Index.Find(importer); ok && f.files[place].Category == scan.Test && scan.IsTestCase(importer) {
+			worth[place] = 0.1
+		}
+	}
+	for _, place := range f.named[subjectOf(c.File.Path)] {
+		if test := &f.files[place]; sameFamily(test.Language, c.File.Language) && (worth[place] > 0 || f.nearest(c, test.Path)) {
+			worth[place]++
+		}
+	}
+	places := make([]int, 0, len(worth))
+	for place := range worth {
+		places, worth[place] = append(places, place), worth[place]+f.rough[place].text/2
+	}
+	slices.SortFunc(places, func(a, b int) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), a-b) })
+	var tests []string
+	for _, place := range places[:min(len(places), mostTests)] {
+		if worth[place] >= worth[places[0]]/3 {
+			tests = append(tests, f.files[place].Path)
+		}
+	}
+	return tests, nil
+}
+
+func sameFamily(a, b string) bool {
+	family := func(language string) string {
+		switch language {
+		case "typescript", "vue", "svelte":
+			return "javascript"
+		case "kotlin":
+			return "java"
+		case "cpp":
+			return "c"
+		}
+		return language
+	}
+	return family(a) == family(b)
+}
+
+// nearest reports whether no other source file of the same name lies nearer to a test, by the
+// folder names that the paths share.
+func (f *testFinder) nearest(c *Candidate, test string) bool {
+	if c.File.Language == "go" {
+		return scan.Dir(test) == scan.Dir(c.File.Path)
+	}
+	folders := strings.Split(scan.Dir(test), "/")
+	nearness := func(file string) (n int) {
+		for dir := range strings.SplitSeq(scan.Dir(file), "/") {
+			if slices.Contains(folders, dir) {
+				n += 4
+			}
+			n--
+		}
+		return n
+	}
+	own, name := nearness(c.File.Path), "/"+path.Base(c.File.Path)
+	if isIndexName(stemOf(c.File.Path)) {
+		name = "/" + path.Base(scan.Dir(c.File.Path)) + name
+	}
+	for i := range f.files {
+		if rival := &f.files[i]; rival.Category == scan.Source && strings.HasSuffix(rival.Path, name) && nearness(rival.Path) > own {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,121 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	mostReasons = 3
+	// namedWords is how many names or words one reason lists.
+	namedWords = 4
+)
+
+// reason is a group of signals, and how to say that they held.
+type reason struct {
+	signals []Signal
+	// say gives "" when the signals are too weak to speak of.
+	say func(*search, *Candidate) string
+}
+
+func fixed(text string, signal Signal, least float32) func(*search, *Candidate) string {
+	return func(_ *search, c *Candidate) string {
+		if c.Signals[signal] < least {
+			return ""
+		}
+		return text
+	}
+}
+
+// reasons covers every signal but those that say what sort of file or task it is.
+func reasons() []reason {
+	return []reason{
+		{[]Signal{Mention, MentionInTitle}, fixed("named in the task", Mention, 0.1)},
+		{[]Signal{Frame, LastFrame}, fixed("in the stack trace", Frame, 0.1)},
+		{[]Signal{Phrase}, sayPhrase},
+		{[]Signal{Defines, DefinesTitle, DefinesMember}, sayDefined},
+		{[]Signal{Path, TitlePath, FileName, FileNameInTitle, FolderName, MentionedFolder}, fixed("path matches", Path, 0.3)},
+		{[]Signal{Names, TitleNames, SymbolWords}, fixed("symbol names match", Names, 0.5)},
+		{[]Signal{Text, Title, Cover, RarestWord, UsesName, Chunk, TitleChunk, ChunkCover, SecondChunk}, sayWords},
+		{[]Signal{SimilarCommits, CommitWords}, fixed("changed by similar commits", SimilarCommits, 0.3)},
+		{[]Signal{Companion}, fixed("changes with matching tests or docs", Companion, 0.6)},
+		{[]Signal{MatchingTest}, fixed("its test matches", MatchingTest, 0.5)},
+		{[]Signal{Changes, RecentChanges, Fixes}, func(s *search, c *Candidate) string {
+			if len(s.History.Commits) < recentCommits {
+				return ""
+			}
+			return fixed("changes often", RecentChanges, 0.85)(s, c)
+		}},
+	}
+}
+
+// why names what sets a file apart: each reason's worth is how far the file's score would fall if
+// those signals were only as strong as the candidates' mean.
+func (s *search) why(c *Candidate) []string {
+	type said struct {
+		text  string
+		worth float32
+	}
+	var found []said
+	model := &models().Files
+	score := model.Score(c.Signals[:])
+	for _, r := range reasons() {
+		text, without := r.say(s, c), c.Signals
+		if text == "" {
+			continue
+		}
+		for _, signal := range r.signals {
+			without[signal] = 0
+			for _, rival := range s.candidates {
+				without[signal] += rival.Signals[signal] / float32(len(s.candidates)+1)
+			}
+		}
+		found = append(found, said{text, score - model.Score(without[:])})
+	}
+	slices.SortStableFunc(found, func(a, b said) int { return cmp.Compare(b.worth, a.worth) })
+	var why []string
+	for _, r := range found[:min(len(found), mostReasons)] {
+		why = append(why, r.text)
+	}
+	if len(why) == 0 {
+		return []string{"changed by loosely similar commits"}
+	}
+	return why
+}
+
+func sayPhrase(_ *search, c *Candidate) string {
+	if c.Signals[Phrase] < 0.5 {
+		return ""
+	}
+	return "contains " + strconv.Quote(c.phrase)
+}
+
+func sayDefined(s *search, c *Candidate) string {
+	if c.Signals[Defines] < 0.2 {
+		return ""
+	}
+	strength := func(name string) float32 { return 2*flag(s.names[name].title) + flag(s.names[name].code) }
+	names := slices.Clone(c.defined)
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(strength(b), strength(a)) })
+	return "defines " + strings.Join(names[:min(len(names), namedWords-1)], ", ")
+}
+
+func sayWords(s *search, c *Candidate) string {
+	terms := slices.Clone(c.terms)
+	slices.SortStableFunc(terms, func(a, b int) int { return cmp.Compare(s.lists[b].weight, s.lists[a].weight) })
+	var spelled []string
+	for _, i := range terms {
+		t := &s.terms[i]
+		word := t.spelling()
+		covered := func(shown string) bool { return strings.Contains(strings.ToLower(shown), strings.ToLower(word)) }
+		if len(spelled) < namedWords && !t.joined && !slices.ContainsFunc(spelled, covered) {
+			spelled = append(spelled, word)
+		}
+	}
+	if len(spelled) == 0 {
+		return ""
+	}
+	return "words: " + strings.Join(spelled, ", ")
+}
