@@ -52,7 +52,7 @@ type Match struct {
 	Why   []string
 	// Symbols are the likeliest first.
 	Symbols []SymbolMatch
-	Tests []string
+	Tests   []string
 }
 
 // Candidate is a file with all its signals.

@@ -33,7 +33,7 @@ func (s *search) newTestFinder(candidates []*Candidate) *testFinder {
 		// Most tests are about none of the files, which a plain search shows more quickly.
 		name := strings.ToLower(path.Base(file.Path))
 		for subject := range subjects {
-			if strings.Contains(name, subject) && strings.EqualFold(cmp.Or(scan.TestSubject(path.Base(file.Path)), stemOf(file.Path)), subject) {
+			if strings.Contains(name, subject) && strings.EqualFold(cmp.Or(scan.TestSubject(path.Base(file.Path)), stemOf(file.Path)), subject) && scan.IsTestCase(file.Path) {
 				f.named[subject] = append(f.named[subject], place)
 			}
 		}
