@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,6 +15,9 @@ import (
 
 // ErrUnsafe marks a name that leaves the root, passes through a link or is not a regular file.
 var ErrUnsafe = errors.New("unsafe path")
+
+// ErrTooLarge marks a file that is larger than its reader allows.
+var ErrTooLarge = errors.New("too large")
 
 // Root is a folder that bounds every operation. Names below it are relative and use slashes.
 type Root struct {
@@ -71,7 +75,10 @@ func (r Root) Open(name string) (*os.File, error) {
 }
 
 // Read returns a regular file's content. The error for an absent file matches fs.ErrNotExist.
-func (r Root) Read(name string) ([]byte, error) {
+func (r Root) Read(name string) ([]byte, error) { return r.ReadSmall(name, math.MaxInt64) }
+
+// ReadSmall is Read, but fails with ErrTooLarge for a file of more than limit bytes.
+func (r Root) ReadSmall(name string, limit int64) ([]byte, error) {
 	file, err := r.Open(name)
 	if err != nil {
 		return nil, err
@@ -80,6 +87,9 @@ func (r Root) Read(name string) ([]byte, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
+	}
+	if info.Size() > limit {
+		return nil, fmt.Errorf("%s: %w: %d bytes, and the limit is %d", name, ErrTooLarge, info.Size(), limit)
 	}
 	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = content.ReadFrom(file)
