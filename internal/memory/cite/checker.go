@@ -33,6 +33,9 @@ func (f Freshness) Stale() bool { return f == Changed || f == Missing }
 type Outline struct {
 	Fingerprint uint64
 	Symbols     []Symbol
+	// Plain is set for a language whose symbols are not known. A name that such a file mentions may
+	// be cited, and has the whole file's fingerprint.
+	Plain bool
 }
 
 // Symbol is a definition's name, "Type.member" for a member, and its fingerprint.
@@ -133,9 +136,9 @@ func (c *Checker) current(ref Ref) (Citation, bool) {
 		return Citation{}, false
 	}
 	now := Citation{Ref: ref, FileHash: f.hash}
-	if ref.Symbol == "" {
+	if ref.Symbol == "" || c.outline(f).Plain {
 		now.Fingerprint = c.outline(f).Fingerprint
-		return now, true
+		return now, ref.Symbol == "" || c.mentions(ref.Path, ref.Symbol)
 	}
 	found := false
 	for _, s := range c.outline(f).Symbols {
@@ -148,20 +151,17 @@ func (c *Checker) current(ref Ref) (Citation, bool) {
 
 // named returns the full names of the file's symbols that ref may mean: a member needs no type.
 func (c *Checker) named(ref Ref) []string {
+	if _, ok := c.current(ref); ok {
+		return []string{ref.Symbol}
+	}
 	var names []string
 	for _, s := range c.outline(c.file(ref.Path)).Symbols {
-		if s.Name == ref.Symbol {
-			return []string{s.Name}
-		}
 		if strings.HasSuffix(s.Name, "."+ref.Symbol) && !slices.Contains(names, s.Name) {
 			names = append(names, s.Name)
 		}
 	}
 	return names
 }
-
-// ErrNoSymbol marks a citation of a file that exists, but has no such symbol.
-var ErrNoSymbol = errors.New("no such symbol")
 
 // Cite fingerprints ref, and refuses one that does not exist or leaves the root.
 func (c *Checker) Cite(ref Ref) (Citation, error) {
@@ -176,7 +176,7 @@ func (c *Checker) Cite(ref Ref) (Citation, error) {
 	if ref.Symbol != "" {
 		names := c.named(ref)
 		if len(names) == 0 {
-			return Citation{}, fmt.Errorf("cannot cite %s: %w in the file; `cairn outline %s` lists them", ref, ErrNoSymbol, ref.Path)
+			return Citation{}, fmt.Errorf("cannot cite %s: the file has no such symbol; `cairn outline %s` lists them", ref, ref.Path)
 		}
 		if len(names) > 1 {
 			return Citation{}, fmt.Errorf("cannot cite %s: it may mean %s; name one", ref, strings.Join(names, " or "))

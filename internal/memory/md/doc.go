@@ -106,6 +106,18 @@ func (d *Doc) Find(titles ...string) *Section {
 	return nil
 }
 
+// Header returns the section that holds the fields of the whole document: the title's, or else
+// the text ahead of the first heading.
+func (d *Doc) Header() *Section {
+	if len(d.Sections) == 0 || d.Sections[0].Level > 1 {
+		d.Sections = slices.Insert(d.Sections, 0, &Section{Body: d.eol, eol: d.eol})
+	}
+	if len(d.Sections) > 1 && d.Sections[0].Level == 0 && d.Sections[1].Level == 1 {
+		return d.Sections[1]
+	}
+	return d.Sections[0]
+}
+
 // Group returns the section at index i and the deeper ones that follow it, up to one that starts
 // a group of its own.
 func (d *Doc) Group(i int, starts func(*Section) bool) []*Section {
@@ -159,4 +171,13 @@ func withEOL(text, eol string) string {
 		return text
 	}
 	return strings.ReplaceAll(text, "\n", eol)
+}
+
+// Like encodes text as the file is encoded, with CRLF line ends if the file has them and text has none.
+func Like(file []byte, text string) []byte {
+	old, enc := decode(file)
+	if strings.HasSuffix(firstLine(old), "\r\n") && !strings.Contains(text, "\r\n") {
+		text = withEOL(text, "\r\n")
+	}
+	return enc.encode(text)
 }

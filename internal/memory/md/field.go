@@ -1,6 +1,9 @@
 package md
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Field is a label and its value, which runs to the next label.
 type Field struct {
@@ -44,7 +47,7 @@ func (s *Section) fields(plain bool) []Field {
 	var fields []Field
 	for at := 0; at < len(s.Body); {
 		line := firstLine(s.Body[at:])
-		size := max(len(line), fenceSize(s.Body[at:]))
+		size := len(Unit(s.Body[at:]))
 		label, value := read(line)
 		// Under labels that are not list items, a list of bold terms is part of a value.
 		inValue := len(fields) > 0 && bullet(line) > 0 && bullet(s.Body[fields[0].Start:]) == 0
@@ -115,4 +118,33 @@ func valueText(value string) string {
 		return first + "\n"
 	}
 	return first + "\n" + Escape(rest) + "\n"
+}
+
+// Prose returns the raw text ahead of the section's first field.
+func (s *Section) Prose() string {
+	if fields := s.Fields(); len(fields) > 0 {
+		return s.Body[:fields[0].Start]
+	}
+	return s.Body
+}
+
+// SetList sets a field whose value is a list below the label, and keeps the text after the list.
+func (s *Section) SetList(label, value string) {
+	s.set(label, value, func(f Field) int {
+		end := f.lineEnd()
+		for end < f.End && bullet(firstLine(s.Body[end:])) > 0 {
+			end += len(firstLine(s.Body[end:]))
+		}
+		return end
+	})
+}
+
+// Values returns the text of each field by its label in lower case.
+func (s *Section) Values() map[string]string {
+	fields := s.Fields()
+	values := make(map[string]string, len(fields))
+	for _, f := range slices.Backward(fields) {
+		values[strings.ToLower(f.Label)] = f.Text()
+	}
+	return values
 }

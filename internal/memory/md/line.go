@@ -158,3 +158,6 @@ func Name(text string) string {
 
 // SameName reports whether two labels or titles are spellings of one name.
 func SameName(a, b string) bool { return strings.EqualFold(a, b) || Name(a) == Name(b) }
+
+// Unit returns the first line of text, or the whole code fence that it opens.
+func Unit(text string) string { return text[:max(len(firstLine(text)), fenceSize(text))] }

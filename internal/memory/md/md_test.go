@@ -59,9 +59,9 @@ func TestStoredTextComesBackTheSame(t *testing.T) {
 		}
 		doc := Parse([]byte(rapid.SampledFrom([]string{"# T\n", "# T\r\n", "# T\n```"}).Draw(t, "start")))
 		doc.Add(2, "A "+OneLine(text), FieldText("A", text)+FieldText("B", "\n"+text))
-		list := doc.Add(2, "List", "")
-		list.AddEntry(ItemText("* "+text, ""))
-		list.AddEntry(ItemText(text, "tag"))
+		list := doc.Add(2, "List", "Empty")
+		list.AddEntry(ItemText("* "+text, ""), func(Entry) bool { return true })
+		list.AddEntry(ItemText(text, "tag"), func(Entry) bool { return false })
 
 		got := Parse(doc.Bytes()).Sections
 		if len(got) != 3 || got[1].Title != "A "+OneLine(text) {
