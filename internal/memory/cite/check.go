@@ -52,7 +52,7 @@ func (c *Checker) mayHaveMovedTo(cited Citation, names []string) bool {
 	if len(names) == 0 {
 		return false
 	}
-	if !c.exists(cited.Path) {
+	if !c.Exists(cited.Path) {
 		return true
 	}
 	return cited.Symbol != "" && slices.ContainsFunc(names, func(name string) bool {
@@ -104,7 +104,7 @@ func (c *Checker) follow(cited Citation) (Citation, bool) {
 	if len(same) == 1 {
 		return same[0], true
 	}
-	if !c.exists(cited.Path) {
+	if !c.Exists(cited.Path) {
 		if renamed := c.code.Renamed(cited.Path); renamed != "" {
 			if now, ok := c.current(Ref{renamed, cited.Symbol}); ok {
 				return now, true

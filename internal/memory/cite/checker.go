@@ -187,8 +187,8 @@ func (c *Checker) Cite(ref Ref) (Citation, error) {
 	return citation, nil
 }
 
-// exists is cheaper than file: it reads nothing, and lists each folder once.
-func (c *Checker) exists(name string) bool {
+// Exists reports whether there is a file or folder of that name. It reads nothing, and lists each folder once.
+func (c *Checker) Exists(name string) bool {
 	dir := path.Dir(name)
 	if !c.listed[dir] {
 		c.listed[dir] = true

@@ -198,3 +198,6 @@ func (d Decision) SetCitations(citations []cite.Citation, now string) {
 	}
 	d.Sections[0].SetLine("Confirmed", now)
 }
+
+// Reread returns the entry as its sections now have it.
+func (d Decision) Reread() Decision { return readDecision(d.Sections) }
