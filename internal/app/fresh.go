@@ -16,6 +16,9 @@ func (p *Project) tree() *scan.Tree {
 func (p *Project) stored(ctx context.Context) (_ *index.Index, err error) {
 	if p.index == nil {
 		p.index, err = index.Open(ctx, p.tree(), p.notify)
+		if err == nil {
+			p.importKept(ctx, p.index)
+		}
 	}
 	return p.index, err
 }
@@ -37,6 +40,9 @@ func (p *Project) sync(ctx context.Context, treeOnly bool) (index.Changes, error
 	}
 	changes, err := x.Sync(ctx, index.SyncOptions{TreeOnly: treeOnly, Progress: p.options.Progress, Derive: p.derive})
 	p.synced = err == nil && !treeOnly
+	if err == nil {
+		p.mirror(ctx, x)
+	}
 	return changes, err
 }
 

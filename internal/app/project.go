@@ -23,6 +23,10 @@ type Options struct {
 	Notify func(message string)
 	// Progress is told how far a sync has come. It may be nil.
 	Progress func(done, total int)
+	// Writer signs what is written to the memory.
+	Writer Writer
+	// Hurried keeps the memory from building a first index to follow code that has moved.
+	Hurried bool
 }
 
 // Project is one project for the length of one request. It is not safe for concurrent use.
@@ -39,6 +43,8 @@ type Project struct {
 	history *history.Log
 	// wrote is set by an operation that has changed users' data, and so must not be run twice.
 	wrote bool
+	// said holds the remarks that notifyOnce has made.
+	said []string
 }
 
 // Open finds the project and reads its settings. The index opens when an operation first needs it.

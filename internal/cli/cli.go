@@ -73,6 +73,7 @@ func (d *door) rootCommand() *cobra.Command {
 	root.PersistentFlags().StringVar(&d.root, "root", "", "the project's folder `DIR` (default: the enclosing git work tree)")
 	root.PersistentFlags().BoolVar(&d.json, "json", false, "print one JSON object")
 	addGroup(root, "map", "The map:", d.mapCommands()...)
+	addGroup(root, "memory", "The memory:", d.memoryCommands()...)
 	root.AddCommand(d.versionCommand())
 	return root
 }

@@ -21,8 +21,9 @@ const maxInput = 64 << 20
 // door is the state of one command line.
 type door struct {
 	Streams
-	root string
-	json bool
+	root   string
+	json   bool
+	writer app.Writer
 	// parsed is set once the command line is known to be well formed.
 	parsed    bool
 	stdinRead bool
@@ -57,7 +58,7 @@ func (d *door) options() (app.Options, error) {
 	if err != nil {
 		return app.Options{}, fmt.Errorf("cannot tell the current folder (%w); change to one that exists", err)
 	}
-	return app.Options{Root: d.root, Dir: dir, Notify: d.notify, Progress: progressBar(d.Err)}, nil
+	return app.Options{Root: d.root, Dir: dir, Notify: d.notify, Progress: progressBar(d.Err), Writer: d.writer}, nil
 }
 
 func (d *door) print(answer brief.Answer) error {

@@ -19,7 +19,8 @@ const MaxSize = 1 << 20
 
 // Config is a project's settings, with the defaults filled in.
 type Config struct {
-	Paths Paths `yaml:"paths"`
+	Paths  Paths  `yaml:"paths"`
+	Memory Memory `yaml:"memory"`
 }
 
 // Paths says where Cairn keeps its files, relative to the root and with slashes.
@@ -32,7 +33,8 @@ type Paths struct {
 // Default is the configuration of a project without a settings file.
 func Default() Config {
 	return Config{
-		Paths: Paths{Index: ".cache/context.db", Health: ".prodigy", Memory: ".workspace"},
+		Paths:  Paths{Index: ".cache/context.db", Health: ".prodigy", Memory: ".workspace"},
+		Memory: Memory{KeepVersions: defaultVersions},
 	}
 }
 
@@ -61,6 +63,9 @@ func Load(root string) (Config, error) {
 func Parse(data []byte) (Config, error) {
 	config := Default()
 	if err := DecodeYAML(FileName, data, &config); err != nil {
+		return Config{}, err
+	}
+	if err := config.Memory.check(); err != nil {
 		return Config{}, err
 	}
 	return config, config.Paths.clean()

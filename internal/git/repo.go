@@ -107,3 +107,18 @@ func readSmall(path string) string {
 	data, _ := os.ReadFile(path)
 	return string(data)
 }
+
+// OtherTops returns the top folders that git has on record for the repository's other work trees.
+func (r *Repo) OtherTops() (tops []string) {
+	if main := r.MainTop(); main != "" {
+		tops = append(tops, main)
+	}
+	linked, _ := os.ReadDir(filepath.Join(r.Common, "worktrees"))
+	for _, entry := range linked {
+		dir := filepath.Join(r.Common, "worktrees", entry.Name())
+		if file := readLine(filepath.Join(dir, "gitdir")); file != "" && dir != r.Dir {
+			tops = append(tops, filepath.Dir(absolute(dir, file)))
+		}
+	}
+	return tops
+}

@@ -36,7 +36,7 @@ func editable(name string) (document.Kind, error) {
 // Content is a document's text, and the hash by which a write names it.
 type Content struct {
 	Content string `json:"content"`
-	Hash    string `json:"hash"`
+	Hash    string `json:"hash,omitempty"`
 }
 
 // Show returns a document, or the empty layout of one that does not exist yet.

@@ -25,17 +25,21 @@ type Handoff struct {
 	Path string `json:"path"`
 
 	Time time.Time `json:"-"`
+	// Derived is set when the lists were copied from the documents, and not written for the handoff.
+	Derived bool `json:"-"`
 	// The rest is written for people who read the file; a reader has the live documents.
 	Decisions, Progress, Quality []string `json:"-"`
 }
 
-const nothing = "None"
+const nothing, program = "None", "Cairn"
+
+var writtenBy = field{label: "Written By"}
 
 // Bytes returns the handoff's file.
 func (h Handoff) Bytes() []byte {
 	doc := md.Parse(nil)
 	doc.Add(1, "Agent Handoff: "+h.From+" → "+h.To, "\n"+md.FieldText("Created", h.Created)+md.FieldText("Handoff ID", h.ID)+
-		md.FieldText("Source Agent", h.From)+md.FieldText("Target Agent", h.To))
+		md.FieldText("Source Agent", h.From)+md.FieldText("Target Agent", h.To)+writtenBy.text(program))
 	list := func(title, marker string, texts []string) {
 		var body strings.Builder
 		for _, text := range texts {
@@ -71,6 +75,7 @@ func ReadHandoff(data []byte) (h Handoff, ok bool) {
 		To:   cmp.Or(v.line(field{"Target Agent", "", []string{"to"}}), strings.TrimSpace(to), Unknown),
 	}
 	h.Time, _ = ParseTime(h.Created)
+	h.Derived = v.line(writtenBy) == program
 	h.Notes = prose(doc.Find("Handoff Notes", "Notes"), "No additional notes provided")
 	h.Summary = prose(doc.Find("Current Work", "Context Summary"), "No work description provided")
 	h.NextActions, h.Files, h.Blockers = openItems(doc, "next", "recommendations"), openItems(doc, "files"), openItems(doc, "blockers")

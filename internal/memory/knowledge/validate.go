@@ -2,6 +2,7 @@ package knowledge
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -49,4 +50,20 @@ func (c *Common) validate() error {
 		return fmt.Errorf("unknown confidence %q; use %s or %s", c.Confidence, Validated, Inferred)
 	}
 	return nil
+}
+
+// ParseSteps reads steps that nobody checked. One of another shape is kept as an action.
+func ParseSteps(text string) (steps []Step) {
+	var list []json.RawMessage
+	if json.Unmarshal([]byte(text), &list) != nil || len(list) == 0 {
+		return []Step{{Action: text}}
+	}
+	for _, raw := range list {
+		var step Step
+		if json.Unmarshal(raw, &step) != nil || step == (Step{}) {
+			step.Action = strings.Trim(string(raw), `"`)
+		}
+		steps = append(steps, step)
+	}
+	return steps
 }
