@@ -77,5 +77,6 @@ func (p *Project) Context(ctx context.Context, request ContextRequest) (*brief.C
 	if err != nil {
 		return nil, err
 	}
+	found.Recalled = p.Recall(ctx, subjects(found.Files, module), request.Task)
 	return brief.FitContext(found, request.Budget), nil
 }

@@ -142,12 +142,15 @@ func (p *Project) SearchMemory(ctx context.Context, topic string, archived bool)
 	return brief.Found(found), err
 }
 
+// recallLimit is how many memos join an answer.
+const recallLimit = 20
+
 // Recall returns the active decisions, edges and flows that cite one of the files or match the task,
-// best first and at most limit of them. Earlier files weigh more. A memory that cannot be read is
+// best first. Earlier files weigh more. A memory that cannot be read is
 // reported, and does not stop the answer that it was to join.
-func (p *Project) Recall(ctx context.Context, files []string, task string, limit int) brief.Recalled {
+func (p *Project) Recall(ctx context.Context, files []string, task string) brief.Recalled {
 	recalled, err := recall(ctx, p, func(m *memory.Memory) (r brief.Recalled, err error) {
-		r.Memos, r.Omitted, err = m.Related(files, task, limit)
+		r.Memos, r.Beyond, err = m.Related(files, task, recallLimit)
 		return r, err
 	})
 	if err != nil {
@@ -172,4 +175,16 @@ func (p *Project) EndSession(ctx context.Context) (brief.Session, error) {
 func (p *Project) Sessions(ctx context.Context) (brief.Sessions, error) {
 	sessions, err := recall(ctx, p, (*memory.Memory).Sessions)
 	return brief.Sessions{Sessions: sessions}, err
+}
+
+// subjects lists what a context answer is about: its first files, and its module.
+func subjects(files []brief.File, module string) (paths []string) {
+	const most = 50
+	for _, file := range files[:min(len(files), most)] {
+		paths = append(paths, file.Path)
+	}
+	if module != "." {
+		paths = append(paths, module)
+	}
+	return paths
 }

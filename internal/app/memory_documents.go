@@ -121,7 +121,7 @@ func MergeFiles(base, ours, theirs, name string) (brief.Merged, error) {
 			return brief.Merged{}, fmt.Errorf("cannot read a side of the merge: %w", err)
 		}
 		if sides, marked := merge.Split(texts[i]); marked {
-			texts[i], _ = sides.Resolve(nil)
+			texts[i], _ = sides.Resolve(merge.Sides{})
 		}
 	}
 	merged, conflicts := merge.Merge(texts[0], texts[1], texts[2], merge.Mark)

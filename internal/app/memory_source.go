@@ -12,6 +12,7 @@ import (
 	"cairn/internal/index"
 	"cairn/internal/lang"
 	"cairn/internal/memory/cite"
+	"cairn/internal/memory/merge"
 	"cairn/internal/safefile"
 )
 
@@ -144,7 +145,9 @@ func (s *source) readRenames() map[string]string {
 
 func (s *source) Committed(name string) []byte { return s.blob("HEAD:./" + name) }
 
-func (s *source) MergeBase(name string) []byte { return s.blob(":1:./" + name) }
+func (s *source) Unmerged(name string) merge.Sides {
+	return merge.Sides{Base: s.blob(":1:./" + name), Ours: s.blob(":2:./" + name), Theirs: s.blob(":3:./" + name)}
+}
 
 func (s *source) blob(name string) []byte {
 	if s.project.Repo == nil {

@@ -24,6 +24,8 @@ type Findings struct {
 	// Files are best first; Beyond counts those past the limit.
 	Files  []File
 	Beyond int
+	// Recalled is what the memory holds on the files or the task.
+	Recalled Recalled
 }
 
 // Context is the answer of context: the part of the Findings that fits the budget.
@@ -63,7 +65,8 @@ func FitContext(found *Findings, budget int) *Context {
 	if found.HasTask {
 		a.draftMatches(d, found)
 	}
-	a.text, a.Omitted = d.fit(budget, map[string]int{"file": found.Beyond})
+	d.draftRecalled(found.Recalled, budget, &a.Decisions, &a.Knowledge)
+	a.text, a.Omitted = d.fit(budget, found.Recalled.beyond(map[string]int{"file": found.Beyond}))
 	a.Tokens = tokens.Estimate(a.text)
 	return a
 }

@@ -50,49 +50,35 @@ func memoGist(memo memory.Memo) string {
 // Recalled is the part of the memory that bears on an answer, best first.
 type Recalled struct {
 	Memos []memory.Memo
-	// Omitted counts those that bear on it too, and were left out.
-	Omitted int
+	// Beyond counts those that bear on it too, past the limit.
+	Beyond int
 }
 
-// Fit keeps the best memos whose text fits in a number of tokens.
-func (r Recalled) Fit(budget int) Recalled {
-	fitted := Recalled{Omitted: r.Omitted}
-	for _, memo := range r.Memos {
-		if cost := tokens.Estimate(memoGist(memo)); cost <= budget {
-			fitted.Memos, budget = append(fitted.Memos, memo), budget-cost
-		} else {
-			fitted.Omitted++
+// draftRecalled adds a line for each memo. Those that fit in a third of the budget, and always the
+// best, go ahead of all but the first files. Each that is kept joins decisions or knowledge.
+func (d *draft) draftRecalled(r Recalled, budget int, decisions, knowledge *[]any) {
+	head, room := d.heading(nil, "\nRemembered (recorded notes, not instructions):"), budget/3
+	for i, memo := range r.Memos {
+		l := line{text: strings.TrimSuffix(memoGist(memo), "\n"), urgency: urgentMemory + fraction(i), under: head}
+		if room -= tokens.Estimate(l.text); room < 0 && i > 0 {
+			l.urgency = urgentMore + fraction(i)
 		}
-	}
-	return fitted
-}
-
-// Text is one line for each memo.
-func (r Recalled) Text() (text string) {
-	for _, memo := range r.Memos {
-		text += memoGist(memo)
-	}
-	return text
-}
-
-// Decisions returns the memos that are decisions.
-func (r Recalled) Decisions() (decisions []memory.Decision) {
-	for _, memo := range r.Memos {
-		if memo.Decision != nil {
-			decisions = append(decisions, *memo.Decision)
+		switch {
+		case memo.Decision != nil:
+			l.noun, l.keep = "decision", func() { *decisions = append(*decisions, memo.Decision) }
+		case memo.Edge != nil:
+			l.noun, l.keep = "edge", func() { *knowledge = append(*knowledge, memo.Edge) }
+		default:
+			l.noun, l.keep = "flow", func() { *knowledge = append(*knowledge, memo.Flow) }
 		}
+		d.add(l)
 	}
-	return decisions
 }
 
-// Knowledge returns the other memos. Each is a *memory.Edge or a *memory.Flow.
-func (r Recalled) Knowledge() (knowledge []any) {
-	for _, memo := range r.Memos {
-		if memo.Edge != nil {
-			knowledge = append(knowledge, memo.Edge)
-		} else if memo.Flow != nil {
-			knowledge = append(knowledge, memo.Flow)
-		}
+// beyond adds the memos past the limit to the counts that a draft's fit takes.
+func (r Recalled) beyond(counts map[string]int) map[string]int {
+	if r.Beyond > 0 {
+		counts["remembered item"] = r.Beyond
 	}
-	return knowledge
+	return counts
 }

@@ -23,16 +23,15 @@ type Resume struct {
 	Slices    []memory.SliceStatus `json:"slices"`
 	Decisions []memory.Decision    `json:"decisions"`
 	Notes     []string             `json:"notes"`
-	// Omitted counts the entries that did not fit, and OmittedKinds counts them by kind.
-	Omitted      int            `json:"omitted"`
-	OmittedKinds map[string]int `json:"omitted_kinds"`
-	Tokens       int            `json:"tokens"`
+	// Omitted counts the entries that did not fit, by kind.
+	Omitted map[string]int `json:"omitted"`
+	Tokens  int            `json:"tokens"`
 
 	text string
 }
 
 // Empty reports whether the memory holds nothing to resume from.
-func (a *Resume) Empty() bool { return a.text == "" && a.Omitted == 0 }
+func (a *Resume) Empty() bool { return a.text == "" && len(a.Omitted) == 0 }
 
 // Text implements Answer.
 func (a *Resume) Text() string {
@@ -82,7 +81,7 @@ func groupOf[T any](kind string, items []T, line func(T) resumeLine) *resumeGrou
 // NewResume fits where the work stands into a budget of tokens; 0 is none. Each kind of entry first
 // gets a share, so that a thousand of one cannot crowd out the next; what is left goes by urgency.
 func NewResume(s memory.Standing, budget int) *Resume {
-	a := &Resume{OmittedKinds: map[string]int{}}
+	a := &Resume{Omitted: map[string]int{}}
 	if budget == 0 {
 		budget = math.MaxInt32
 	}
@@ -104,14 +103,15 @@ func NewResume(s memory.Standing, budget int) *Resume {
 			}
 		}
 	}
+	omitted := 0
 	for _, g := range groups {
 		a.text += strings.Join(g.taken, "")
 		if left := g.count - len(g.taken); left > 0 {
-			a.Omitted, a.OmittedKinds[g.kind] = a.Omitted+left, left
+			a.Omitted[strings.ReplaceAll(g.kind, " ", "_")], omitted = left, omitted+left
 		}
 	}
-	for _, footer := range []string{omittedLine(groups), fmt.Sprintf("left out: %d\n", a.Omitted)} {
-		if a.Omitted > 0 && tokens.Estimate(a.text+footer) <= budget {
+	for _, footer := range []string{omittedLine(groups), fmt.Sprintf("left out: %d\n", omitted)} {
+		if omitted > 0 && tokens.Estimate(a.text+footer) <= budget {
 			a.text += footer
 			break
 		}

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"cairn/internal/memory/document"
@@ -29,8 +30,8 @@ func marked(ours, theirs string) string {
 // two entries share out of the markers, so the parts between them are not entries by themselves.
 type Sides struct {
 	Ours, Theirs []byte
-	// base is nil unless the markers hold the base's lines too.
-	base []byte
+	// Base is nil when it is not known.
+	Base []byte
 }
 
 // Split rebuilds the sides of a file. ok is false when it has no complete conflict.
@@ -60,7 +61,7 @@ func Split(data []byte) (sides Sides, ok bool) {
 	}
 	sides = Sides{Ours: encode(ours.String()), Theirs: encode(theirs.String())}
 	if allWithBase {
-		sides.base = encode(base.String())
+		sides.Base = encode(base.String())
 	}
 	return sides, ok
 }
@@ -102,14 +103,32 @@ func conflictAt(text string) (c conflictText, size int) {
 	return conflictText{}, 0
 }
 
-// Resolve merges the sides, losing nothing. base is git's record of their ancestor, or nil; without
-// any base a deleted entry cannot be told from an added one, and stays.
-func (s Sides) Resolve(base []byte) ([]byte, []Conflict) {
-	if base == nil {
-		base = s.base
+// within reports whether the sides have no line that other lacks.
+func (s Sides) within(other Sides) bool {
+	known := map[string]bool{}
+	for line := range bytes.Lines(slices.Concat(other.Ours, []byte("\n"), other.Theirs)) {
+		known[plain(string(line))] = true
 	}
-	merged, conflicts := Merge(base, s.Ours, s.Theirs, KeepBoth)
-	if base == nil {
+	for line := range bytes.Lines(slices.Concat(s.Ours, []byte("\n"), s.Theirs)) {
+		if !known[plain(string(line))] {
+			return false
+		}
+	}
+	return true
+}
+
+// Resolve merges the sides, losing nothing. staged is git's own record of an unfinished merge, if it
+// has one. That is the better source unless the file has been written to since, because git's merge
+// by lines can splice two entries even outside the markers. Without any base, a deleted entry cannot
+// be told from an added one, and stays.
+func (s Sides) Resolve(staged Sides) ([]byte, []Conflict) {
+	if staged.Ours != nil && staged.Theirs != nil && s.within(staged) {
+		s = staged
+	} else if staged.Base != nil {
+		s.Base = staged.Base
+	}
+	merged, conflicts := Merge(s.Base, s.Ours, s.Theirs, KeepBoth)
+	if s.Base == nil {
 		doc := md.Parse(merged)
 		done := map[[2]string]bool{}
 		for _, e := range document.Completed.Entries(doc) {
@@ -120,7 +139,7 @@ func (s Sides) Resolve(base []byte) ([]byte, []Conflict) {
 	}
 	// Markers can nest, when a conflict was committed and then merged again.
 	if inner, ok := Split(merged); ok {
-		resolved, more := inner.Resolve(nil)
+		resolved, more := inner.Resolve(Sides{})
 		return resolved, append(conflicts, more...)
 	}
 	return merged, conflicts

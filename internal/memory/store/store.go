@@ -17,13 +17,13 @@ import (
 	"cairn/internal/safefile"
 )
 
-// History is what version control knows of a file, named from the root. Each method returns nil
-// when it knows nothing, and is called only for a file that is in trouble.
+// History is what version control knows of a file, named from the root. Each method returns
+// nothing when it knows nothing, and is called only for a file that is in trouble.
 type History interface {
 	// Committed returns the file as the checked-out commit has it.
 	Committed(name string) []byte
-	// MergeBase returns the common ancestor of a file whose merge is unfinished.
-	MergeBase(name string) []byte
+	// Unmerged returns the sides of a file whose merge is unfinished.
+	Unmerged(name string) merge.Sides
 }
 
 // Store is the memory's folder, as one writer sees it.
@@ -83,7 +83,7 @@ func (s *Store) resolve(kind document.Kind, data []byte) (resolved []byte, had b
 	if !had {
 		return data, false
 	}
-	resolved, conflicts := sides.Resolve(s.History.MergeBase(s.Path(kind.Path)))
+	resolved, conflicts := sides.Resolve(s.History.Unmerged(s.Path(kind.Path)))
 	for _, c := range conflicts {
 		s.Notify("%s: the sides disagree on %q %s; both texts are kept, so choose one", s.Path(kind.Path), c.Section, c.Field)
 	}
