@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"cairn/internal/graph"
 	"cairn/internal/history"
 	"cairn/internal/index"
 	"cairn/internal/scan"
@@ -48,15 +49,24 @@ func (p *Project) sync(ctx context.Context, treeOnly bool) (index.Changes, error
 
 // derive renews, inside a sync, all that is computed from more than one file.
 func (p *Project) derive(changes *index.Changes) error {
+	if err := graph.Update(p.index, changes); err != nil {
+		return err
+	}
 	return p.deriveStack(changes)
+}
+
+// Graph returns the graph of the fresh index.
+func (p *Project) Graph(ctx context.Context) (*graph.Graph, error) {
+	x, err := p.Fresh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return graph.New(x), nil
 }
 
 // text reads a file of the index from disk, or gives nil if it may not or cannot be read.
 func (p *Project) text(file *index.File) []byte {
-	if file == nil {
-		return nil
-	}
-	return p.tree().Text(file.Entry())
+	return p.index.Text(file)
 }
 
 // History returns the recent commits, reading from git only those that the index lacks. Call it

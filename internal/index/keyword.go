@@ -77,3 +77,10 @@ func (x *Index) Defining(name string) ([]int, error) {
 	slices.Sort(places)
 	return places, err
 }
+
+// Mentioning returns the places of the files whose text may hold a name, in path order.
+func (x *Index) Mentioning(name string) (places []int, err error) {
+	err = x.searchText(name, func(place int) { places = append(places, place) })
+	slices.Sort(places)
+	return places, err
+}

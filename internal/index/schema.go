@@ -10,7 +10,7 @@ const (
 	// applicationID marks a database as Cairn's: "Cair" in ASCII.
 	applicationID = 0x43616972
 	// schemaVersion changes with the tables or the layout of a blob.
-	schemaVersion = 1
+	schemaVersion = 2
 	// termsVersion changes with how files are classified, cut into chunks or split into terms.
 	termsVersion = 1
 )
@@ -36,7 +36,7 @@ CREATE TABLE outlines (doc INTEGER PRIMARY KEY, path TEXT NOT NULL, updated_at T
 CREATE TABLE docs (doc INTEGER PRIMARY KEY, chunks BLOB, facts BLOB);
 CREATE TABLE postings (key INTEGER PRIMARY KEY, block BLOB NOT NULL);
 CREATE TABLE blobs (name TEXT NOT NULL UNIQUE, data BLOB);
-`
+` + graphSchema
 
 func (x *Index) createSchema() error {
 	script := fmt.Sprintf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s", applicationID, schemaVersion, schema+mirrorSchema)

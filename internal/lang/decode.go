@@ -166,7 +166,10 @@ func (d *decoder) links(f *Facts) {
 	f.Package = d.text()
 	line := 0
 	f.Imports = list(d, func() Import {
-		return Import{d.text(), d.delta(&line), ImportKind(d.number()), d.number() != 0, list(d, d.binding)}
+		i := Import{Path: d.text(), Line: d.delta(&line), Kind: ImportKind(d.number())}
+		flags := d.number()
+		i.TypeOnly, i.Required, i.Names = flags&1 != 0, flags&2 != 0, list(d, d.binding)
+		return i
 	})
 	f.Exports = list(d, d.binding)
 	f.Declared = list(d, func() Declared { return Declared{string(d.expr()), list(d, d.expr), list(d, d.expr)} })

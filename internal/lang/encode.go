@@ -123,7 +123,7 @@ func (e *encoder) links(f *Facts) {
 		e.text(i.Path)
 		e.delta(i.Line, &line)
 		e.number(int(i.Kind))
-		e.flags(i.TypeOnly)
+		e.flags(i.TypeOnly, i.Required)
 		e.bindings(i.Names)
 	}
 	e.bindings(f.Exports)

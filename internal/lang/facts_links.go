@@ -37,6 +37,8 @@ type Import struct {
 	Line     int
 	Kind     ImportKind
 	TypeOnly bool
+	// Required is set for a call of "require".
+	Required bool
 	Names    []Binding
 }
 

@@ -9,6 +9,7 @@ func scriptImport(w *walker, n node) route {
 	source := n.Field("source")
 	i := Import{TypeOnly: n.Has("type")}
 	if clause := n.Child("import_require_clause"); clause.Exists() {
+		i.Required = true
 		source, i.Names = clause.Field("source"), []Binding{{Whole, clause.Head().Text()}}
 	}
 	clause := n.Child("import_clause")
@@ -102,7 +103,7 @@ func (w *walker) importCall(n node, names []Binding) (alias string) {
 	if !isRequire(n) {
 		return ""
 	}
-	i := Import{Path: stringValue(n.Tail().Head()), Names: names}
+	i := Import{Path: stringValue(n.Tail().Head()), Names: names, Required: !n.Head().Is("import")}
 	if alias = "@" + strconv.Itoa(len(w.facts.Imports)); names == nil {
 		i.Names = []Binding{{Whole, alias}}
 	}

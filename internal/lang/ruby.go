@@ -123,7 +123,7 @@ func (w *walker) rubyRequire(n, path node, method string) {
 	if !path.Is("string") || path.Child("interpolation").Exists() {
 		return
 	}
-	i := Import{Path: stringValue(path), Kind: Searched}
+	i := Import{Path: stringValue(path), Kind: Searched, Required: true}
 	if method == "require_relative" {
 		i.Kind = Static
 	}

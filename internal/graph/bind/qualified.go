@@ -1,0 +1,135 @@
+package bind
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cairn/internal/graph/resolve"
+	"cairn/internal/index"
+	"cairn/internal/lang"
+)
+
+// Java, Kotlin, C# and PHP name things by package, wherever their files lie.
+
+func qualifiedDialect(family string) *dialect {
+	return &dialect{
+		family: family, nested: true, implicitThis: true, constructorCalls: true,
+		imported: func(b *Binder, u *unit, i *lang.Import) thing { return b.walk(u, thing{sort: namespace}, i.Path, nil) },
+		targets:  qualifiedTargets, classify: qualifiedClassify, inNamespace: inQualified,
+		shared:    func(b *Binder, u *unit, name string) thing { return b.inPackage(u, u.pkg, name) },
+		outermost: func(_ *Binder, _ *unit, name string) thing { return thing{sort: namespace, name: name} },
+	}
+}
+
+func csharpDialect() *dialect {
+	d := qualifiedDialect("csharp")
+	d.scattered, d.outermost = true, csharpOutermost
+	d.inScope = func(b *Binder, viewer *unit, t thing, qualified string) thing {
+		return b.inPackage(viewer, t.unit.pkg, qualified)
+	}
+	return d
+}
+
+func phpDialect() *dialect {
+	d := qualifiedDialect("php")
+	d.nested, d.implicitThis, d.textual = false, false, true
+	d.targets = func(b *Binder, u *unit, i *lang.Import) reach {
+		if !strings.HasPrefix(i.Path, "./") {
+			return qualifiedTargets(b, u, i)
+		}
+		result := b.resolver.PHP(u.path, i.Path)
+		if result.File == "" {
+			return reach{missing: result.Missing}
+		}
+		return reach{files: []string{result.File}}
+	}
+	d.outermost = func(b *Binder, u *unit, name string) thing {
+		if t := b.inPackage(u, "", name); t.found() {
+			return t
+		}
+		return b.relativeNamespace(u, name)
+	}
+	return d
+}
+
+// inPackage takes the closest file where several modules of a build define the same name. Where
+// none is closest there is no telling, unless they are the parts of one class.
+func (b *Binder) inPackage(viewer *unit, pkg, name string) thing {
+	files := paths(b.definers(viewer.dialect.family+":"+pkg, name))
+	if !strings.Contains(viewer.path, "src/test/") && strings.Contains(viewer.path, "src/main/") {
+		files = slices.DeleteFunc(files, func(file string) bool { return strings.Contains(file, "src/test/") })
+	}
+	if files = resolve.Closest(viewer.path, files); len(files) > 1 && !viewer.dialect.scattered {
+		return thing{}
+	}
+	return b.definedIn(files, name)
+}
+
+// inQualified takes any name that is not a definition for a longer namespace.
+func inQualified(b *Binder, viewer *unit, t thing, name string) thing {
+	if found := b.inPackage(viewer, t.name, name); found.found() {
+		return found
+	}
+	return thing{sort: namespace, name: join(t.name, name)}
+}
+
+func (b *Binder) hasPackage(u *unit, pkg string) bool {
+	scope := u.dialect.family + ":" + pkg
+	b.resolver.Watch(rosterKey(scope))
+	return len(b.scope(scope).members) > 0
+}
+
+// relativeNamespace reads a name as a namespace below one of the file's own, or else from the top.
+func (b *Binder) relativeNamespace(u *unit, name string) thing {
+	for pkg := u.pkg; pkg != ""; pkg = owner(pkg) {
+		if b.hasPackage(u, pkg+"."+name) {
+			return thing{sort: namespace, name: pkg + "." + name}
+		}
+	}
+	return thing{sort: namespace, name: name}
+}
+
+// csharpOutermost looks in the enclosing namespaces, and through the project's global usings.
+func csharpOutermost(b *Binder, u *unit, name string) thing {
+	for pkg := u.pkg; pkg != ""; {
+		pkg = owner(pkg)
+		if t := b.inPackage(u, pkg, name); t.found() {
+			return t
+		}
+	}
+	for _, m := range b.definers("csharp:", globalImports) {
+		project := strings.TrimSuffix(path.Dir(m.Path), "/Properties")
+		if usings := b.unit(m.Path); usings != nil && usings != u && (project == "." || strings.HasPrefix(u.path, project+"/")) {
+			if t := b.throughWildcards(u, usings, name); t.found() {
+				return t
+			}
+		}
+	}
+	return b.relativeNamespace(u, name)
+}
+
+func qualifiedTargets(b *Binder, u *unit, i *lang.Import) (r reach) {
+	end := b.walk(u, thing{sort: namespace}, i.Path, func(t thing) {
+		if t.sort == definition && r.files == nil {
+			r.files = append([]string{t.unit.path}, t.twins...)
+		}
+	})
+	if r.files == nil && end.sort == namespace {
+		r.internal = b.hasPackage(u, end.name)
+		r.missing = !r.internal && i.Names[0].Name != lang.Everything && owner(end.name) != "" && b.hasPackage(u, owner(end.name))
+	}
+	return r
+}
+
+func qualifiedClassify(_ *Binder, u *unit, t thing, named bool) (index.EdgeType, *lang.Import) {
+	if !named || strings.Contains(t.name, ".") {
+		return index.Indirect, nil
+	}
+	for i := range u.imports {
+		if u.imports[i].Path == t.unit.pkg && t.unit.pkg != u.pkg {
+			return index.Import, &u.imports[i]
+		}
+	}
+	return index.Reference, nil
+}

@@ -1,0 +1,146 @@
+package bind
+
+import (
+	"strings"
+
+	"cairn/internal/lang"
+)
+
+// Target is a symbol that a reference leads to.
+type Target struct{ Path, Name string }
+
+// Bound is a reference and what it means.
+type Bound struct {
+	// From is the symbol that holds the reference, or "" at the top level.
+	From string
+	Line int
+	Kind lang.RefKind
+	// Name is the last name of the reference as it was written.
+	Name string
+	// Targets is empty if nothing was found, and has more than one where several files define the same.
+	Targets []Target
+	// Possible is set for a call whose receiver has no known type, so that any method of its name could be meant.
+	Possible bool
+}
+
+// step is a definition that a name of a route led to.
+type step struct {
+	thing
+	// named is set while the route has only gone through modules and namespaces.
+	named bool
+}
+
+// outcome is what a route means in one place.
+type outcome struct {
+	end   thing
+	steps []step
+}
+
+// place is a route, and as much of the symbol around it as can change its meaning.
+type place struct {
+	within string
+	route  lang.Expr
+}
+
+// eachReference binds a file's references. first is set the first time that an outcome is seen.
+func (b *Binder) eachReference(u *unit, facts *lang.Facts, visit func(r lang.Ref, o *outcome, first bool)) {
+	known := make(map[place]*outcome, len(facts.Refs)/2)
+	for _, r := range facts.Refs {
+		at := place{route: r.Target}
+		if u.dialect.nested && r.From >= 0 && r.From < len(facts.Symbols) {
+			s := facts.Symbols[r.From]
+			if at.within = s.Name; !s.Kind.IsType() && s.Kind != lang.Module || r.Kind >= lang.Extend {
+				at.within = owner(s.Name)
+			}
+		}
+		o, seen := known[at]
+		if !seen {
+			o = b.outcomeOf(u, at)
+			known[at] = o
+		}
+		visit(r, o, !seen)
+	}
+}
+
+func (b *Binder) outcomeOf(u *unit, at place) *outcome {
+	b.reset()
+	o, named := new(outcome), true
+	o.end = b.follow(u, at.within, at.route, func(t thing) {
+		if t.sort == definition {
+			if !t.uncertain {
+				o.steps = append(o.steps, step{t, named})
+			}
+			named = named && t.entry.kind == lang.Module
+		}
+	})
+	if called := b.callee(o.end); o.end.sort == module && called.sort == definition {
+		o.end, o.steps = called, append(o.steps, step{called, true})
+	}
+	return o
+}
+
+// reset forgets the failed look-ups of the last reference.
+func (b *Binder) reset() {
+	const small = 64
+	if len(b.pending) > small {
+		b.pending = map[search]bool{}
+	}
+	clear(b.pending)
+}
+
+// References binds all the references of a file, in source order. The symbols that a route passes
+// on its way, such as the class in "Class.create()", are given as uses.
+func (b *Binder) References(file string) (bound []Bound, err error) {
+	u, facts := b.start(file)
+	if u == nil {
+		return nil, b.err
+	}
+	b.eachReference(u, facts, func(r lang.Ref, o *outcome, _ bool) {
+		reference := Bound{Line: r.Line, Kind: r.Kind, Name: lastName(string(r.Target))}
+		if r.From >= 0 && r.From < len(facts.Symbols) {
+			reference.From = facts.Symbols[r.From].Name
+		}
+		for i, s := range o.steps {
+			if s.entry.kind == "" {
+				continue
+			}
+			passed := reference
+			if passed.Targets = s.targets(); i == len(o.steps)-1 && o.end.sort == definition && s.name == o.end.name {
+				passed.Kind = u.dialect.refine(r.Kind, s.entry.kind)
+			} else if passed.Kind = lang.Use; strings.HasPrefix(reference.From, s.name+".") {
+				continue // A method's "this" is no use of its class.
+			}
+			bound = append(bound, passed)
+		}
+		if reference.Possible = isOpenCall(r, o); reference.Possible {
+			bound = append(bound, reference)
+		}
+	})
+	return bound, b.err
+}
+
+// isOpenCall reports whether a call could be of the project's code, yet is not bound.
+func isOpenCall(r lang.Ref, o *outcome) bool {
+	return r.Kind == lang.Call && (!o.end.found() || o.end.uncertain)
+}
+
+func (t thing) targets() []Target {
+	targets := []Target{{t.unit.path, t.name}}
+	for _, twin := range t.twins {
+		targets = append(targets, Target{twin, t.name})
+	}
+	return targets
+}
+
+// refine tells what a call is, now that its target is known.
+func (d *dialect) refine(kind lang.RefKind, target lang.Kind) lang.RefKind {
+	switch {
+	case kind != lang.Call || target.IsCallable() || target == lang.Macro:
+		return kind
+	case target.IsType() && d.constructorCalls:
+		return lang.Instantiate
+	case target.IsType() && !d.explicitExports:
+		return lang.Use
+	}
+	return kind
+}

@@ -1,0 +1,136 @@
+package graph
+
+import (
+	"errors"
+	"slices"
+
+	"cairn/internal/graph/bind"
+	"cairn/internal/graph/resolve"
+	"cairn/internal/index"
+	"cairn/internal/lang"
+	"cairn/internal/scan"
+)
+
+const offered = lang.SymbolSection | lang.LinkSection
+
+// Update renews the stored edges inside a sync. Resolving a file records each question that it
+// asked of the project, so only the changed files, and those whose answers may have changed, are
+// resolved again.
+func Update(x *index.Index, changes *index.Changes) error {
+	w, err := x.WriteGraph(changes.Everything)
+	if err != nil {
+		return err
+	}
+	u := updater{project{x}, w}
+	var stale []string
+	if changes.Everything {
+		stale, err = u.enrolAll()
+	} else {
+		stale, err = u.invalidate(changes)
+	}
+	if err != nil {
+		return err
+	}
+	binder := bind.New(u.project)
+	for _, path := range stale {
+		if file := x.File(path); file == nil || !isBound(file) {
+			continue
+		}
+		links, err := binder.Links(path)
+		if err == nil {
+			err = w.AddLinks(path, links)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}
+
+type updater struct {
+	project
+	writer *index.GraphWriter
+}
+
+// enrol puts a file in its scope, and returns its facts.
+func (u updater) enrol(path string) (*lang.Facts, error) {
+	facts, err := u.Facts(path, offered)
+	if facts == nil || err != nil {
+		return nil, err
+	}
+	if member, ok := bind.MemberOf(path, facts); ok {
+		err = u.writer.AddMember(member)
+	}
+	return facts, err
+}
+
+func (u updater) enrolAll() (all []string, err error) {
+	files := u.Files()
+	for i := range files {
+		all = append(all, files[i].Path)
+		if bind.HasScopes(files[i].Language) {
+			if _, err := u.enrol(files[i].Path); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return all, nil
+}
+
+// invalidate removes the links that the changes may have made wrong, and returns their files.
+func (u updater) invalidate(changes *index.Changes) ([]string, error) {
+	changed := slices.Concat(changes.Added, changes.Modified, changes.Deleted)
+	keys := u.pathKeys(changes)
+	for _, path := range changed {
+		var before *lang.Facts
+		err := u.writer.RemoveMember(path)
+		if data := changes.Before[path]; data != nil && err == nil {
+			before, err = lang.DecodeSections(data, offered)
+		}
+		after, failure := u.enrol(path)
+		if err = errors.Join(err, failure); err != nil {
+			return nil, err
+		}
+		keys = append(keys, bind.Differences(path, before, after)...)
+	}
+	stale, err := u.Watchers(keys)
+	if err != nil {
+		return nil, err
+	}
+	stale = append(stale, changed...)
+	slices.Sort(stale)
+	stale = slices.Compact(stale)
+	for _, path := range stale {
+		if err := u.writer.RemoveLinks(path); err != nil {
+			return nil, err
+		}
+	}
+	return stale, nil
+}
+
+// pathKeys covers the files and folders that came or went, and the manifests that changed.
+func (u updater) pathKeys(changes *index.Changes) (keys []resolve.Key) {
+	for _, path := range changes.Modified {
+		if lang.Detect(path) == "" {
+			keys = append(keys, resolve.PathKey(path))
+		}
+	}
+	for _, path := range slices.Concat(changes.Added, changes.Deleted) {
+		keys = append(keys, resolve.PathKey(path), resolve.EndingKey(path))
+		for folder := scan.Dir(path); folder != "." && u.holdsOnly(folder, changes.Added); folder = scan.Dir(folder) {
+			keys = append(keys, resolve.PathKey(folder))
+		}
+	}
+	return keys
+}
+
+// holdsOnly reports whether a folder has no file but the added ones, and so may be new or gone.
+func (u updater) holdsOnly(folder string, added []string) bool {
+	files := u.Under(folder)
+	for i := range files {
+		if _, isNew := slices.BinarySearch(added, files[i].Path); !isNew {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,194 @@
+package index
+
+import (
+	"database/sql"
+	"errors"
+	"slices"
+	"strings"
+
+	"cairn/internal/pack"
+)
+
+// Links is all that resolving one file yields.
+type Links struct {
+	Edges []Edge
+	Resolution
+	// Watched are the keys of the questions that the result depends on, sorted.
+	Watched []uint32
+}
+
+// Resolution counts what did and did not resolve.
+type Resolution struct {
+	// External counts imports of packages from outside the project.
+	External   int
+	Unresolved []Unresolved
+	// BoundCalls reach a known symbol. OpenCalls have a receiver of unknown type.
+	BoundCalls, OpenCalls int
+}
+
+// Unresolved is an import that points into the project, at nothing.
+type Unresolved struct {
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Import string `json:"import"`
+}
+
+// Member is a file's part in a scope: a package or namespace whose files see each other's names.
+type Member struct {
+	Path, Scope, Package string
+	// Names are the keys of what it defines, sorted.
+	Names []uint32
+}
+
+// Members returns the files of a scope, in path order.
+func (x *Index) Members(scope string) (members []Member, err error) {
+	m := Member{Scope: scope}
+	var names sql.RawBytes
+	err = x.each("SELECT path, package, names FROM members WHERE scope = ?", []any{scope}, []any{&m.Path, &m.Package, &names}, func() error {
+		r := pack.NewReader(names)
+		m.Names = r.AppendHashes(make([]uint32, 0, len(names)/4))
+		members = append(members, m)
+		return r.Err()
+	})
+	slices.SortFunc(members, func(a, b Member) int { return strings.Compare(a.Path, b.Path) })
+	return members, err
+}
+
+// Resolution sums the files at or below a path.
+func (x *Index) Resolution(under string) (sum Resolution, err error) {
+	var path string
+	var row Resolution
+	var unresolved []byte
+	err = x.each(`SELECT path, external, bound_calls, open_calls, unresolved FROM links
+		WHERE ?1 = '.' OR path = ?1 OR (path >= ?1 || '/' AND path < ?1 || '0') ORDER BY path`,
+		[]any{under}, []any{&path, &row.External, &row.BoundCalls, &row.OpenCalls, &unresolved}, func() error {
+			sum.External += row.External
+			sum.BoundCalls += row.BoundCalls
+			sum.OpenCalls += row.OpenCalls
+			r := pack.NewReader(unresolved)
+			for r.More() {
+				sum.Unresolved = append(sum.Unresolved, Unresolved{path, r.Int(), r.Text()})
+			}
+			return r.Err()
+		})
+	return sum, err
+}
+
+// GraphWriter changes the stored graph, inside a sync's Derive. It must be closed.
+type GraphWriter struct {
+	x *Index
+	// afresh is set when the graph was emptied first.
+	afresh bool
+	ids    map[string]int64
+	// rows holds the values of the edges that are yet to be inserted.
+	rows    []any
+	watched watchTable
+}
+
+// WriteGraph starts a change to the graph; afresh empties it first.
+func (x *Index) WriteGraph(afresh bool) (*GraphWriter, error) {
+	w := &GraphWriter{x: x, afresh: afresh, ids: map[string]int64{}}
+	if !afresh {
+		return w, nil
+	}
+	var id int64
+	var path string
+	return w, errors.Join(
+		x.exec("DROP INDEX edges_by_target"), // It is built faster in one go.
+		x.exec("DELETE FROM edges"), x.exec("DELETE FROM links"), x.exec("DELETE FROM members"), x.clearWatched(),
+		x.each("SELECT id, path FROM file_tree", nil, []any{&id, &path}, func() error {
+			w.ids[path] = id
+			return nil
+		}))
+}
+
+func (w *GraphWriter) id(path string) (id int64, err error) {
+	id, ok := w.ids[path]
+	if !ok {
+		err = w.x.one("SELECT id FROM file_tree WHERE path = ?", []any{path}, &id)
+		w.ids[path] = id
+	}
+	return id, err
+}
+
+// AddMember puts a file in its scope.
+func (w *GraphWriter) AddMember(m Member) error {
+	var names pack.Writer
+	names.Hashes(m.Names)
+	return w.x.exec("INSERT INTO members (path, scope, package, names) VALUES (?, ?, ?, ?)", m.Path, m.Scope, m.Package, []byte(names))
+}
+
+// RemoveMember takes a file out of its scope, if it has one.
+func (w *GraphWriter) RemoveMember(path string) error {
+	return w.x.exec("DELETE FROM members WHERE path = ?", path)
+}
+
+// RemoveLinks deletes what AddLinks stored. All removals must come before the first addition,
+// because a new file can get the id of a deleted one.
+func (w *GraphWriter) RemoveLinks(path string) error {
+	w.watched.set(path, nil)
+	return errors.Join(
+		w.x.exec("DELETE FROM edges WHERE source = (SELECT file FROM links WHERE path = ?)", path),
+		w.x.exec("DELETE FROM links WHERE path = ?", path))
+}
+
+const (
+	edgeColumns = 5
+	// edgeBatch is the number of edges in one INSERT; a statement costs several times what a row does.
+	edgeBatch = 16
+)
+
+// AddLinks stores a file's links.
+func (w *GraphWriter) AddLinks(path string, links Links) error {
+	source, err := w.id(path)
+	if err != nil {
+		return err
+	}
+	for i := range links.Edges {
+		edge := &links.Edges[i]
+		target, err := w.id(edge.To)
+		if err != nil {
+			return err
+		}
+		w.rows = append(w.rows, source, target, int64(edge.kind()), int64(edge.Line), edge.storedNames())
+		if len(w.rows) == edgeBatch*edgeColumns {
+			if err := w.flush(); err != nil {
+				return err
+			}
+		}
+	}
+	var unresolved pack.Writer
+	for _, u := range links.Unresolved {
+		unresolved.Int(u.Line)
+		unresolved.Text(u.Import)
+	}
+	w.watched.set(path, links.Watched)
+	return w.x.exec("INSERT INTO links (path, file, external, bound_calls, open_calls, unresolved) VALUES (?, ?, ?, ?, ?, ?)",
+		path, source, links.External, links.BoundCalls, links.OpenCalls, []byte(unresolved))
+}
+
+func (w *GraphWriter) flush() error {
+	if len(w.rows) == 0 {
+		return nil
+	}
+	err := w.x.exec("INSERT INTO edges VALUES (?, ?, ?, ?, ?)"+strings.Repeat(", (?, ?, ?, ?, ?)", len(w.rows)/edgeColumns-1), w.rows...)
+	w.rows = w.rows[:0]
+	return err
+}
+
+// Close writes what is pending.
+func (w *GraphWriter) Close() error {
+	err := errors.Join(w.flush(), w.x.saveWatched(&w.watched))
+	if err == nil && w.afresh {
+		return w.x.exec(createEdgeIndex)
+	}
+	return err
+}
+
+// Text reads a file of the index from disk, or gives nil if it may not or cannot be read.
+func (x *Index) Text(file *File) []byte {
+	if file == nil {
+		return nil
+	}
+	return x.tree.Text(file.Entry())
+}
