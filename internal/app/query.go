@@ -30,8 +30,8 @@ func (p *Project) Query(ctx context.Context, request QueryRequest) (brief.Answer
 	if request.Scope != "structure" && request.Scope != "meta" {
 		return nil, Usagef("--scope is %q; give structure or meta", request.Scope)
 	}
-	if request.Limit < 0 {
-		return nil, Usagef("--limit is %d; give 0 for all, or more", request.Limit)
+	if err := checkListLimit(request.Limit); err != nil {
+		return nil, err
 	}
 	if _, err := p.Fresh(ctx); err != nil {
 		return nil, err

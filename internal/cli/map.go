@@ -11,7 +11,7 @@ import (
 
 func (d *door) mapCommands() []*cobra.Command {
 	return []*cobra.Command{
-		d.contextCommand(), d.outlineCommand(), d.queryCommand(),
+		d.contextCommand(), d.outlineCommand(), d.symbolCommand(), d.impactCommand(), d.depsCommand(), d.queryCommand(),
 		d.initCommand(), d.syncCommand(), d.validateCommand(), d.staleCheckCommand(),
 	}
 }

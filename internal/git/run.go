@@ -39,9 +39,12 @@ func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	}
 	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
 	cmd.Dir = dir
-	cmd.Env = append(Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
+	cmd.Env = append(Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", emptyVariable+"=")
 	return cmd
 }
+
+// emptyVariable is set to nothing, for --config-env to blank a setting with.
+const emptyVariable = "CAIRN_EMPTY"
 
 // Environ is the environment less the variables by which a git hook ties its children to one repository.
 func Environ() []string {

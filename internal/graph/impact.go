@@ -144,14 +144,18 @@ func (s *spread) fromSymbols(file string, names []string) error {
 // Tests returns the test files that reach a file in at most depth steps (0 is any), nearest first.
 func (g *Graph) Tests(file string, depth int) ([]string, error) {
 	affected, err := g.Impact(Change{Files: []string{file}}, depth)
-	return g.TestsAmong(affected), err
+	paths := make([]string, len(affected))
+	for i, a := range affected {
+		paths[i] = a.Path
+	}
+	return g.TestsAmong(paths), err
 }
 
 // TestsAmong picks the files that hold tests. Helpers and data in a test folder are not run.
-func (g *Graph) TestsAmong(affected []Affected) (tests []string) {
-	for _, a := range affected {
-		if file := g.index.File(a.Path); file != nil && isRunnableTest(file) {
-			tests = append(tests, a.Path)
+func (g *Graph) TestsAmong(paths []string) (tests []string) {
+	for _, candidate := range paths {
+		if file := g.index.File(candidate); file != nil && isRunnableTest(file) {
+			tests = append(tests, candidate)
 		}
 	}
 	return tests

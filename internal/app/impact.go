@@ -1,0 +1,133 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"cairn/internal/brief"
+	"cairn/internal/git"
+	"cairn/internal/graph"
+	"cairn/internal/lang"
+	"cairn/internal/memory"
+)
+
+// ImpactRequest names what changes. With neither Targets nor Diff, it is the diff against HEAD.
+type ImpactRequest struct {
+	// Targets are paths of files or folders, and names as Symbol takes them.
+	Targets []string
+	// Diff is a commit that the working tree is compared with.
+	Diff string
+	// Depth bounds the chains, and Limit each list in the text; 0 is no bound.
+	Depth, Limit int
+}
+
+// Impact reports what depends on a change, the tests to run, and what else to look at.
+func (p *Project) Impact(ctx context.Context, request ImpactRequest) (*brief.Impact, error) {
+	if request.Depth < 0 {
+		return nil, Usagef("--depth is %d; give 0 for any, or more", request.Depth)
+	}
+	if err := checkListLimit(request.Limit); err != nil {
+		return nil, err
+	}
+	log, err := p.History(ctx)
+	if err != nil {
+		return nil, err
+	}
+	change, err := p.change(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	answer := &brief.Impact{Changed: slices.Clone(change.Files), Limit: request.Limit}
+	files := slices.Clone(change.Files)
+	for _, symbol := range change.Symbols {
+		answer.Changed, files = append(answer.Changed, symbol.Path+"#"+symbol.Name), append(files, symbol.Path)
+	}
+	files = sortedSet(files)
+	g := graph.New(p.index)
+	affected, err := g.Impact(change, request.Depth)
+	if err != nil || len(files) == 0 {
+		return answer, err
+	}
+	answer.Affected = withChains(affected)
+	reached := slices.Clone(files)
+	for _, a := range affected {
+		reached = append(reached, a.Path)
+	}
+	answer.Tests = g.TestsAmong(reached)
+	for _, partner := range log.Partners(files) {
+		if p.index.File(partner.Path) != nil {
+			answer.Cochanged = append(answer.Cochanged, brief.Cochange(partner))
+		}
+	}
+	for _, a := range affected {
+		if a.Depth == 1 {
+			files = append(files, a.Path)
+		}
+	}
+	decisions, err := p.Decisions(ctx, memory.Filter{Citing: files})
+	answer.Decisions = slices.DeleteFunc(decisions.Decisions, func(d memory.Decision) bool { return d.Retired() })
+	return answer, err
+}
+
+func sortedSet(paths []string) []string {
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func withChains(affected []graph.Affected) []brief.Affected {
+	converted, chains := make([]brief.Affected, len(affected)), make(map[string][]string, len(affected))
+	for i, a := range affected {
+		chain, ok := chains[a.Via]
+		if !ok {
+			chain = []string{a.Via}
+		}
+		chains[a.Path] = append(slices.Clip(chain), a.Path)
+		converted[i] = brief.Affected{Path: a.Path, Depth: a.Depth, Via: a.Via, Chain: chains[a.Path]}
+	}
+	return converted
+}
+
+func (p *Project) change(ctx context.Context, request ImpactRequest) (change graph.Change, err error) {
+	if len(request.Targets) == 0 && request.Diff == "" {
+		request.Diff = "HEAD"
+	}
+	if request.Diff != "" {
+		if p.Repo == nil {
+			return change, errors.New("there is no diff outside a git repository; name the paths or symbols that change")
+		}
+		if change.Files, err = git.Changed(ctx, p.Root, request.Diff); err != nil {
+			return change, err
+		}
+		change.Files = slices.DeleteFunc(change.Files, p.tree().Owns)
+	}
+	for _, target := range request.Targets {
+		if err := p.addTarget(&change, target); err != nil {
+			return change, err
+		}
+	}
+	change.Files = sortedSet(change.Files)
+	return change, nil
+}
+
+// addTarget reads a target as a path if there is one, and else as a name unless it plainly is a path.
+func (p *Project) addTarget(change *graph.Change, target string) error {
+	_, files, pathErr := p.filesAt(target)
+	if pathErr == nil {
+		for i := range files {
+			change.Files = append(change.Files, files[i].Path)
+		}
+		return nil
+	}
+	found, err := p.definitions(target)
+	if err != nil && !strings.Contains(target, "#") && (strings.ContainsAny(target, `/\`) || lang.Detect(target) != "") {
+		return pathErr
+	}
+	for _, d := range found {
+		if !slices.Contains(change.Symbols, d.target()) {
+			change.Symbols = append(change.Symbols, d.target())
+		}
+	}
+	return err
+}

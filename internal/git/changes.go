@@ -1,0 +1,42 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Changed returns the paths below dir, relative to it, that differ between a commit and the
+// working tree: edited, added, deleted or untracked. Before the first commit, ref "HEAD" gives all files.
+func Changed(ctx context.Context, dir, ref string) ([]string, error) {
+	list := []string{"ls-files", "-z", "--others", "--exclude-standard"}
+	var changed []byte
+	commit, err := Run(ctx, dir, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
+	switch {
+	case err == nil:
+		changed, err = Run(ctx, dir, append(withoutFilters(ctx, dir), "diff", "--name-only", "-z", "--no-renames", "--relative",
+			"--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", strings.TrimSpace(string(commit)), "--")...)
+	case ref == "HEAD" && Exited(err, 1):
+		list, err = append(list, "--cached"), nil
+	case Exited(err, 1):
+		err = fmt.Errorf("git knows no commit %q; give a branch, a tag or a commit id", ref)
+	}
+	if err != nil {
+		return nil, err
+	}
+	untracked, err := Run(ctx, dir, list...)
+	paths := append(Fields(changed), Fields(untracked)...)
+	slices.Sort(paths)
+	return slices.Compact(paths), err
+}
+
+// withoutFilters returns the options that switch off the repository's filters, which a diff would run.
+func withoutFilters(ctx context.Context, dir string) (options []string) {
+	names, _ := Run(ctx, dir, "config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|process|required)$`) // It fails if there are none.
+	for _, name := range Fields(names) {
+		// Unlike -c, this form takes a name that holds "=".
+		options = append(options, "--config-env="+name+"="+emptyVariable)
+	}
+	return options
+}
