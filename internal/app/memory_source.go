@@ -65,6 +65,21 @@ func (s *source) fail(err error) {
 	s.project.notify("code that has moved cannot be followed: %v", err)
 }
 
+func (s *source) Indexed(path string) (names []string, ok bool) {
+	if !s.project.synced {
+		return nil, false
+	}
+	file := s.project.index.File(path)
+	if file == nil {
+		return nil, true
+	}
+	symbols, err := s.project.index.BareSymbols(file)
+	for _, symbol := range symbols {
+		names = append(names, symbol.Name)
+	}
+	return names, err == nil
+}
+
 // maxCandidates bounds the files that are parsed to follow a symbol with a common name.
 const maxCandidates = 50
 

@@ -29,7 +29,7 @@ func decisionGist(d memory.Decision) string {
 	}
 	fresh := slices.DeleteFunc(slices.Clone(d.Cites), func(s cite.State) bool { return s.Freshness.Stale() })
 	stale := slices.DeleteFunc(slices.Clone(d.Cites), func(s cite.State) bool { return !s.Freshness.Stale() })
-	if cites := append(stale, fresh...); len(cites) > gistCites {
+	if cites := slices.Concat(stale, fresh); len(cites) > gistCites {
 		text += fmt.Sprintf("; cites %s and %d more", citesText(cites[:gistCites], ", "), len(cites)-gistCites)
 	} else if len(cites) > 0 {
 		text += "; cites " + citesText(cites, ", ")

@@ -134,6 +134,9 @@ func (m *Memory) change(tx store.Tx, d Decision, edit func(Decision) error) erro
 		return fmt.Errorf("%s is in %s, which Cairn only reads; edit that file, or replace it with `cairn decide --supersedes %[1]s`", d.ID, d.File)
 	}
 	return tx.Edit(d.kind, func(doc *md.Doc) error {
+		if entry, ok := document.WithID(doc, d.ID); ok {
+			return edit(Decision{Decision: entry})
+		}
 		entries := m.decisionsOf(d.kind, doc)
 		at := slices.IndexFunc(entries, func(e Decision) bool { return e.ID == d.ID || document.DerivedID("h", e.ID, e.File) == d.ID })
 		if at < 0 {

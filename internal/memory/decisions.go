@@ -129,7 +129,7 @@ func (m *Memory) adrs() []Decision {
 				continue
 			}
 			entry.Number, _ = document.ADRNumber(file.Name)
-			entry.ID, seen[file.Name] = "adr-"+strconv.Itoa(entry.Number), true
+			entry.ID, seen[file.Name] = document.ADRPrefix+strconv.Itoa(entry.Number), true
 			adrs = append(adrs, Decision{Decision: entry, File: file.Name})
 		}
 	}

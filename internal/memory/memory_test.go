@@ -170,10 +170,10 @@ func TestRepair(t *testing.T) {
 	}{
 		"empty":           {func(string) string { return "" }, true, "A,B,C"},
 		"cut in a line":   {func(s string) string { return s[:len(s)-5] }, true, "A,B,C"},
-		"cut in an entry": {func(s string) string { return s[:strings.Index(s, "**Status")] }, true, "A,B,C"},
+		"cut in an entry": {func(s string) string { return strings.Split(s, "**Status")[0] }, true, "A,B,C"},
 		"zeros":           {func(s string) string { return s[:99] + "\x00\x00" + s[300:] + extra }, true, "A,B,C,Extra"},
 		"no Markdown":     {func(string) string { return "lorem ipsum" }, true, "A,B,C"},
-		"entry deleted":   {func(s string) string { return s[:strings.Index(s, "## Decision 003")] }, false, "A,B"},
+		"entry deleted":   {func(s string) string { return strings.Split(s, "## Decision 003")[0] }, false, "A,B"},
 		"another branch":  {func(string) string { return "# Log\n" + extra }, false, "Extra"},
 	} {
 		m := decided(t, "A", "B", "C")

@@ -56,7 +56,7 @@ func (c *Checker) mayHaveMovedTo(cited Citation, names []string) bool {
 		return true
 	}
 	return cited.Symbol != "" && slices.ContainsFunc(names, func(name string) bool {
-		return c.mentions(name, cited.Symbol)
+		return c.mayDefine(name, cited.Symbol)
 	})
 }
 

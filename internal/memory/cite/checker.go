@@ -51,15 +51,18 @@ type Code interface {
 	// Candidates lists the files to which what was cited may have moved: those with the file's
 	// fingerprint, or with a symbol of that name. It is asked only about what is no longer in its place.
 	Candidates(c Citation) []string
+	// Indexed returns the names of a file's symbols, if they are known without parsing it.
+	Indexed(path string) (names []string, ok bool)
 	// Renamed returns the name that version control gives a file that is gone, or "".
 	Renamed(path string) string
 }
 
 // Checker compares citations with the code. It reads each file once, so make one for each operation.
 type Checker struct {
-	root  safefile.Root
-	code  Code
-	files map[string]*file
+	root    safefile.Root
+	code    Code
+	files   map[string]*file
+	defined map[string]map[string]bool
 	// listed holds the folders whose entries are in present.
 	listed, present map[string]bool
 }
@@ -79,7 +82,7 @@ const maxParsed = 4 << 20
 
 // NewChecker returns a Checker for the project at root.
 func NewChecker(root safefile.Root, code Code) *Checker {
-	return &Checker{root: root, code: code, files: map[string]*file{}, listed: map[string]bool{}, present: map[string]bool{}}
+	return &Checker{root: root, code: code, files: map[string]*file{}, defined: map[string]map[string]bool{}, listed: map[string]bool{}, present: map[string]bool{}}
 }
 
 func (c *Checker) file(name string) *file {
@@ -200,13 +203,32 @@ func (c *Checker) Exists(name string) bool {
 	return name == "." || c.present[name]
 }
 
-// mentions reports whether the file has the symbol's own name among its words, as one that defines
-// it must. A folder may.
+// mayDefine reports whether the file has a symbol of that name. A folder that is not indexed may.
+func (c *Checker) mayDefine(name, symbol string) bool {
+	if c.defined[name] == nil {
+		names, ok := c.code.Indexed(name)
+		if !ok && c.file(name).folder {
+			return true
+		}
+		c.defined[name] = map[string]bool{}
+		for _, own := range names {
+			c.defined[name][own] = true
+		}
+		if !ok {
+			for _, s := range c.outline(c.file(name)).Symbols {
+				c.defined[name][s.Name] = true
+			}
+		}
+	}
+	return c.defined[name][symbol]
+}
+
+// mentions reports whether the file's text holds the symbol's own name.
 func (c *Checker) mentions(name, symbol string) bool {
 	f := c.file(name)
 	if f.text == nil {
 		f.text, _ = c.root.ReadSmall(name, maxParsed)
 	}
 	own := symbol[strings.LastIndexByte(symbol, '.')+1:]
-	return f.folder || bytes.Contains(f.text, []byte(own))
+	return bytes.Contains(f.text, []byte(own))
 }

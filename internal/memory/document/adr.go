@@ -10,6 +10,9 @@ import (
 	"cairn/internal/memory/md"
 )
 
+// ADRPrefix starts the id of an ADR; its number follows.
+const ADRPrefix = "adr-"
+
 // ADRNumber returns the number that starts an ADR's file name, as in 0007-use-sqlite.md.
 func ADRNumber(name string) (int, bool) {
 	base := strings.TrimLeft(strings.TrimPrefix(strings.ToLower(path.Base(name)), "adr"), "-_")

@@ -43,7 +43,8 @@ func Compact(kind Kind, doc *md.Doc, threshold int) Taken {
 	switch kind.Name {
 	case Decisions.Name:
 		for _, d := range ReadDecisions(doc) {
-			mark(d.Sections, d.Retired())
+			// An ADR is never written, so its successor is the only record that it was superseded.
+			mark(d.Sections, d.Retired() && !strings.HasPrefix(d.Supersedes, ADRPrefix))
 			taken.highest = max(taken.highest, d.Number)
 		}
 	case Quality.Name:
@@ -59,7 +60,9 @@ func Compact(kind Kind, doc *md.Doc, threshold int) Taken {
 		}
 	}
 	for _, l := range lists() {
-		mark(l.sections(doc), false)
+		for _, s := range l.sections(doc) {
+			known[s] = true
+		}
 	}
 	for _, s := range doc.Sections {
 		if !known[s] && s.Level > 1 && len(s.Body) > max(room, smallSection) {
@@ -115,7 +118,11 @@ func HighestArchived(doc *md.Doc) (highest int) {
 func Restore(doc, archive *md.Doc, name string) (restored int) {
 	Archived.Remove(doc, func(e md.Entry) bool { return strings.HasPrefix(e.Text, "`"+name+"`") })
 	done := map[*md.Section]bool{}
+	isRecord := func(s *md.Section) bool { key, _ := Record(s); return key != "" }
 	for _, l := range lists() {
+		if slices.ContainsFunc(archive.Sections, isRecord) {
+			break // In a log, a section such as "Notes" is part of an entry.
+		}
 		for _, s := range l.sections(archive) {
 			done[s] = true
 		}
@@ -127,7 +134,6 @@ func Restore(doc, archive *md.Doc, name string) (restored int) {
 	for _, s := range doc.Sections {
 		have[identity(s)]++
 	}
-	isRecord := func(s *md.Section) bool { key, _ := Record(s); return key != "" }
 	for i, s := range archive.Sections {
 		if done[s] || s.Level <= 1 && !isRecord(s) {
 			continue

@@ -109,9 +109,19 @@ func ReadDecisions(doc *md.Doc) []Decision {
 	return decisions
 }
 
+// WithID returns the first entry that has an id field with the id, and reads no other.
+func WithID(doc *md.Doc, id string) (Decision, bool) {
+	for i, s := range doc.Sections {
+		if strings.Contains(s.Body, id) && s.Line(LabelID) == id && IsDecision(s) {
+			return readDecision(doc.Group(i, IsDecision)), true
+		}
+	}
+	return Decision{}, false
+}
+
 func readDecision(group []*md.Section) Decision {
 	d := fromValues(valuesOf(group))
-	d.Number, d.Title, _ = splitTitle(md.Printable(group[0].Title))
+	d.Number, d.Title, _ = splitTitle(strings.ReplaceAll(md.Printable(group[0].Title), "\u00a0", " "))
 	d.Sections = group
 	if d.Date == "" {
 		if t, ok := ParseTime(strings.Replace(d.Title, ":", " ", 1)); ok {
@@ -191,12 +201,14 @@ func (d Decision) SetStatus(status, successor string) {
 	d.Sections[0].SetLine(statusField.label, status)
 }
 
+const confirmed = "Confirmed"
+
 // SetCitations replaces the entry's citations, and records when they were confirmed.
 func (d Decision) SetCitations(citations []cite.Citation, now string) {
 	if len(citations) > 0 {
 		d.Sections[0].SetList(LabelCites, cite.Format(citations))
 	}
-	d.Sections[0].SetLine("Confirmed", now)
+	d.Sections[0].SetLine(confirmed, now)
 }
 
 // Reread returns the entry as its sections now have it.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"cairn/internal/memory/md"
 )
 
@@ -39,6 +41,16 @@ func Main() []Kind { return []Kind{SharedContext, Decisions, Progress, Quality} 
 // All lists every document.
 func All() []Kind { return append(Main(), Edges, Flows, Phases) }
 
+// TemplateOf returns the template that a document with this title began from, or nil.
+func TemplateOf(doc *md.Doc) []byte {
+	for _, kind := range All() {
+		if len(doc.Sections) > 0 && strings.HasPrefix(kind.Template, "# "+doc.Sections[0].Title+"\n") {
+			return []byte(kind.Template)
+		}
+	}
+	return nil
+}
+
 // Labels that several documents share.
 const (
 	LabelID      = "ID"
@@ -61,7 +73,7 @@ func NewID(prefix string) string {
 
 // DerivedID returns the same id for the same parts.
 func DerivedID(prefix string, parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	sum := sha256.Sum256(norm.NFC.Bytes([]byte(strings.Join(parts, "\x00"))))
 	return prefix + "-" + hex.EncodeToString(sum[:idBytes])
 }
 
@@ -74,7 +86,7 @@ type field struct {
 }
 
 func (f field) named(label string) bool {
-	same := func(name string) bool { return strings.EqualFold(name, label) }
+	same := func(name string) bool { return len(name) == len(label) && strings.EqualFold(name, label) }
 	return same(f.label) || slices.ContainsFunc(f.also, same)
 }
 
@@ -135,7 +147,7 @@ func Updated(doc *md.Doc) string { return field{label: LastUpdated}.get(doc) }
 
 // Volatile reports whether a field only says who or what came last, so that of two values the later is right.
 func Volatile(label string) bool {
-	return slices.ContainsFunc([]string{LastUpdated, LabelUpdated, LabelSession, activeSessions.label, primaryAgent.label, qualityScore.label},
+	return slices.ContainsFunc([]string{LastUpdated, LabelUpdated, confirmed, LabelSession, activeSessions.label, primaryAgent.label, qualityScore.label},
 		func(name string) bool { return strings.EqualFold(name, label) })
 }
 

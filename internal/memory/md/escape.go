@@ -54,6 +54,8 @@ func Unescape(raw string) string {
 	return strings.TrimSpace(out.String())
 }
 
+const colourCode = "\x1b["
+
 // Printable drops the characters that steer a terminal or hide text from a reader, and reads bytes
 // that are not UTF-8 as Windows-1252, which is what older editors save.
 func Printable(text string) string {
@@ -66,6 +68,12 @@ func Printable(text string) string {
 	}
 	out := []byte(text[:plain])
 	for at := plain; at < len(text); {
+		if rest, ok := strings.CutPrefix(text[at:], colourCode); ok {
+			if after, ended := strings.CutPrefix(strings.TrimLeft(rest, "0123456789;"), "m"); ended {
+				at = len(text) - len(after)
+				continue
+			}
+		}
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if r == utf8.RuneError && size == 1 {
 			r = charmap.Windows1252.DecodeByte(text[at])

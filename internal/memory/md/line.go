@@ -3,6 +3,7 @@ package md
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // firstLine returns the first line of text with its line end.
@@ -67,8 +68,11 @@ func fenceSize(text string) int {
 func heading(text string, afterBlank bool) (level int, title string, size int) {
 	line := firstLine(text)
 	bare := unindent(line)
+	if strings.HasPrefix(bare, colourCode) {
+		bare = Printable(bare)
+	}
 	if n := run(bare, '#'); n > 0 {
-		if n > 6 || n < len(bare) && !isBlank(bare[n:n+1]) {
+		if next, _ := utf8.DecodeRuneInString(bare[n:]); n > 6 || n < len(bare) && !unicode.IsSpace(next) {
 			return 0, "", 0
 		}
 		return n, closingHashes(strings.TrimSpace(bare[n:])), len(line)

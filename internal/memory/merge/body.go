@@ -1,8 +1,10 @@
 package merge
 
 import (
+	"slices"
 	"strings"
 
+	"cairn/internal/memory/cite"
 	"cairn/internal/memory/document"
 	"cairn/internal/memory/md"
 )
@@ -89,6 +91,9 @@ func (m *merger) field(section *md.Section, t trio[md.Block], isRecord bool) *md
 		return kept
 	}
 	ours, theirs := blockText(t.ours), blockText(t.theirs)
+	if kept.Label == document.LabelCites && sameRefs(ours, theirs) {
+		return kept // Only the fingerprints differ, and the next read tells whether ours still hold.
+	}
 	m.conflicts = append(m.conflicts, Conflict{section.Title, kept.Label, ours, theirs})
 	both := *kept
 	if m.policy == Mark {
@@ -97,6 +102,13 @@ func (m *merger) field(section *md.Section, t trio[md.Block], isRecord bool) *md
 		both.Raw = ours + "\n" + strings.Replace(theirs, t.theirs.Label, t.theirs.Label+otherSide, 1) + "\n"
 	}
 	return &both
+}
+
+func sameRefs(ours, theirs string) bool {
+	citations := func(field string) []cite.Citation {
+		return cite.Parse(strings.TrimPrefix(field, "**"+document.LabelCites+":**"))
+	}
+	return slices.EqualFunc(citations(ours), citations(theirs), func(a, b cite.Citation) bool { return a.Ref == b.Ref })
 }
 
 // checkRewritten reports free text that both sides replaced, each with its own. Keeping both would

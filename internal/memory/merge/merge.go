@@ -3,6 +3,7 @@
 package merge
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -37,6 +38,10 @@ func Merge(base, ours, theirs []byte, policy Policy) ([]byte, []Conflict) {
 	result, other := md.Parse(ours), md.Parse(theirs)
 	if len(result.Sections) == 0 && len(base) == 0 {
 		return theirs, nil
+	}
+	// Where each side made the file, a value that is still the template's is no change.
+	if template := document.TemplateOf(result); len(base) == 0 && bytes.Equal(template, document.TemplateOf(other)) {
+		base = template
 	}
 	ourTime, _ := document.ParseTime(document.Updated(result))
 	theirTime, _ := document.ParseTime(document.Updated(other))

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -15,6 +16,11 @@ import (
 	"cairn/internal/memory/document"
 	"cairn/internal/memory/md"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // The command line may give another.
+	m.Run()
+}
 
 // edit adds and deletes entries at random, and keeps the set of those that should survive a merge.
 func edit(t *rapid.T, from []byte, side string, alive map[string]bool) []byte {
@@ -99,6 +105,26 @@ func TestResolveRebuildsEntriesFromTheMarkersAlone(t *testing.T) {
 	got, _ := split.Resolve(Sides{})
 	if string(got) != "# Log\n\n## Decision 1: A\n**Rationale:** Same\n**ID:** a\n\n## Decision 1: B\n**Rationale:** Same\n**ID:** b\n" {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestFilesThatBothSidesMadeKeepTheOnlyStory(t *testing.T) {
+	ours, theirs := md.Parse([]byte(document.Progress.Template)), md.Parse([]byte(document.Progress.Template))
+	document.SetStory(ours, "A")
+	document.Pending.Add(theirs, "Task", "")
+	document.Touch(theirs, "2025-01-02")
+	merged, conflicts := Merge(nil, ours.Bytes(), theirs.Bytes(), Mark)
+	if got := document.ReadTasks(md.Parse(merged)); got.Story != "A" || len(got.Pending) != 1 || conflicts != nil {
+		t.Errorf("%+v gave:\n%s", conflicts, merged)
+	}
+}
+
+func TestConfirmingOnBothSidesIsNoConflict(t *testing.T) {
+	entry := func(n string) []byte {
+		return []byte("## Decision 1: A\n**ID:** d-1\n**Cites:**\n- `a.go` @" + n + "/" + n + "\n**Confirmed:** 2025-01-0" + n + "\n")
+	}
+	if _, conflicts := Merge(entry("1"), entry("2"), entry("3"), Mark); conflicts != nil {
+		t.Errorf("conflicts %+v", conflicts)
 	}
 }
 

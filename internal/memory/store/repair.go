@@ -60,8 +60,15 @@ func (s *Store) damage(kind document.Kind, data []byte, depth int) damage {
 			found.Fault = Garbled
 		}
 	}
-	if found.harmful() && len(data) > 0 && bytes.Equal(s.History.Committed(s.Path(kind.Path)), data) {
+	// A fresh clone has no versions, so there a missing last line end is reason enough to ask git.
+	if !found.harmful() && (len(versions) > 0 || strings.HasSuffix(text, "\n")) {
+		return found
+	}
+	switch committed := s.History.Committed(s.Path(kind.Path)); {
+	case committed != nil && bytes.Equal(committed, data):
 		return damage{}
+	case !found.harmful() && bytes.HasPrefix(committed, data) && isCut(text, committed):
+		return damage{Truncated, committed}
 	}
 	return found
 }
@@ -113,7 +120,7 @@ type Repaired struct {
 	Fault Fault  `json:"damage"`
 	// Copy is where the damaged bytes are kept.
 	Copy string `json:"copy"`
-	// Source is "version", "git", "both sides", or "remains" when there was nothing to restore from.
+	// Source is "earlier text", "both sides", or "remains" when there was nothing to restore from.
 	Source string `json:"source"`
 }
 
@@ -129,7 +136,7 @@ func (tx Tx) Repair(kind document.Kind) (*Repaired, error) {
 	case Sound:
 		return nil, nil
 	case Truncated:
-		text, done.Source = tx.damage(kind, old, tx.Keep).whole, "version"
+		text, done.Source = tx.damage(kind, old, tx.Keep).whole, "earlier text"
 	case Garbled:
 		text, done.Source = tx.rebuild(kind, old)
 	case Conflicted:
@@ -189,11 +196,11 @@ func (tx Tx) lastGood(kind document.Kind) (text []byte, source string) {
 	versions, _ := tx.versions(kind)
 	for i := range versions {
 		if text, _ := tx.load(&versions[i]); usable(text) {
-			return text, "version"
+			return text, "earlier text"
 		}
 	}
 	if text := tx.History.Committed(tx.Path(kind.Path)); usable(text) {
-		return text, "git"
+		return text, "earlier text"
 	}
 	return nil, ""
 }
