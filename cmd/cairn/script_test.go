@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	_ "modernc.org/sqlite"
@@ -35,6 +36,8 @@ func TestScript(t *testing.T) {
 			"commit": commitCommand,
 			"write":  writeCommand,
 			"sql":    sqlCommand,
+			// settle waits until the stamps of recent writes can be trusted.
+			"settle": func(*testscript.TestScript, bool, []string) { time.Sleep(60 * time.Millisecond) },
 		},
 	})
 }
