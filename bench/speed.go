@@ -1,0 +1,232 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cairn/internal/lang"
+	"cairn/internal/scan"
+)
+
+// speedRun times Cairn and its peers on one scratch copy of a repository.
+type speedRun struct {
+	codegraph, task string
+	rounds          int
+	cairn, scratch  string
+	dir             string
+	// edited is the source file that the edits go to.
+	edited string
+	table  strings.Builder
+}
+
+const reportWords = 500
+
+func speedCommand() *cobra.Command {
+	var run speedRun
+	cmd := &cobra.Command{
+		Use:   "speed REPOSITORY...",
+		Short: "Time whole processes beside git status and codegraph, on a copy of each repository",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, repos []string) error {
+			return withCairn(func(cairn, scratch string) error {
+				for _, repo := range repos {
+					r := &speedRun{codegraph: run.codegraph, task: run.task, rounds: run.rounds, cairn: cairn, scratch: scratch}
+					if err := r.run(repo); err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+		},
+	}
+	cmd.Flags().StringVar(&run.codegraph, "codegraph", "", "the codegraph `PROGRAM` to compare with, as an absolute path")
+	cmd.Flags().StringVar(&run.task, "task", "the connection is not closed when a request times out", "the one-sentence task")
+	cmd.Flags().IntVar(&run.rounds, "rounds", 21, "how often to run each quick command")
+	return cmd
+}
+
+// copyRepository clones a repository, or commits a copy of a plain folder, under scratch.
+func copyRepository(source, scratch string) (string, error) {
+	dir, err := os.MkdirTemp(scratch, "copy-")
+	if err != nil {
+		return "", err
+	}
+	if source, err = filepath.Abs(source); err != nil {
+		return "", err
+	}
+	if _, err := git(dir, "clone", "-q", "--shared", source, "."); err == nil {
+		return dir, nil
+	}
+	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
+		return "", err
+	}
+	for _, args := range [][]string{{"init", "-q"}, {"add", "-A"}, {"-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-qm", "copy"}} {
+		if _, err := git(dir, args...); err != nil {
+			return "", err
+		}
+	}
+	return dir, nil
+}
+
+func (r *speedRun) run(repo string) (err error) {
+	if r.dir, err = copyRepository(repo, r.scratch); err != nil {
+		return err
+	}
+	defer os.RemoveAll(r.dir)
+	// Git rereads every file that is as new as its index, until a later status has refreshed it.
+	time.Sleep(1100 * time.Millisecond)
+	if _, err := r.status(); err != nil {
+		return err
+	}
+	files, report, err := r.survey()
+	if err != nil {
+		return err
+	}
+	first, err := r.firstIndex()
+	if err == nil {
+		err = r.quickCommands(report)
+	}
+	if err == nil {
+		err = r.worktree(first)
+	}
+	if err == nil {
+		err = r.againstCodegraph(first)
+	}
+	fmt.Printf("| %s, %d files | Cairn | peer | its figure | ratio |\n|---|---|---|---|---|\n%s\n", filepath.Base(repo), files, r.table.String())
+	return err
+}
+
+// survey picks a source file of middling size to edit, and takes a report's worth of words from it and its neighbours.
+func (r *speedRun) survey() (files int, report string, err error) {
+	out, err := git(r.dir, "ls-files", "-z")
+	if err != nil {
+		return 0, "", err
+	}
+	paths := strings.Split(out, "\x00")
+	var words []string
+	for i := range paths {
+		path := paths[(i+len(paths)/2)%len(paths)]
+		if language := lang.Detect(path); language == "" || scan.Categorize(path) != scan.Source || scan.PathTraits(path) != 0 {
+			continue
+		}
+		text, _ := os.ReadFile(filepath.Join(r.dir, path))
+		if r.edited == "" || len(text) > 8<<10 && len(text) < 32<<10 {
+			r.edited, words = path, strings.Fields(string(text))
+		}
+		if len(words) >= reportWords {
+			break
+		}
+	}
+	if r.edited == "" {
+		return 0, "", errors.New("the repository has no source file that Cairn parses")
+	}
+	return len(paths), r.task + "\n\n" + strings.Join(words[max(len(words)-reportWords, 0):], " "), nil
+}
+
+func (r *speedRun) row(name string, ours time.Duration, peer string, theirs time.Duration) {
+	fmt.Fprintf(&r.table, "| %s | %s | %s | %s | %s |\n", name, showTime(ours), peer, showTime(theirs), showRatio(ours.Seconds(), theirs.Seconds()))
+}
+
+func (r *speedRun) status() (cost, error) { return measure(exec.Command("git", "status"), r.dir) }
+
+func (r *speedRun) ours(args ...string) func() (cost, error) {
+	return func() (cost, error) { return measure(exec.Command(r.cairn, args...), r.dir) }
+}
+
+func (r *speedRun) firstIndex() (cost, error) {
+	costs, err := sideBySide(3, func() (cost, error) {
+		if err := os.RemoveAll(filepath.Join(r.dir, ".cache")); err != nil {
+			return cost{}, err
+		}
+		return r.ours("init")()
+	})
+	if err != nil {
+		return cost{}, err
+	}
+	fmt.Fprintf(&r.table, "| first index | %s, %s peak, %s on disk | | | |\n", showTime(costs[0].wall), showSize(costs[0].peak), showSize(folderSize(filepath.Join(r.dir, ".cache"))))
+	return costs[0], nil
+}
+
+// edit adds a line to the file, which moves every symbol in it, and waits as long as a quick agent would.
+func (r *speedRun) edit() error {
+	file := filepath.Join(r.dir, r.edited)
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	defer time.Sleep(50 * time.Millisecond)
+	return os.WriteFile(file, append([]byte("\n"), text...), 0o644)
+}
+
+func (r *speedRun) quickCommands(report string) error {
+	history, err := r.ours("context", r.task)()
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(&r.table, "| first `context`, which reads the history | %s | | | |\n", showTime(history.wall))
+	costs, err := sideBySide(r.rounds, r.status, r.ours("sync"), r.ours("context", r.task), r.ours("context", "--", report))
+	if err != nil {
+		return err
+	}
+	for i, name := range []string{"sync, nothing changed", "`context`, one sentence", "`context`, 500 words"} {
+		r.row(name, costs[i+1].wall, "`git status`", costs[0].wall)
+	}
+	costs, err = sideBySide(r.rounds, func() (cost, error) { return cost{}, r.edit() }, r.status, r.ours("sync"))
+	if err != nil {
+		return err
+	}
+	r.row("sync, one file changed", costs[2].wall, "`git status`", costs[1].wall)
+	return nil
+}
+
+func (r *speedRun) worktree(first cost) error {
+	dir := r.dir + "-worktree"
+	defer os.RemoveAll(dir)
+	if _, err := git(r.dir, "worktree", "add", "-q", "--detach", dir); err != nil {
+		return err
+	}
+	taken, err := measure(exec.Command(r.cairn, "context", r.task), dir)
+	r.row("first answer in a new worktree", taken.wall, "first index", first.wall)
+	return err
+}
+
+// theirs runs codegraph with a home of its own, and with everything that would use the network off.
+func (r *speedRun) theirs(args ...string) func() (cost, error) {
+	return func() (cost, error) {
+		cmd := exec.Command(r.codegraph, args...)
+		cmd.Env = append(os.Environ(), "HOME="+r.scratch, "DO_NOT_TRACK=1", "CODEGRAPH_TELEMETRY=0", "CODEGRAPH_NO_UPDATE_CHECK=1",
+			"CODEGRAPH_NO_DOWNLOAD=1", "CODEGRAPH_NO_DAEMON=1", "CODEGRAPH_NO_INSTALL_REFRESH=1")
+		return measure(cmd, r.dir)
+	}
+}
+
+func (r *speedRun) againstCodegraph(first cost) error {
+	if r.codegraph == "" {
+		return nil
+	}
+	size := folderSize(filepath.Join(r.dir, ".cache"))
+	peer, err := r.theirs("init", "-y", ".")()
+	if err != nil {
+		return err
+	}
+	r.row("first index", first.wall, "codegraph", peer.wall)
+	r.sizeRow("peak memory", first.peak, peer.peak)
+	r.sizeRow("index size", size, folderSize(filepath.Join(r.dir, ".codegraph")))
+	costs, err := sideBySide(5, r.ours("context", r.task), r.theirs("explore", r.task))
+	if err != nil {
+		return err
+	}
+	r.row("`context`, one sentence", costs[0].wall, "codegraph", costs[1].wall)
+	return nil
+}
+
+func (r *speedRun) sizeRow(name string, ours, theirs int64) {
+	fmt.Fprintf(&r.table, "| %s | %s | codegraph | %s | %s |\n", name, showSize(ours), showSize(theirs), showRatio(float64(ours), float64(theirs)))
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// cost is what one whole process took.
+type cost struct {
+	wall time.Duration
+	// peak is the most memory that it held, in bytes, or 0 where the system does not say.
+	peak int64
+}
+
+func measure(cmd *exec.Cmd, dir string) (cost, error) {
+	start := time.Now()
+	if _, err := output(cmd, dir); err != nil {
+		return cost{}, err
+	}
+	return cost{time.Since(start), peakMemory(cmd.ProcessState)}, nil
+}
+
+// sideBySide runs each trial in turn, round after round, so that a busy machine slows them alike.
+// It gives each one's median time and highest peak.
+func sideBySide(rounds int, trials ...func() (cost, error)) ([]cost, error) {
+	times, costs := make([][]time.Duration, len(trials)), make([]cost, len(trials))
+	for range rounds {
+		for i, trial := range trials {
+			taken, err := trial()
+			if err != nil {
+				return nil, err
+			}
+			times[i], costs[i].peak = append(times[i], taken.wall), max(costs[i].peak, taken.peak)
+		}
+	}
+	for i := range costs {
+		slices.Sort(times[i])
+		costs[i].wall = times[i][rounds/2]
+	}
+	return costs, nil
+}
+
+func folderSize(dir string) (size int64) {
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+			size += info.Size()
+		}
+		return nil
+	})
+	return size
+}
+
+func showTime(d time.Duration) string {
+	if d < time.Second {
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%.2f s", d.Seconds())
+}
+
+func showSize(bytes int64) string { return fmt.Sprintf("%.0f MiB", float64(bytes)/(1<<20)) }
+
+func showRatio(ours, theirs float64) string {
+	switch {
+	case ours == 0 || theirs == 0:
+		return "-"
+	case ours < theirs/2:
+		return fmt.Sprintf("1/%.1f", theirs/ours)
+	}
+	return fmt.Sprintf("%.2f x", ours/theirs)
+}
