@@ -18,11 +18,7 @@ func main() {
 	root := &cobra.Command{Use: "bench", Short: "Measure Cairn", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.PersistentFlags().StringVar(&binary, "cairn", "", "the `BINARY` to measure (default: build this checkout)")
-<<<<<<< HEAD
-	for _, command := range []func() *cobra.Command{accuracyCommand, trainCommand, memoryCommand} {
-=======
-	for _, command := range []func() *cobra.Command{accuracyCommand, trainCommand, speedCommand} {
->>>>>>> b05c486 (Add the speed benchmark and the leaves' tests)
+	for _, command := range []func() *cobra.Command{accuracyCommand, trainCommand, speedCommand, memoryCommand} {
 		root.AddCommand(command())
 	}
 	if root.Execute() != nil {
