@@ -120,7 +120,10 @@ func eachCheckout(clone, scratch string, tasks []task, visit func(dir string, ta
 	slices.SortStableFunc(bases, func(a, b string) int { return cmp.Compare(times[a], times[b]) })
 	for _, base := range bases {
 		if _, err := git(dir, "checkout", "-q", "--force", "--detach", base); err != nil {
-			return err
+			// A clone that lacks its largest blobs still checks out the rest.
+			if head, _ := git(dir, "rev-parse", "HEAD"); head != base {
+				return err
+			}
 		}
 		if err := visit(dir, byBase[base]); err != nil {
 			return err
