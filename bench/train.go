@@ -183,7 +183,7 @@ func predict(models *rank.Models, l lesson) outcome {
 	for i, sample := range l.Samples {
 		rivals[i] = sample.Signals
 	}
-	chances := models.Files.Chances(rivals)
+	chances := models.FileChances(rivals)
 	order := rank.BestFirst(chances)
 	result := outcome{Task: l.Task, Sure: len(order) > 0 && chances[order[0]] >= rank.SureScore}
 	for _, i := range order[:min(len(order), 10)] {

@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"report"},
 	{"brief"},
 	{"rank", "health"},
-	{"coverage", "memory", "graph"},
+	{"coverage", "memory", "graph", "layout"},
 	{"index"},
 	{"lang", "scan", "stack", "history", "postings"},
 	{"words", "config"},

@@ -7,11 +7,16 @@ import (
 	"strings"
 
 	"cairn/internal/brief"
+	"cairn/internal/graph"
 	"cairn/internal/rank"
+	"cairn/internal/scan"
 )
 
 // defaultLimit is how many files answer a task.
 const defaultLimit = 10
+
+// sideLimit is the same where the task is not all that the mode shows.
+const sideLimit = 3
 
 // ContextRequest asks what there is to know for a task, of a module, or of the whole project.
 type ContextRequest struct {
@@ -71,12 +76,32 @@ func (p *Project) Context(ctx context.Context, request ContextRequest) (*brief.C
 		module, _, err = p.filesAt(request.Module)
 	}
 	found := &brief.Findings{Mode: request.Mode, Confidence: string(rank.None), HasTask: request.Task != ""}
-	if err == nil && found.HasTask {
-		err = p.locate(found, request, module)
+	if err == nil {
+		err = p.gather(found, request, module)
 	}
 	if err != nil {
 		return nil, err
 	}
-	found.Recalled = p.Recall(ctx, subjects(found.Files, module), request.Task)
+	found.Recalled = p.Recall(ctx, subjects(slices.Concat(found.Files, found.Outlines), cmp.Or(found.Module, module)), request.Task)
 	return brief.FitContext(found, request.Budget), nil
+}
+
+// gather finds what the task concerns, and then what the mode adds.
+func (p *Project) gather(found *brief.Findings, request ContextRequest, module string) error {
+	if found.HasTask {
+		if err := p.locate(found, request, module); err != nil {
+			return err
+		}
+	}
+	switch {
+	case request.Mode == brief.BroadScan || request.Mode == brief.FullScan:
+		return p.survey(found, request, module)
+	case request.Mode == brief.FocusedScan && request.Module != "":
+		return p.focus(found, request, module)
+	case found.Confidence == string(rank.None):
+		return nil
+	case request.Mode == brief.FocusedScan:
+		return p.focus(found, request, scan.Dir(found.Files[0].Path))
+	}
+	return p.trace(graph.New(p.index), found.Files)
 }

@@ -23,9 +23,13 @@ func (p *Project) locate(found *brief.Findings, request ContextRequest, module s
 	if len(request.Task) > rank.MaxTask {
 		p.notify("only the first %d KiB of the task were read", rank.MaxTask>>10)
 	}
+	limit := defaultLimit
+	if request.Mode != brief.PointTrace {
+		limit = sideLimit
+	}
 	result, err := rank.Search(
-		rank.Source{Index: p.index, History: p.history, Text: p.text, Importers: func(*index.File) ([]string, error) { return nil, nil }},
-		rank.Request{Task: request.Task, Within: module, Limit: request.limit(defaultLimit)},
+		rank.Source{Index: p.index, History: p.history, Text: p.text, Importers: importersIn(p.index)},
+		rank.Request{Task: request.Task, Within: module, Limit: request.limit(limit)},
 	)
 	found.Confidence, found.Beyond = string(result.Confidence), result.Beyond
 	for i, match := range result.Matches {

@@ -59,7 +59,9 @@ type definition struct {
 	place  int
 }
 
-func (d definition) target() graph.Symbol { return graph.Symbol{Path: d.file.Path, Name: d.symbol.Name} }
+func (d definition) target() graph.Symbol {
+	return graph.Symbol{Path: d.file.Path, Name: d.symbol.Name}
+}
 
 func (p *Project) describe(g *graph.Graph, d definition) (brief.Definition, error) {
 	symbols, err := p.index.Symbols(d.file)

@@ -6,6 +6,7 @@ import (
 
 	"cairn/internal/brief"
 	"cairn/internal/graph"
+	"cairn/internal/index"
 	"cairn/internal/rank"
 	"cairn/internal/scan"
 )
@@ -14,6 +15,8 @@ import (
 const (
 	tracedFiles = 2
 	tracedScore = 0.2
+	// callerFiles is how many files are searched for callers.
+	callerFiles = 4
 )
 
 // trace finds the callers, the imports and the related files of the likeliest files.
@@ -26,7 +29,7 @@ func (p *Project) trace(g *graph.Graph, files []brief.File) (err error) {
 		if i > 0 && file.Score < tracedScore {
 			break
 		}
-		if file.Callers, err = p.callersOfBest(g, file); err != nil {
+		if err := addCallers(g, file); err != nil {
 			return err
 		}
 		imports, err := g.Imports(file.Path)
@@ -57,19 +60,17 @@ func trueFirst(a, b bool) int {
 	return 1
 }
 
-func (p *Project) callersOfBest(g *graph.Graph, file *brief.File) (callers []brief.Caller, err error) {
+func addCallers(g *graph.Graph, file *brief.File) error {
 	if len(file.Symbols) == 0 {
-		return nil, nil
+		return nil
 	}
 	name := file.Symbols[0].Name
-	sites, err := g.Callers(graph.Symbol{Path: file.Path, Name: name})
-	slices.SortStableFunc(sites, func(a, b graph.Site) int {
-		return trueFirst(scan.Categorize(a.Path) == scan.Source, scan.Categorize(b.Path) == scan.Source)
-	})
+	sites, skipped, err := g.NearestCallers(graph.Symbol{Path: file.Path, Name: name}, callerFiles)
 	for _, site := range sites {
-		callers = append(callers, brief.Caller{Path: site.Path, Name: site.Name, Line: site.Line, Of: name})
+		file.Callers = append(file.Callers, brief.Caller{Path: site.Path, Name: site.Name, Line: site.Line, Of: name})
 	}
-	return callers, err
+	file.MoreCallers = skipped > 0
+	return err
 }
 
 // related returns the source files of the same folder that change with a file or use it.
@@ -90,10 +91,10 @@ func (p *Project) related(g *graph.Graph, file *brief.File) (related []string, e
 	return related, err
 }
 
-// importersIn tells the ranker which files import one.
-func importersIn(g *graph.Graph) rank.Importers {
+// importersIn tells the ranker which files use one, be it through a re-export.
+func importersIn(x *index.Index) rank.Importers {
 	return func(file string) (paths []string, err error) {
-		edges, err := g.Importers(file)
+		edges, err := x.EdgesTo(file)
 		for _, edge := range edges {
 			paths = append(paths, edge.From)
 		}

@@ -26,6 +26,10 @@ type Findings struct {
 	Beyond int
 	// Recalled is what the memory holds on the files or the task.
 	Recalled Recalled
+	// Outlines are the files that a module or a map shows, whatever the task.
+	Outlines []File
+	Focus
+	Overview
 }
 
 // Context is the answer of context: the part of the Findings that fits the budget.
@@ -39,6 +43,8 @@ type Context struct {
 	Knowledge  []any  `json:"knowledge"`
 	// Omitted counts what was left out, by sort.
 	Omitted map[string]int `json:"omitted"`
+	Focus
+	Overview
 
 	text string
 }
@@ -53,9 +59,7 @@ const (
 	urgentMemory
 	urgentFiles
 	urgentDetails
-	urgentLinks
 	urgentMore
-	urgentRest
 )
 
 // FitContext keeps the most useful findings that the budget holds.
@@ -64,6 +68,13 @@ func FitContext(found *Findings, budget int) *Context {
 	d := &draft{}
 	if found.HasTask {
 		a.draftMatches(d, found)
+	}
+	switch {
+	case found.Module != "":
+		a.draftFocus(d, found)
+	case found.Stack != nil:
+		a.draftOverview(d, &found.Overview, found.Mode == FullScan)
+		a.draftOutlines(d, d.heading(nil, "\nKey files:"), found.Outlines, urgentFiles+0.3)
 	}
 	d.draftRecalled(found.Recalled, budget, &a.Decisions, &a.Knowledge)
 	a.text, a.Omitted = d.fit(budget, found.Recalled.beyond(map[string]int{"file": found.Beyond}))

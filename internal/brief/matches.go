@@ -14,6 +14,7 @@ type File struct {
 	Symbols []Symbol `json:"symbols"`
 	Tests   []string `json:"tests"`
 	Risks   []string `json:"risks"`
+	Trace
 }
 
 // firstFiles is how many files, each with its best symbol, come before everything else.
@@ -66,6 +67,7 @@ func (a *Context) draftMatch(d *draft, file *File, place int) {
 	if len(file.Tests) > 0 {
 		d.add(line{text: "  tests: " + Paths(file.Tests), urgency: detail, under: head, noun: "test list", keep: func() { a.last().Tests = file.Tests }})
 	}
+	a.draftTrace(d, head, file.Trace, place)
 	if len(file.Risks) > 0 {
 		d.add(line{text: "  risks: " + Visible(strings.Join(file.Risks, "; ")), urgency: detail, under: head, noun: "risk list", keep: func() { a.last().Risks = file.Risks }})
 	}

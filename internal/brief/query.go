@@ -36,7 +36,11 @@ func Symbols(symbols []lang.Symbol) []Symbol {
 
 // At is the symbol's line in an answer: "path:line signature", and its type if the signature lacks it.
 func (s Symbol) At(path string) string {
-	text := fmt.Sprintf("%s:%d %s", Path(path), s.Line, s.label())
+	return fmt.Sprintf("%s:%d %s", Path(path), s.Line, s.qualified())
+}
+
+func (s Symbol) qualified() string {
+	text := s.label()
 	if owner := s.owner(); owner != "" && !strings.Contains(s.Signature, owner) {
 		text += " (in " + Visible(owner) + ")"
 	}

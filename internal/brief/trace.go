@@ -2,13 +2,15 @@ package brief
 
 import (
 	"fmt"
+	"strings"
 )
 
 // Trace is the code around a located file: what point-trace adds to its likeliest files.
 type Trace struct {
-	// Callers are those of the file's best symbols.
-	Callers []Caller `json:"callers,omitempty"`
-	Imports []string `json:"imports,omitempty"`
+	// Callers are those of the file's best symbol. MoreCallers is set when not every file was searched.
+	Callers     []Caller `json:"callers,omitempty"`
+	MoreCallers bool     `json:"-"`
+	Imports     []string `json:"imports,omitempty"`
 	// Related are files of the same folder that use it or change with it.
 	Related []string `json:"related,omitempty"`
 }
@@ -26,18 +28,16 @@ const tracedItems = 5
 
 func (a *Context) draftTrace(d *draft, head *line, trace Trace, place int) {
 	urgency := urgentDetails + fraction(2+3*place)
-	var heading *line
-	shown := 0
-	for i, caller := range trace.Callers {
-		if i == 0 || caller.Of != trace.Callers[i-1].Of {
-			heading, shown = d.heading(head, "  callers of "+Visible(caller.Of)+":"), 0
+	if len(trace.Callers) > 0 {
+		label := "  callers of " + Visible(trace.Callers[0].Of) + ":"
+		if trace.MoreCallers || len(trace.Callers) > tracedItems {
+			label = "  nearest " + label[2:len(label)-1] + " (cairn symbol lists all):"
 		}
-		if shown++; shown > tracedItems {
-			d.beyond["caller"]++
-			continue
+		heading := d.heading(head, label)
+		for i, caller := range trace.Callers[:min(len(trace.Callers), tracedItems)] {
+			text := strings.TrimRight(fmt.Sprintf("    %s:%d %s", Path(caller.Path), caller.Line, Visible(caller.Name)), " ")
+			d.add(line{text: text, urgency: urgency + fraction(i), under: heading, noun: "caller", keep: func() { a.last().Callers = append(a.last().Callers, caller) }})
 		}
-		text := fmt.Sprintf("    %s:%d %s", Path(caller.Path), caller.Line, Visible(caller.Name))
-		d.add(line{text: text, urgency: urgency + fraction(shown-1), under: heading, noun: "caller", keep: func() { a.last().Callers = append(a.last().Callers, caller) }})
 	}
 	if len(trace.Imports) > 0 {
 		d.add(line{text: "  imports: " + some(trace.Imports, tracedItems), urgency: urgency + 0.1, under: head, noun: "import list", keep: func() {

@@ -46,12 +46,8 @@ func (g *Graph) eachUser(file string, visit func(user string) error) error {
 // Callers returns the symbols that refer to one, in any way, by path and line.
 func (g *Graph) Callers(symbol Symbol) (sites []Site, err error) {
 	err = g.eachUser(symbol.Path, func(user string) error {
-		bound, err := g.references(user)
-		for _, r := range bound {
-			if slices.Contains(r.Targets, symbol) {
-				sites = append(sites, Site{user, r.From, r.Line, r.Kind})
-			}
-		}
+		found, err := g.callersIn(user, symbol)
+		sites = append(sites, found...)
 		return err
 	})
 	return distinctSites(sites), err
@@ -129,4 +125,40 @@ func (g *Graph) PossibleCallers(method Symbol) (sites []Site, skipped int, err e
 		}
 	}
 	return distinctSites(sites), max(len(files)-maxPossibleFiles, 0), nil
+}
+
+// NearestCallers is a quick Callers: it searches only the first few files that spell the symbol's
+// name, source before tests and the nearest first. skipped counts the files that it did not search.
+func (g *Graph) NearestCallers(symbol Symbol, mostFiles int) (sites []Site, skipped int, err error) {
+	_, name := lang.Expr(symbol.Name).Cut()
+	mentioning, err := g.index.Mentioning(name)
+	if err != nil {
+		return nil, 0, err
+	}
+	var files []string
+	err = g.eachUser(symbol.Path, func(user string) error {
+		if place, _ := g.index.Find(user); slices.Contains(mentioning, place) {
+			files = append(files, user)
+		}
+		return nil
+	})
+	slices.SortStableFunc(files, func(a, b string) int {
+		return cmp.Or(cmp.Compare(g.index.File(a).Category, g.index.File(b).Category), resolve.Nearness(symbol.Path, b)-resolve.Nearness(symbol.Path, a))
+	})
+	for i := 0; err == nil && i < min(len(files), mostFiles); i++ {
+		var found []Site
+		found, err = g.callersIn(files[i], symbol)
+		sites = append(sites, distinctSites(found)...)
+	}
+	return sites, max(len(files)-mostFiles, 0), err
+}
+
+func (g *Graph) callersIn(file string, symbol Symbol) (sites []Site, err error) {
+	bound, err := g.references(file)
+	for _, r := range bound {
+		if slices.Contains(r.Targets, symbol) {
+			sites = append(sites, Site{file, r.From, r.Line, r.Kind})
+		}
+	}
+	return sites, err
 }

@@ -12,7 +12,7 @@ const (
 	// schemaVersion changes with the tables or the layout of a blob.
 	schemaVersion = 2
 	// termsVersion changes with how files are classified, cut into chunks or split into terms.
-	termsVersion = 1
+	termsVersion = 2
 )
 
 // extractorVersion changes whenever the same file would be indexed differently.

@@ -90,9 +90,9 @@ func (m *Module) Role() string {
 		case file.Traits&scan.Example != 0 && file.Category == scan.Source:
 			role = "examples"
 		}
-		counts[role]++
+		// Source brings its tests, translations and data along, so they count for less.
+		counts[role] += cmp.Or(map[string]int{"source": 100, "assets": 1, "other files": 1}[role], 20)
 	}
-	counts["source"] *= 20 // Source brings its tests, translations and data along.
 	return slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return counts[a] - counts[b] })
 }
 
@@ -150,8 +150,16 @@ func Layers(links []Link) [][]string {
 		layers[level] = append(layers[level], module)
 	}
 	slices.Reverse(layers)
-	return layers
+	bands := make([][]string, min(len(layers), mostLayers))
+	for i, layer := range layers {
+		band := &bands[i*len(bands)/len(layers)]
+		*band = append(*band, layer...)
+	}
+	return bands
 }
+
+// mostLayers is as many as a reader can hold; a taller stack is drawn with neighbouring layers joined.
+const mostLayers = 7
 
 func reaches(below map[string][]string, from, to string, seen map[string]bool) bool {
 	if from == to || seen[from] {

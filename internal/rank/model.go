@@ -81,6 +81,34 @@ func (m *Model) Chances(rivals [][]float32) []float64 {
 	return chances
 }
 
+// FileChances is the model's verdict, with one rule above it: a test that merely repeats the
+// task's words stands behind the best source file, unless the task is about tests.
+func (m *Models) FileChances(rivals [][]float32) []float64 {
+	chances := m.Files.Chances(rivals)
+	unasked := func(v []float32) bool { return v[IsTest] > 0 && v[RoleWanted]+v[MentionInTitle] == 0 }
+	var bestTest, bestSource, sum float64
+	for i, v := range rivals {
+		if unasked(v) {
+			bestTest = max(bestTest, chances[i])
+		} else if v[IsTest]+v[IsDoc]+v[IsConfig]+v[IsExample]+v[IsForeign] == 0 && v[Cover] >= leastCover {
+			bestSource = max(bestSource, chances[i])
+		}
+	}
+	for i, v := range rivals {
+		if unasked(v) && bestSource > 0 {
+			chances[i] *= min(bestSource/bestTest/2, 1)
+		}
+		sum += chances[i]
+	}
+	for i := range chances {
+		chances[i] /= sum
+	}
+	return chances
+}
+
+// leastCover is the share of the title that a source file must have to be put before a test.
+const leastCover = 0.25
+
 // BestFirst returns the places of chances from the largest down; equal ones keep their order.
 func BestFirst(chances []float64) []int {
 	order := make([]int, len(chances))
@@ -97,7 +125,7 @@ func weigh(candidates []*Candidate) {
 	for i, c := range candidates {
 		rivals[i] = c.Signals[:]
 	}
-	for i, chance := range models().Files.Chances(rivals) {
+	for i, chance := range models().FileChances(rivals) {
 		candidates[i].score = chance
 	}
 	slices.SortStableFunc(candidates, func(a, b *Candidate) int { return cmp.Compare(b.score, a.score) })

@@ -21,10 +21,12 @@ type Source struct {
 	Index   *index.Index
 	History *history.Log
 	// Text reads a file from disk, or gives nil.
-	Text func(*index.File) []byte
-	// Importers gives the paths of the files that import one.
-	Importers func(*index.File) ([]string, error)
+	Text      func(*index.File) []byte
+	Importers Importers
 }
+
+// Importers gives the paths of the files that import one.
+type Importers func(file string) ([]string, error)
 
 // Request is one search.
 type Request struct {

@@ -46,12 +46,12 @@ func subjectOf(file string) string {
 	return strings.ToLower(strings.TrimLeft(own, "_"))
 }
 
-// testsOf returns the tests that are named after a file or that import it, those that fit the task first.
+// testsOf returns the tests that are named after a file, use it or change with it, those that fit the task first.
 func (f *testFinder) testsOf(c *Candidate) ([]string, error) {
 	if c.File.Category != scan.Source {
 		return nil, nil
 	}
-	importers, err := f.Importers(c.File)
+	importers, err := f.Importers(c.File.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -61,23 +61,49 @@ func (f *testFinder) testsOf(c *Candidate) ([]string, error) {
 			worth[place] = 0.1
 		}
 	}
+	for place, share := range f.changedWith(c) {
+		worth[place] += share
+	}
 	for _, place := range f.named[subjectOf(c.File.Path)] {
 		if test := &f.files[place]; sameFamily(test.Language, c.File.Language) && (worth[place] > 0 || f.nearest(c, test.Path)) {
-			worth[place]++
+			worth[place] += 0.7
 		}
 	}
 	places := make([]int, 0, len(worth))
 	for place := range worth {
-		places, worth[place] = append(places, place), worth[place]+f.rough[place].text/2
+		places, worth[place] = append(places, place), worth[place]+f.rough[place].text
 	}
 	slices.SortFunc(places, func(a, b int) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), a-b) })
 	var tests []string
 	for _, place := range places[:min(len(places), mostTests)] {
-		if worth[place] >= worth[places[0]]/3 {
+		if worth[place] >= worth[places[0]]/2 {
 			tests = append(tests, f.files[place].Path)
 		}
 	}
 	return tests, nil
+}
+
+// changedWith gives the tests that were in several of a file's commits, with their share of them.
+func (f *testFinder) changedWith(c *Candidate) map[int]float32 {
+	id, commits, shared := int32(slices.Index(f.History.Paths, c.File.Path)), 0, map[int32]int{}
+	for i := range f.History.Commits {
+		if files := f.History.Commits[i].Files; id >= 0 && slices.Contains(files, id) {
+			commits++
+			for _, file := range files {
+				shared[file]++
+			}
+		}
+	}
+	shares := map[int]float32{}
+	for file, n := range shared {
+		if n < 3 || n*30 < commits {
+			continue
+		}
+		if place, ok := f.Index.Find(f.History.Paths[file]); ok && f.files[place].Category == scan.Test && scan.IsTestCase(f.files[place].Path) {
+			shares[place] = float32(n) / float32(commits)
+		}
+	}
+	return shares
 }
 
 func sameFamily(a, b string) bool {

@@ -195,7 +195,7 @@ func inTestFolder(file string) bool {
 				return true
 			}
 		default:
-			if strings.HasSuffix(dir, ".Tests") {
+			if strings.HasSuffix(dir, ".Tests") || depth == 0 && (strings.HasSuffix(dir, "_tests") || strings.HasSuffix(dir, "-tests")) {
 				return true
 			}
 		}

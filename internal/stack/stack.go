@@ -150,8 +150,10 @@ func byDepth(a, b string) int {
 
 func isUsualEntry(file string) bool {
 	switch name := path.Base(file); name {
-	case "main.go", "__main__.py", "manage.py", "main.py", "main.rs", "Main.java", "Main.kt", "Program.cs", "main.c", "main.cpp", "main.swift", "config.ru":
+	case "main.go", "__main__.py", "manage.py", "main.rs", "Main.java", "Main.kt", "Program.cs", "main.c", "main.cpp", "main.swift", "config.ru":
 		return true
+	case "main.py":
+		return strings.Count(file, "/") <= 2
 	default:
 		return strings.HasSuffix(name, "Application.java") || strings.HasSuffix(file, ".rs") && strings.HasSuffix(path.Dir(file), "src/bin")
 	}
