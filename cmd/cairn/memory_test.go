@@ -26,7 +26,7 @@ func runIn(t *testing.T, dir, program string, args ...string) string {
 	return string(out)
 }
 
-// The full size takes half a minute of CPU, so it runs only when CAIRN_STRESS is set.
+// The full size starts 1,600 processes, so it runs only when CAIRN_STRESS is set.
 func TestManyWritersAllLandOnce(t *testing.T) {
 	writers, each := 16, 5
 	if os.Getenv("CAIRN_STRESS") != "" {
