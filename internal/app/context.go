@@ -82,7 +82,7 @@ func (p *Project) Context(ctx context.Context, request ContextRequest) (*brief.C
 	if err != nil {
 		return nil, err
 	}
-	found.Recalled = p.Recall(ctx, subjects(slices.Concat(found.Files, found.Outlines), cmp.Or(found.Module, module)), request.Task)
+	found.Recalled = p.Recall(ctx, subjects(slices.Concat(found.Files, found.Outlines), cmp.Or(found.Module, module)), request.Task, recallLimit)
 	return brief.FitContext(found, request.Budget), nil
 }
 

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,7 +11,6 @@ import (
 	"cairn/internal/git"
 	"cairn/internal/graph"
 	"cairn/internal/lang"
-	"cairn/internal/memory"
 )
 
 // ImpactRequest names what changes. With neither Targets nor Diff, it is the diff against HEAD.
@@ -66,9 +66,14 @@ func (p *Project) Impact(ctx context.Context, request ImpactRequest) (*brief.Imp
 			files = append(files, a.Path)
 		}
 	}
-	decisions, err := p.Decisions(ctx, memory.Filter{Citing: files})
-	answer.Decisions = slices.DeleteFunc(decisions.Decisions, func(d memory.Decision) bool { return d.Retired() })
-	return answer, err
+	for _, memo := range p.Recall(ctx, files, "", math.MaxInt).Memos {
+		if memo.Decision != nil {
+			answer.Decisions = append(answer.Decisions, *memo.Decision)
+		} else {
+			answer.Knowledge = append(answer.Knowledge, memo)
+		}
+	}
+	return answer, nil
 }
 
 func sortedSet(paths []string) []string {

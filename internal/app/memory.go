@@ -142,15 +142,15 @@ func (p *Project) SearchMemory(ctx context.Context, topic string, archived bool)
 	return brief.Found(found), err
 }
 
-// recallLimit is how many memos join an answer.
+// recallLimit is how many memos join an answer that has a budget.
 const recallLimit = 20
 
 // Recall returns the active decisions, edges and flows that cite one of the files or match the task,
-// best first. Earlier files weigh more. A memory that cannot be read is
+// best first and at most limit of them. Earlier files weigh more. A memory that cannot be read is
 // reported, and does not stop the answer that it was to join.
-func (p *Project) Recall(ctx context.Context, files []string, task string) brief.Recalled {
+func (p *Project) Recall(ctx context.Context, files []string, task string, limit int) brief.Recalled {
 	recalled, err := recall(ctx, p, func(m *memory.Memory) (r brief.Recalled, err error) {
-		r.Memos, r.Beyond, err = m.Related(files, task, recallLimit)
+		r.Memos, r.Beyond, err = m.Related(files, task, limit)
 		return r, err
 	})
 	if err != nil {

@@ -33,6 +33,8 @@ type Impact struct {
 	Tests     []string          `json:"tests"`
 	Cochanged []Cochange        `json:"cochanged"`
 	Decisions []memory.Decision `json:"decisions"`
+	// Knowledge holds edges and flows.
+	Knowledge []memory.Memo `json:"knowledge"`
 	// Limit bounds each list in the text; 0 is none.
 	Limit int `json:"-"`
 }
@@ -42,7 +44,7 @@ func (a *Impact) Text() string {
 	if len(a.Changed) == 0 {
 		return "nothing has changed\n"
 	}
-	var changed, affected, tests, cochanged, decisions []string
+	var changed, affected, tests, cochanged, decisions, knowledge []string
 	isTest := map[string]bool{}
 	for _, path := range a.Changed {
 		changed = append(changed, Path(path))
@@ -61,12 +63,16 @@ func (a *Impact) Text() string {
 	for _, d := range a.Decisions {
 		decisions = append(decisions, strings.TrimSpace(decisionHead(d)))
 	}
+	for _, memo := range a.Knowledge {
+		knowledge = append(knowledge, strings.TrimSpace(memoGist(memo)))
+	}
 	var out strings.Builder
 	a.writeSection(&out, "changed", "", changed)
 	a.writeSection(&out, "affected", "no other code is known to depend on it\n", affected)
 	a.writeSection(&out, "tests to run", "no test is known to reach it\n", tests)
 	a.writeSection(&out, "usually changed with it", "", cochanged)
 	a.writeSection(&out, "decisions", "", decisions)
+	a.writeSection(&out, "knowledge", "", knowledge)
 	return out.String()
 }
 

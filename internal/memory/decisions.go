@@ -165,8 +165,6 @@ type Filter struct {
 	Since, Until string
 	// File is a file or folder that the decision cites.
 	File string
-	// Citing keeps the decisions that cite any of these paths, which are from the root.
-	Citing []string
 	// Stale keeps the decisions still in force whose code has changed or gone.
 	Stale bool
 	// Archived searches the archives too.
@@ -213,7 +211,6 @@ func (m *Memory) compile(f Filter) (func(Decision) bool, error) {
 			(f.Until == "" || !d.Time.IsZero() && !d.Time.After(until)) &&
 			(f.Topic == "" || topic.matches(d.texts()...)) &&
 			(f.File == "" || m.checker.Touches(d.Citations, []string{f.File})) &&
-			(len(f.Citing) == 0 || m.checker.Touches(d.Citations, f.Citing)) &&
 			(!f.Stale || !d.Retired() && m.checked(d).Freshness.Stale())
 	}, err
 }

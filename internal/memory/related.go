@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"encoding/json"
 	"math"
 	"math/bits"
 	"slices"
@@ -16,6 +17,17 @@ type Memo struct {
 	Decision *Decision
 	Edge     *Edge
 	Flow     *Flow
+}
+
+// MarshalJSON encodes the one that is set.
+func (m Memo) MarshalJSON() ([]byte, error) {
+	switch {
+	case m.Decision != nil:
+		return json.Marshal(m.Decision)
+	case m.Edge != nil:
+		return json.Marshal(m.Edge)
+	}
+	return json.Marshal(m.Flow)
 }
 
 // candidate is a memo whose citations have not been checked.
