@@ -99,6 +99,7 @@ var rebuildQueries = []string{
 	"SELECT json_array(path, file_type, extension, size_bytes, mtime, hash, status, category) FROM file_tree ORDER BY 1",
 	"SELECT json_array(file_path, symbol, kind, signature, is_export, line_start, line_end) FROM code_summary ORDER BY 1",
 	"SELECT json_array(key, value) FROM project_meta WHERE key NOT LIKE 'last_%' ORDER BY 1",
+	"SELECT json_array(source_path, target_path, import_type, symbols, is_type_only) FROM dependencies ORDER BY 1",
 }
 
 // describeIndex syncs the index at a path, and returns its tables and its answers as text.

@@ -60,8 +60,11 @@ type Definitions struct {
 // Text implements Answer.
 func (a *Definitions) Text() string {
 	var out strings.Builder
-	for _, d := range a.Definitions {
+	for i, d := range a.Definitions {
 		out.WriteString(d.At(d.Path) + "\n")
+		if next := a.Definitions[i+1:]; len(next) > 0 && next[0].Path == d.Path && next[0].Name == d.Name {
+			continue // Overloads share their references.
+		}
 		if len(d.Callers)+len(d.Uses) == 0 {
 			out.WriteString("  no known callers\n")
 		}

@@ -118,7 +118,7 @@ func (s *spread) fromSymbols(file string, names []string) error {
 		owner, _ := lang.Expr(t.Name).Cut()
 		return t.Path == file && (changed[t.Name] || s.depth == 1 && slices.Contains(names, string(owner)))
 	}
-	own, err := s.references(file)
+	own, err := s.References(file)
 	for grew := err == nil; grew; {
 		grew = false
 		for _, r := range own {
@@ -128,7 +128,7 @@ func (s *spread) fromSymbols(file string, names []string) error {
 		}
 	}
 	return s.eachUser(file, func(user string) error {
-		bound, err := s.references(user)
+		bound, err := s.References(user)
 		for _, r := range bound {
 			if user == file || !slices.ContainsFunc(r.Targets, isChanged) {
 				continue

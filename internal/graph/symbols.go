@@ -21,7 +21,8 @@ type Site struct {
 	Kind lang.RefKind
 }
 
-func (g *Graph) references(file string) ([]bind.Bound, error) {
+// References binds all the references of a file.
+func (g *Graph) References(file string) ([]bind.Bound, error) {
 	bound, ok := g.bound[file]
 	if ok {
 		return bound, nil
@@ -55,7 +56,7 @@ func (g *Graph) Callers(symbol Symbol) (sites []Site, err error) {
 
 // Callees returns the symbols that one calls, instantiates, extends or implements.
 func (g *Graph) Callees(symbol Symbol) (sites []Site, err error) {
-	bound, err := g.references(symbol.Path)
+	bound, err := g.References(symbol.Path)
 	lines := map[string]map[string]int{}
 	for _, r := range bound {
 		if r.From != symbol.Name || r.Kind == lang.Use {
@@ -114,7 +115,7 @@ func (g *Graph) PossibleCallers(method Symbol) (sites []Site, skipped int, err e
 	}
 	slices.SortStableFunc(files, func(a, b string) int { return resolve.Nearness(method.Path, b) - resolve.Nearness(method.Path, a) })
 	for _, file := range files[:min(len(files), maxPossibleFiles)] {
-		bound, err := g.references(file)
+		bound, err := g.References(file)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -154,7 +155,7 @@ func (g *Graph) NearestCallers(symbol Symbol, mostFiles int) (sites []Site, skip
 }
 
 func (g *Graph) callersIn(file string, symbol Symbol) (sites []Site, err error) {
-	bound, err := g.references(file)
+	bound, err := g.References(file)
 	for _, r := range bound {
 		if slices.Contains(r.Targets, symbol) {
 			sites = append(sites, Site{file, r.From, r.Line, r.Kind})

@@ -132,6 +132,9 @@ func (w *walker) cDefineFunction(n, declarator node) route {
 	if f.name = strings.Join(strings.Fields(f.name), " "); parameters.Text() == "(void)" {
 		f.parameters = n.None()
 	}
+	if first := parameters.Head(); strings.HasPrefix(f.name, "TEST") && isUpperCase(f.name) && first.Exists() {
+		f.name = dotted(parameters.Text()) // A test framework's TEST(Suite, Case).
+	}
 	w.defineFunction(f)
 	w.place = outer
 	return unknown

@@ -100,7 +100,7 @@ func isRequire(n node) bool {
 // importCall records n if it is a require or a dynamic import. Without names to bind, the module
 // gets an alias that no source could use, which is returned.
 func (w *walker) importCall(n node, names []Binding) (alias string) {
-	if !isRequire(n) {
+	if !isRequire(n) || w.measuring != 0 && w.isLocal("require") { // The latter is a bundle's own loader.
 		return ""
 	}
 	i := Import{Path: stringValue(n.Tail().Head()), Names: names, Required: !n.Head().Is("import")}

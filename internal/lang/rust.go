@@ -212,23 +212,33 @@ func rustMacroCall(w *walker, n node) route {
 	if name := n.Head().Text(); name == "panic" || name == "unreachable" {
 		w.idiom(IdiomPanic)
 	}
-	if !w.local {
-		w.rustItemsInMacro(n.Tail())
+	if w.local || !w.rustItemsInMacro(n.Tail()) {
+		call(w, n)
 	}
-	call(w, n)
 	return unknown
 }
 
-// rustItemsInMacro finds "mod x;" in a macro's braces, where crates put the
-// items that depend on a feature.
-func (w *walker) rustItemsInMacro(tree node) {
-	for t := tree.First(); t.Exists(); t = t.Next() {
-		next := t.Next()
-		if t.Text() == "mod" && next.Is("identifier") && next.Next().Text() == ";" {
-			name := qualify(w.module, next.Text())
-			w.addImport(Import{Path: name, Kind: Submodule, Names: []Binding{{Whole, name}}}, span{t.Start(), next.End()})
-		}
+// maxMacroDepth bounds how often the same text is parsed again.
+const maxMacroDepth = 3
+
+// rustItemsInMacro parses a macro's braces as items, since crates put there those that depend on
+// a feature. It reports false if they hold something else.
+func (w *walker) rustItemsInMacro(braces node) bool {
+	if text := braces.Text(); w.macroDepth == maxMacroDepth || len(text) < 2 || text[0] != '{' {
+		return false
 	}
+	tree, err := w.table.grammar().ParsePart(w.text, braces.Start()+1, braces.End()-1, parseLimits())
+	if err != nil {
+		return false
+	}
+	defer tree.Close()
+	if tree.HasError || tree.Root().Child("expression_statement", "let_declaration").Exists() {
+		return false
+	}
+	w.macroDepth++
+	w.children(tree.Root())
+	w.macroDepth--
+	return true
 }
 
 // rustTokens finds paths and calls in a macro's arguments, which the grammar leaves unparsed.

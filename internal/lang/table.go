@@ -79,9 +79,11 @@ func (t *table) compile() {
 	}
 }
 
+func parseLimits() syntax.Limits { return syntax.Limits{Time: ParseLimit, Bytes: memoryLimit} }
+
 func (t *table) extract(c *collector) error {
 	t.once.Do(t.compile)
-	tree, err := t.grammar().Parse(c.text, syntax.Limits{Time: ParseLimit, Bytes: memoryLimit})
+	tree, err := t.grammar().Parse(c.text, parseLimits())
 	if errors.Is(err, syntax.ErrTimeout) {
 		return ErrTimeout
 	} else if err != nil {

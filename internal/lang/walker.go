@@ -28,6 +28,8 @@ type place struct {
 	function route
 	// typeOnly is set where imports do not run.
 	typeOnly bool
+	// macroDepth counts the Rust macros around the items being walked.
+	macroDepth int
 	// private is set after Ruby's "private".
 	private bool
 	// module is the path of Rust's inline modules, or the current namespace.

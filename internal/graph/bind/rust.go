@@ -13,20 +13,25 @@ import (
 func rustDialect() *dialect {
 	return &dialect{
 		family: "rust", oneScope: true, nested: true, scattered: true, importsAreMembers: true, constructorCalls: true,
-		imported: func(b *Binder, u *unit, i *lang.Import) thing { return b.rustPath(u, i, nil) },
+		imported: func(b *Binder, u *unit, i *lang.Import) thing { return b.rustPath(u, i, func(thing) {}) },
 		targets:  rustTargets, classify: rustClassify, shared: rustShared, outermost: rustOutermost, inScope: rustInScope,
 		inModule: func(b *Binder, t thing, name string) thing { return b.inFile(t.unit, name) },
 	}
 }
 
 func (b *Binder) rustPath(u *unit, i *lang.Import, visit func(thing)) thing {
-	if i.Kind != lang.Submodule {
+	if first, rest, _ := strings.Cut(i.Path, "."); i.Kind != lang.Submodule {
+		// In "use name::name" and "extern crate name", the first is a crate and not the import itself.
+		b.resolver.Watch(resolve.NameKey(u.path, first))
+		if a, ok := u.aliases[first]; ok && a.from.Kind != lang.Submodule && strings.HasPrefix(a.from.Path+".", first+".") && !b.defined(u, first).found() {
+			crate := rustOutermost(b, u, first)
+			visit(crate)
+			return b.walk(u, crate, rest, visit)
+		}
 		return b.once(search{u, "use", i.Path}, func() thing { return b.follow(u, "", lang.Expr(i.Path), visit) })
 	}
 	t := b.moduleAt(b.resolver.RustModule(u.path, i.Path))
-	if visit != nil {
-		visit(t)
-	}
+	visit(t)
 	return t
 }
 

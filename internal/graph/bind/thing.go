@@ -174,6 +174,9 @@ func (b *Binder) memberOfDefinition(viewer *unit, t thing, name string) thing {
 		}
 	}
 	if t.entry.kind == lang.Module && t.unit.dialect.importsAreMembers {
+		if t := b.inFile(t.unit, t.name+"."+name); t.found() {
+			return t
+		}
 		return b.inFile(t.unit, name) // The imports of an inline module are kept with the file's.
 	}
 	if t.entry.declared == nil {

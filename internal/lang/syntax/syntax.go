@@ -57,7 +57,13 @@ func takeArena() *C.Arena {
 
 // Parse parses text. It is safe for concurrent use.
 func (g *Grammar) Parse(text string, limits Limits) (*Tree, error) {
+	return g.ParsePart(text, 0, len(text), limits)
+}
+
+// ParsePart parses text[start:end] as if it were a file. The nodes' offsets are those in text.
+func (g *Grammar) ParsePart(text string, start, end int, limits Limits) (*Tree, error) {
 	tree := &Tree{grammar: g, text: text, arena: takeArena()}
+	text = text[start:end]
 	flat := C.flat_parse(tree.arena, g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))),
 		C.uint32_t(len(text)), C.uint64_t(limits.Time.Microseconds()), C.size_t(limits.Bytes))
 	if flat.status != C.FLAT_OK {
@@ -68,6 +74,10 @@ func (g *Grammar) Parse(text string, limits Limits) (*Tree, error) {
 		return nil, ErrTooBig
 	}
 	tree.nodes = unsafe.Slice(flat.nodes, flat.count)
+	for i := 1; start > 0 && i < len(tree.nodes); i++ {
+		tree.nodes[i].start += C.uint32_t(start)
+		tree.nodes[i].end += C.uint32_t(start)
+	}
 	tree.HasError = flat.has_error != 0
 	return tree, nil
 }
