@@ -5,6 +5,7 @@ package graph
 import (
 	"iter"
 	"slices"
+	"sync"
 
 	"cairn/internal/graph/bind"
 	"cairn/internal/index"
@@ -26,7 +27,7 @@ type Graph struct {
 
 // New costs nothing until the graph is asked something.
 func New(x *index.Index) *Graph {
-	return &Graph{index: x, binder: bind.New(project{x}), bound: map[string][]bind.Bound{}}
+	return &Graph{index: x, binder: bind.New(newProject(x)), bound: map[string][]bind.Bound{}}
 }
 
 // Imports returns the edges from a file to those that it depends on.
@@ -63,8 +64,20 @@ func (g *Graph) users(file string) ([]Edge, error) {
 	return g.index.EdgesTo(file)
 }
 
-// project shows an index to a Binder.
-type project struct{ *index.Index }
+// project shows an index to Binders, which may work at the same time.
+type project struct {
+	*index.Index
+	// database is held for each use of the index's one connection.
+	database *sync.Mutex
+}
+
+func newProject(x *index.Index) project { return project{x, new(sync.Mutex)} }
+
+func (p project) Members(scope string) ([]index.Member, error) {
+	p.database.Lock()
+	defer p.database.Unlock()
+	return p.Index.Members(scope)
+}
 
 func (p project) Has(file string) bool { return p.File(file) != nil }
 
@@ -86,7 +99,9 @@ func (p project) Facts(path string, sections lang.Sections) (*lang.Facts, error)
 	if file == nil || !isBound(file) {
 		return nil, nil
 	}
+	p.database.Lock()
 	data, err := p.EncodedFacts(file)
+	p.database.Unlock()
 	if err != nil {
 		return nil, err
 	}

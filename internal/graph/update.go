@@ -2,7 +2,11 @@ package graph
 
 import (
 	"errors"
+	"runtime"
 	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"cairn/internal/graph/bind"
 	"cairn/internal/graph/resolve"
@@ -21,7 +25,7 @@ func Update(x *index.Index, changes *index.Changes) error {
 	if err != nil {
 		return err
 	}
-	u := updater{project{x}, w}
+	u := updater{newProject(x), w}
 	var stale []string
 	if changes.Everything {
 		stale, err = u.enrolAll()
@@ -31,18 +35,8 @@ func Update(x *index.Index, changes *index.Changes) error {
 	if err != nil {
 		return err
 	}
-	binder := bind.New(u.project)
-	for _, path := range stale {
-		if file := x.File(path); file == nil || !isBound(file) {
-			continue
-		}
-		links, err := binder.Links(path)
-		if err == nil {
-			err = w.AddLinks(path, links)
-		}
-		if err != nil {
-			return err
-		}
+	if err := inParallel(stale, u.linker); err != nil {
+		return err
 	}
 	return w.Close()
 }
@@ -52,6 +46,53 @@ type updater struct {
 	writer *index.GraphWriter
 }
 
+const (
+	// block is how many neighbouring files a worker takes at once: they share most of what they look up.
+	block = 256
+	// mostWorkers bounds memory, since each has its own caches, and all share one database.
+	mostWorkers = 4
+)
+
+// inParallel hands each path to one of several workers.
+func inParallel(paths []string, newWorker func() func(path string) error) error {
+	var next atomic.Int64
+	var workers errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), mostWorkers, 1+len(paths)/block) {
+		workers.Go(func() error {
+			work := newWorker()
+			for {
+				start := int(next.Add(block)) - block
+				if start >= len(paths) {
+					return nil
+				}
+				for _, path := range paths[start:min(start+block, len(paths))] {
+					if err := work(path); err != nil {
+						return err
+					}
+				}
+			}
+		})
+	}
+	return workers.Wait()
+}
+
+// linker makes a worker that resolves files and stores their links.
+func (u updater) linker() func(path string) error {
+	binder := bind.New(u.project)
+	return func(path string) error {
+		if file := u.File(path); file == nil || !isBound(file) {
+			return nil
+		}
+		links, err := binder.Links(path)
+		if err != nil {
+			return err
+		}
+		u.database.Lock()
+		defer u.database.Unlock()
+		return u.writer.AddLinks(path, links)
+	}
+}
+
 // enrol puts a file in its scope, and returns its facts.
 func (u updater) enrol(path string) (*lang.Facts, error) {
 	facts, err := u.Facts(path, offered)
@@ -59,22 +100,23 @@ func (u updater) enrol(path string) (*lang.Facts, error) {
 		return nil, err
 	}
 	if member, ok := bind.MemberOf(path, facts); ok {
+		u.database.Lock()
+		defer u.database.Unlock()
 		err = u.writer.AddMember(member)
 	}
 	return facts, err
 }
 
 func (u updater) enrolAll() (all []string, err error) {
-	files := u.Files()
-	for i := range files {
-		all = append(all, files[i].Path)
-		if bind.HasScopes(files[i].Language) {
-			if _, err := u.enrol(files[i].Path); err != nil {
-				return nil, err
+	all = slices.Collect(u.Paths())
+	return all, inParallel(all, func() func(string) error {
+		return func(path string) (err error) {
+			if bind.HasScopes(u.File(path).Language) {
+				_, err = u.enrol(path)
 			}
+			return err
 		}
-	}
-	return all, nil
+	})
 }
 
 // invalidate removes the links that the changes may have made wrong, and returns their files.

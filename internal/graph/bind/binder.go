@@ -38,7 +38,7 @@ type Binder struct {
 }
 
 // maxCachedEntries bounds the memory of a Binder that binds a whole large project.
-const maxCachedEntries = 120_000
+const maxCachedEntries = 80_000
 
 // New makes a Binder.
 func New(project Project) *Binder {

@@ -118,7 +118,11 @@ func addName(edge *index.Edge, name string) {
 func (l *linker) addUse(s step, line int) {
 	var edgeType index.EdgeType
 	var through *lang.Import
-	for _, file := range append([]string{s.unit.path}, s.twins...) {
+	for i := -1; i < len(s.twins); i++ {
+		file := s.unit.path
+		if i >= 0 {
+			file = s.twins[i]
+		}
 		if file == l.unit.path {
 			continue
 		}

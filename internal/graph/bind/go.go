@@ -69,17 +69,24 @@ func (b *Binder) inGoPackage(viewer *unit, scope, pkg, name string) thing {
 		return m.Package != pkg || isGoTest(m.Path) && !seesTests
 	})
 	if len(definers) > 1 {
-		system, processor := goPlatform(viewer.path)
-		definers = slices.DeleteFunc(definers, func(m *Member) bool {
-			s, p := goPlatform(m.Path)
-			return s != "" && system != "" && s != system || p != "" && processor != "" && p != processor
-		})
+		definers = samePlatform(viewer.path, definers)
 	}
 	files := paths(definers)
 	if slices.Contains(files, viewer.path) {
 		files = []string{viewer.path}
 	}
 	return b.definedIn(files, name)
+}
+
+func samePlatform(file string, members []*Member) []*Member {
+	system, processor := goPlatform(file)
+	if system == "" && processor == "" {
+		return members
+	}
+	return slices.DeleteFunc(members, func(m *Member) bool {
+		s, p := goPlatform(m.Path)
+		return s != "" && system != "" && s != system || p != "" && processor != "" && p != processor
+	})
 }
 
 const (

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"strings"
 
 	"cairn/internal/lang"
@@ -32,8 +33,13 @@ type step struct {
 
 // outcome is what a route means in one place.
 type outcome struct {
-	end   thing
+	end thing
+	// steps are the definitions that its names led to.
 	steps []step
+	// passedType is set once the route has gone through anything but modules and namespaces.
+	passedType bool
+	// visited is set once a reference has had this outcome.
+	visited bool
 }
 
 // place is a route, and as much of the symbol around it as can change its meaning.
@@ -53,39 +59,52 @@ func (b *Binder) eachReference(u *unit, facts *lang.Facts, visit func(r lang.Ref
 				at.within = owner(s.Name)
 			}
 		}
-		o, seen := known[at]
-		if !seen {
-			o = b.outcomeOf(u, at)
-			known[at] = o
+		o := b.outcomeOf(u, at, known)
+		first := !o.visited
+		if o.visited = true; o.end.sort == module {
+			b.reset()
+			if called := b.callee(o.end); called.sort == definition {
+				o = &outcome{end: called, steps: append(slices.Clip(o.steps), step{called, true})}
+			}
 		}
-		visit(r, o, !seen)
+		visit(r, o, first)
 	}
 }
 
-func (b *Binder) outcomeOf(u *unit, at place) *outcome {
-	b.reset()
-	o, named := new(outcome), true
-	o.end = b.follow(u, at.within, at.route, func(t thing) {
-		if t.sort == definition {
-			if !t.uncertain {
-				o.steps = append(o.steps, step{t, named})
-			}
-			named = named && t.entry.kind == lang.Module
+// outcomeOf takes one step from the outcome of a route's receiver, which most routes share with others.
+func (b *Binder) outcomeOf(u *unit, at place, known map[place]*outcome) *outcome {
+	o, ok := known[at]
+	if ok {
+		return o
+	}
+	o = new(outcome)
+	known[at] = o
+	note := func(t thing) {
+		if t.sort == definition && !t.uncertain {
+			o.steps = append(slices.Clip(o.steps), step{t, !o.passedType})
 		}
-	})
-	if called := b.callee(o.end); o.end.sort == module && called.sort == definition {
-		o.end, o.steps = called, append(o.steps, step{called, true})
+		o.passedType = o.passedType || t.sort == definition && t.entry.kind != lang.Module
+	}
+	if receiver, last := at.route.Cut(); receiver == "" {
+		b.reset()
+		o.end = b.follow(u, at.within, at.route, note)
+	} else {
+		before := b.outcomeOf(u, place{at.within, receiver}, known)
+		b.reset()
+		o.steps, o.passedType = before.steps, before.passedType
+		o.end = b.walk(u, before.end, last, note)
 	}
 	return o
 }
 
 // reset forgets the failed look-ups of the last reference.
 func (b *Binder) reset() {
-	const small = 64
+	const small = 8 // Clearing a map takes as long as it has ever been large.
 	if len(b.pending) > small {
 		b.pending = map[search]bool{}
+	} else if len(b.pending) > 0 {
+		clear(b.pending)
 	}
-	clear(b.pending)
 }
 
 // References binds all the references of a file, in source order. The symbols that a route passes
