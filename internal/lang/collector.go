@@ -77,7 +77,7 @@ func (c *collector) define(d definition) (outer int) {
 		Name:       strings.Clone(d.name),
 		Kind:       d.kind,
 		Line:       c.line(d.start),
-		EndLine:    c.lastLine(span{d.start, d.end}),
+		EndLine:    c.codeEnd(span{d.start, d.end}),
 		DocLine:    docLine,
 		Signature:  c.signature(d),
 		Exported:   d.exported,

@@ -43,6 +43,18 @@ func (c *collector) lastLine(s span) int {
 	return c.line(max(s.start, len(strings.TrimRight(c.text[:s.end], " \t\r\n"))-1))
 }
 
+// codeEnd is lastLine without the comments that a parser counts into an indented block.
+func (c *collector) codeEnd(s span) int {
+	next := sort.Search(len(c.comments), func(i int) bool { return c.comments[i].start >= s.end })
+	for _, comment := range slices.Backward(c.comments[:next]) {
+		if c.text[comment.start] != '#' || comment.start <= s.start || len(strings.TrimRight(c.text[:s.end], " \t\r\n")) > comment.end {
+			break
+		}
+		s.end = comment.start
+	}
+	return c.lastLine(s)
+}
+
 // opensLine reports whether only white space stands before the offset on its line.
 func (c *collector) opensLine(offset int) bool {
 	before := strings.TrimRight(c.text[:offset], " \t")

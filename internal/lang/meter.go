@@ -16,7 +16,7 @@ type meter struct {
 func (c *collector) startFunction(name string, s span) (outer meter) {
 	outer = c.meter
 	c.facts.Functions = append(c.facts.Functions, Measure{
-		Name: strings.Clone(name), Line: c.line(s.start), EndLine: c.lastLine(s), Cyclomatic: 1,
+		Name: strings.Clone(name), Line: c.line(s.start), EndLine: c.codeEnd(s), Cyclomatic: 1,
 	})
 	c.meter = meter{measuring: len(c.facts.Functions)}
 	return outer

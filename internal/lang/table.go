@@ -2,6 +2,7 @@ package lang
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -82,16 +83,26 @@ func (t *table) compile() {
 func parseLimits() syntax.Limits { return syntax.Limits{Time: ParseLimit, Bytes: memoryLimit} }
 
 func (t *table) extract(c *collector) error {
-	t.once.Do(t.compile)
 	tree, err := t.grammar().Parse(c.text, parseLimits())
 	if errors.Is(err, syntax.ErrTimeout) {
 		return ErrTimeout
 	} else if err != nil {
 		return ErrTooComplex
 	}
+	t.walk(c, tree)
+	return nil
+}
+
+// walk reports a tree to the collector, and closes it.
+func (t *table) walk(c *collector, tree *syntax.Tree) {
 	defer tree.Close()
+	t.once.Do(t.compile)
 	w := &walker{collector: c, table: t, namespaces: map[string]bool{}}
 	w.scan(tree.Root())
+	for _, comment := range tree.Comments {
+		c.comments = append(c.comments, span{comment.Start, comment.End})
+	}
+	slices.SortFunc(c.comments, func(a, b span) int { return a.start - b.start })
 	w.children(tree.Root())
 	if tree.HasError {
 		c.facts.Partial = true
@@ -101,7 +112,6 @@ func (t *table) extract(c *collector) error {
 		t.finish(w)
 	}
 	c.hideMembersOfHidden()
-	return nil
 }
 
 // scan reports the tokens and comments.
@@ -130,7 +140,7 @@ func (w *walker) scan(root node) {
 		case class == lexicalBlock:
 			blockEnds, docstring = append(blockEnds, end), docstringOf(n)
 			return true
-		case !n.IsLeaf():
+		case !n.IsLeaf() || n == root:
 			return true
 		default:
 			w.scanLeaf(n)

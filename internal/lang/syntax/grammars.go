@@ -6,6 +6,7 @@ package syntax
 import "C"
 
 import (
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -36,7 +37,7 @@ var (
 	Swift      = lazily(swift.GetLanguage)
 	Java       = lazily(java.GetLanguage)
 	JavaScript = lazily(javascript.GetLanguage)
-	Python     = lazily(python.GetLanguage)
+	Python     = sync.OnceValue(func() *Grammar { return lazily(python.GetLanguage)().withQuick(parsePython) })
 	Rust       = lazily(rust.GetLanguage)
 	TSX        = lazily(tsx.GetLanguage)
 	TypeScript = lazily(typescript.GetLanguage)
@@ -47,6 +48,21 @@ type Grammar struct {
 	language unsafe.Pointer
 	kinds    []string
 	fields   []string
+	// quick is a faster parser that is tried first, and builds nodes by these numbers. Most grammars have none.
+	quick             func(*Grammar, string) *Tree
+	kindIDs, fieldIDs map[string]uint16
+}
+
+func (g *Grammar) withQuick(parse func(*Grammar, string) *Tree) *Grammar {
+	numbered := func(names []string) map[string]uint16 {
+		ids := make(map[string]uint16, len(names))
+		for id, name := range slices.Backward(names) {
+			ids[name] = uint16(id)
+		}
+		return ids
+	}
+	g.quick, g.kindIDs, g.fieldIDs = parse, numbered(g.kinds), numbered(g.fields)
+	return g
 }
 
 // Kinds returns the node kinds by Node.KindID. Keywords and punctuation have the kind "".

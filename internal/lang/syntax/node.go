@@ -39,12 +39,12 @@ func (n Node) End() int { return int(n.tree.nodes[n.index].end) }
 func (n Node) Text() string { return n.tree.text[n.Start():n.End()] }
 
 // Parent returns the node that holds n.
-func (n Node) Parent() Node { return Node{n.tree, uint32(n.tree.nodes[n.index].parent)} }
+func (n Node) Parent() Node { return Node{n.tree, n.tree.nodes[n.index].parent} }
 
 // None returns the node that does not exist.
 func (n Node) None() Node { return Node{n.tree, 0} }
 
-func (n Node) after() uint32 { return uint32(n.tree.nodes[n.index].after) }
+func (n Node) after() uint32 { return n.tree.nodes[n.index].after }
 
 // IsLeaf reports whether the node has no children.
 func (n Node) IsLeaf() bool { return n.after() == n.index+1 }

@@ -27,11 +27,22 @@ type Limits struct {
 type Tree struct {
 	// HasError is set when the parser had to skip or invent tokens.
 	HasError bool
+	// Comments holds those that are not nodes of the tree.
+	Comments []Span
 
 	grammar *Grammar
 	text    string
-	nodes   []C.FlatNode
-	arena   *C.Arena
+	nodes   []flatNode
+	release func()
+}
+
+// Span is a range of bytes.
+type Span struct{ Start, End int }
+
+// flatNode has the layout of C's FlatNode.
+type flatNode struct {
+	kind, field               uint16
+	start, end, parent, after uint32
 }
 
 // idle holds the arenas not in use. There are never more than the parses that ran at once.
@@ -55,16 +66,29 @@ func takeArena() *C.Arena {
 	return arena
 }
 
+func returnArena(arena *C.Arena) {
+	C.arena_reset(arena)
+	idle.Lock()
+	defer idle.Unlock()
+	idle.arenas = append(idle.arenas, arena)
+}
+
 // Parse parses text. It is safe for concurrent use.
 func (g *Grammar) Parse(text string, limits Limits) (*Tree, error) {
+	if g.quick != nil {
+		if tree := g.quick(g, text); tree != nil {
+			return tree, nil
+		}
+	}
 	return g.ParsePart(text, 0, len(text), limits)
 }
 
-// ParsePart parses text[start:end] as if it were a file. The nodes' offsets are those in text.
+// ParsePart has tree-sitter parse text[start:end] as if it were a file. The nodes' offsets are those in text.
 func (g *Grammar) ParsePart(text string, start, end int, limits Limits) (*Tree, error) {
-	tree := &Tree{grammar: g, text: text, arena: takeArena()}
+	arena := takeArena()
+	tree := &Tree{grammar: g, text: text, release: func() { returnArena(arena) }}
 	text = text[start:end]
-	flat := C.flat_parse(tree.arena, g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))),
+	flat := C.flat_parse(arena, g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))),
 		C.uint32_t(len(text)), C.uint64_t(limits.Time.Microseconds()), C.size_t(limits.Bytes))
 	if flat.status != C.FLAT_OK {
 		tree.Close()
@@ -73,10 +97,10 @@ func (g *Grammar) ParsePart(text string, start, end int, limits Limits) (*Tree, 
 		}
 		return nil, ErrTooBig
 	}
-	tree.nodes = unsafe.Slice(flat.nodes, flat.count)
+	tree.nodes = unsafe.Slice((*flatNode)(unsafe.Pointer(flat.nodes)), flat.count)
 	for i := 1; start > 0 && i < len(tree.nodes); i++ {
-		tree.nodes[i].start += C.uint32_t(start)
-		tree.nodes[i].end += C.uint32_t(start)
+		tree.nodes[i].start += uint32(start)
+		tree.nodes[i].end += uint32(start)
 	}
 	tree.HasError = flat.has_error != 0
 	return tree, nil
@@ -85,10 +109,7 @@ func (g *Grammar) ParsePart(text string, start, end int, limits Limits) (*Tree, 
 // Close gives the tree's memory back.
 func (t *Tree) Close() {
 	t.nodes = nil
-	C.arena_reset(t.arena)
-	idle.Lock()
-	defer idle.Unlock()
-	idle.arenas = append(idle.arenas, t.arena)
+	t.release()
 }
 
 // Root returns the node that spans the text.
