@@ -18,11 +18,7 @@ func main() {
 	root := &cobra.Command{Use: "bench", Short: "Measure Cairn", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.PersistentFlags().StringVar(&binary, "cairn", "", "the `BINARY` to measure (default: build this checkout)")
-<<<<<<< HEAD
-	for _, command := range []func() *cobra.Command{accuracyCommand, trainCommand, speedCommand, memoryCommand} {
-=======
-	for _, command := range []func() *cobra.Command{graphCommand, accuracyCommand, trainCommand, memoryCommand} {
->>>>>>> 83874b9 (Measure the graph against each toolchain)
+	for _, command := range []func() *cobra.Command{graphCommand, accuracyCommand, trainCommand, speedCommand, memoryCommand} {
 		root.AddCommand(command())
 	}
 	if root.Execute() != nil {
