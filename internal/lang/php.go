@@ -17,7 +17,7 @@ var php = &table{
 	wrappers:      []string{"const_declaration"},
 	keywords:      "function=function class=class interface=interface trait=class enum=enum",
 	exported: func(_ *walker, n node, _ string) bool {
-		return !hasModifier(n, "private") && !(n.Is("const_element") && hasModifier(n.Parent(), "private"))
+		return !hasModifier(n, "private") && (!n.Is("const_element") || !hasModifier(n.Parent(), "private"))
 	},
 }
 

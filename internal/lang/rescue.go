@@ -76,7 +76,7 @@ func (w *walker) definitionAt(first int) (name string, kind Kind) {
 			return next, found
 		case kind == Method && next == "(" && head[i].class == wordToken:
 			return word, Method
-		case word == "=" || head[i].class == stringToken || head[i].class != wordToken && kind != Method && !strings.Contains("()", word):
+		case word == "=" || head[i].class == stringToken || head[i].class != wordToken && kind != Method && word != "(" && word != ")":
 			return "", ""
 		}
 	}

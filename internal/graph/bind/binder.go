@@ -31,8 +31,8 @@ type Binder struct {
 
 	// pending holds the look-ups that are under way or have failed, for the reference in hand.
 	// It ends cycles of imports and bases.
-	pending map[search]bool
-	depth   int
+	pending        map[search]bool
+	depth, lookUps int
 	// included caches, for the file in hand, the headers that each C file reaches.
 	included map[*unit]map[string]bool
 }

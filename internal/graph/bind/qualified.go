@@ -54,17 +54,22 @@ func phpDialect() *dialect {
 }
 
 // inPackage takes the closest file where several modules of a build define the same name. Where
-// none is closest there is no telling, unless they are the parts of one class.
+// none is closest there is no telling. The parts of a C# class, and the platforms' versions of a
+// Kotlin one, are twins.
 func (b *Binder) inPackage(viewer *unit, pkg, name string) thing {
 	files := paths(b.definers(viewer.dialect.family+":"+pkg, name))
 	if !strings.Contains(viewer.path, "src/test/") && strings.Contains(viewer.path, "src/main/") {
 		files = slices.DeleteFunc(files, func(file string) bool { return strings.Contains(file, "src/test/") })
 	}
-	if files = resolve.Closest(viewer.path, files); len(files) > 1 && !viewer.dialect.scattered {
-		return thing{}
+	if !slices.ContainsFunc(files, isPlatformKotlin) {
+		if files = resolve.Closest(viewer.path, files); len(files) > 1 && !viewer.dialect.scattered {
+			return thing{}
+		}
 	}
 	return b.definedIn(files, name)
 }
+
+func isPlatformKotlin(file string) bool { return strings.Contains(file, "Main/kotlin/") }
 
 // inQualified takes any name that is not a definition for a longer namespace.
 func inQualified(b *Binder, viewer *unit, t thing, name string) thing {

@@ -99,6 +99,7 @@ func (b *Binder) outcomeOf(u *unit, at place, known map[place]*outcome) *outcome
 
 // reset forgets the failed look-ups of the last reference.
 func (b *Binder) reset() {
+	b.lookUps = 0
 	const small = 8 // Clearing a map takes as long as it has ever been large.
 	if len(b.pending) > small {
 		b.pending = map[search]bool{}

@@ -45,16 +45,21 @@ type search struct {
 	what, name string
 }
 
-// maxDepth bounds a chain of look-ups.
-const maxDepth = 48
+// maxDepth bounds a chain of look-ups, and maxLookUps all those of one reference, whatever knots
+// a project's imports and types are tied in.
+const (
+	maxDepth   = 48
+	maxLookUps = 5000
+)
 
 // once runs a look-up unless it is under way, or has failed for the reference in hand.
 func (b *Binder) once(s search, lookUp func() thing) thing {
-	if b.pending[s] || b.depth >= maxDepth {
+	if b.pending[s] || b.depth >= maxDepth || b.lookUps >= maxLookUps {
 		return thing{}
 	}
 	b.pending[s] = true
 	b.depth++
+	b.lookUps++
 	t := lookUp()
 	b.depth--
 	if t.found() {
@@ -174,8 +179,9 @@ func (b *Binder) memberOfDefinition(viewer *unit, t thing, name string) thing {
 		}
 	}
 	if t.entry.kind == lang.Module && t.unit.dialect.importsAreMembers {
-		if t := b.inFile(t.unit, t.name+"."+name); t.found() {
-			return t
+		b.resolver.Watch(resolve.NameKey(t.unit.path, t.name+"."+name))
+		if declared, ok := t.unit.aliases[t.name+"."+name]; ok {
+			return b.aliased(t.unit, declared)
 		}
 		return b.inFile(t.unit, name) // The imports of an inline module are kept with the file's.
 	}

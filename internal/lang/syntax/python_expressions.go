@@ -288,7 +288,7 @@ func (p *pythonParser) interpolations(text string, at int) {
 			p.pythonLexer = pythonLexer{text: text, end: at + 1, brackets: 1}
 			p.advance()
 			p.expressions()
-			require(p.symbol != "" && strings.Contains("}!:=", p.symbol[:1]))
+			require(strings.IndexAny(p.symbol, "}!:=") == 0)
 			at = p.start
 		}
 	}
