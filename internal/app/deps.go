@@ -3,9 +3,11 @@ package app
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"cairn/internal/brief"
 	"cairn/internal/graph"
+	"cairn/internal/graph/resolve"
 	"cairn/internal/index"
 	"cairn/internal/scan"
 )
@@ -32,6 +34,7 @@ func (p *Project) Deps(ctx context.Context, request DepsRequest) (*brief.Deps, e
 	if err != nil {
 		return nil, err
 	}
+	p.notifyBrokenManifests()
 	answer := &brief.Deps{External: all.External, UnresolvedCount: len(all.Unresolved), BoundCalls: all.BoundCalls, OpenCalls: all.OpenCalls}
 	if answer.Dependencies, err = p.index.CountDependencies(); err != nil || request == (DepsRequest{}) {
 		return answer, err
@@ -56,6 +59,21 @@ func (p *Project) Deps(ctx context.Context, request DepsRequest) (*brief.Deps, e
 		answer.Drawing = brief.Draw(answer.Edges, request.Format)
 	}
 	return answer, err
+}
+
+// notifyBrokenManifests names the project's own manifests that the graph had to do without.
+func (p *Project) notifyBrokenManifests() {
+	files := p.index.Files()
+	for i := range files {
+		file := &files[i]
+		if file.Category == scan.Test || file.Traits != 0 {
+			continue
+		}
+		if err := resolve.Check(file.Path, func() []byte { return p.text(file) }); err != nil {
+			cause, _, _ := strings.Cut(err.Error(), "\n")
+			p.notify("%s cannot be read, so imports that rely on it have no edges until it is mended: %s", brief.Path(file.Path), cause)
+		}
+	}
 }
 
 func edgesTouching(g *graph.Graph, path string, isFile bool) ([]graph.Edge, error) {

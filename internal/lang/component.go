@@ -11,7 +11,7 @@ func extractComponent(c *collector) error {
 	whole := c.text
 	script, markup, table := splitComponent(whole)
 	name := strings.TrimSuffix(path.Base(c.file), path.Ext(c.file))
-	name = strings.ReplaceAll(name, ".", "-")
+	name = strings.Join(strings.Fields(strings.ReplaceAll(name, ".", " ")), "-")
 	c.define(definition{name: name, kind: Component, exported: true, end: len(whole), keyword: "<" + name + ">"})
 	c.addExport(name, Default)
 

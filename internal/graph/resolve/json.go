@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"bytes"
+	"errors"
 
 	"github.com/tailscale/hujson"
 )
@@ -46,15 +47,23 @@ const maxBrackets = 50_000
 func (r *Resolver) json(file string) jsonValue {
 	return remember(r, question{"json", file, ""}, func() jsonValue {
 		text := r.text(file)
-		if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
+		if text == nil {
 			return jsonValue{}
 		}
-		document, err := hujson.Parse(append(text, '\n'))
-		if err != nil {
-			return jsonValue{}
-		}
-		return convert(document)
+		value, _ := parseJSON(text) // Check reports the fault.
+		return value
 	})
+}
+
+func parseJSON(text []byte) (jsonValue, error) {
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
+		return jsonValue{}, errors.New("too many objects and lists")
+	}
+	document, err := hujson.Parse(append(text, '\n'))
+	if err != nil {
+		return jsonValue{}, err
+	}
+	return convert(document), nil
 }
 
 func convert(value hujson.Value) (v jsonValue) {

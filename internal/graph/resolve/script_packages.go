@@ -114,9 +114,11 @@ func (r *Resolver) packageFolder(manifestFile, name string) string {
 	return ""
 }
 
+type pnpmWorkspace struct{ Packages []string }
+
 // workspace maps the names of a workspace's packages to their folders.
 func (r *Resolver) workspace(root string) map[string]string {
-	var pnpm struct{ Packages []string }
+	var pnpm pnpmWorkspace
 	_ = yaml.Unmarshal(r.text(path.Join(root, "pnpm-workspace.yaml")), &pnpm) // A broken one names no members.
 	declared := r.json(path.Join(root, "package.json")).get("workspaces")
 	patterns := slices.Concat(declared.texts(), declared.get("packages").texts(), pnpm.Packages,

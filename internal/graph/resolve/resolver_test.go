@@ -1,0 +1,84 @@
+package resolve
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// memoryFiles is a project as a map from path to text.
+type memoryFiles map[string]string
+
+func (m memoryFiles) Has(file string) bool { _, ok := m[file]; return ok }
+
+func (m memoryFiles) HasFolder(folder string) bool {
+	return folder == "." || slices.ContainsFunc(slices.Collect(m.Paths()), func(file string) bool { return strings.HasPrefix(file, folder+"/") })
+}
+
+func (m memoryFiles) Paths() iter.Seq[string] { return slices.Values(slices.Sorted(maps.Keys(m))) }
+
+func (m memoryFiles) Text(file string) []byte { return []byte(m[file]) }
+
+func TestScriptLayouts(t *testing.T) {
+	for name, c := range map[string]struct {
+		files           memoryFiles
+		specifier, want string
+	}{
+		"baseUrl": {memoryFiles{"tsconfig.json": `{"compilerOptions": {"baseUrl": "src"}}`}, "lib/x", "src/lib/x.ts"},
+		"the longest pattern": {
+			memoryFiles{"tsconfig.json": `{"compilerOptions": {"paths": {"~/*": ["a/*"], "~/b/*": ["none/*", "b/*"]}}}`, "a/b/x.ts": ""},
+			"~/b/x", "b/x.ts",
+		},
+		"references": {memoryFiles{
+			"tsconfig.json":     `{"references": [{"path": "./tsconfig.app.json"}]}`,
+			"tsconfig.app.json": `{"include": ["src/**/*"], "compilerOptions": {"paths": {"@/*": ["./src/*"]}}}`,
+		}, "@/x", "src/x.tsx"},
+		"configDir, in a base from the workspace": {memoryFiles{
+			"pnpm-workspace.yaml": "packages:\n  - 'tools/**'\n", "package.json": "{}", "tsconfig.json": `{"extends": ["@a/config/base.json"]}`,
+			"tools/x/config/package.json": `{"name": "@a/config"}`,
+			"tools/x/config/base.json":    `{"compilerOptions": {"paths": {"@/*": ["${configDir}/src/*"]}}}`,
+		}, "@/x", "src/x.ts"},
+		"a config that extends itself": {memoryFiles{"tsconfig.json": `{"extends": "./tsconfig"}`}, "./x", "src/x.ts"},
+		"rootDirs":                     {memoryFiles{"tsconfig.json": `{"compilerOptions": {"rootDirs": ["src", "gen"]}}`}, "./x", "gen/x.ts"},
+		"moduleSuffixes":               {memoryFiles{"tsconfig.json": `{"compilerOptions": {"moduleSuffixes": [".ios", ""]}}`, "src/x.ts": ""}, "./x", "src/x.ios.ts"},
+		"a file dependency, by its outDir": {memoryFiles{
+			"package.json": `{"dependencies": {"x": "file:x"}}`, "x/package.json": `{"main": "target/main.js"}`,
+			"x/tsconfig.json": `{"compilerOptions": {"outDir": "target", "rootDir": "code"}}`,
+		}, "x", "x/code/main.ts"},
+		"a package left out of the workspace": {memoryFiles{
+			"package.json": `{"workspaces": {"packages": ["p/*", "!p/x"]}}`, "p/x/package.json": `{"name": "x"}`, "p/x/index.js": "",
+		}, "x", ""},
+		"out of the root": {memoryFiles{"x.ts": ""}, "../../x", ""},
+	} {
+		if c.want != "" {
+			c.files[c.want] = ""
+		}
+		if got := New(c.files).Script("src/main.ts", c.specifier); got.File != c.want {
+			t.Errorf("%s: got %+v, want %s", name, got, c.want)
+		}
+	}
+}
+
+// Whatever a manifest holds, resolving ends, and leads only to the project's files.
+func FuzzManifests(f *testing.F) {
+	f.Add(`{"name": "x", "workspaces": ["**"], "exports": {"./*": ["./*"]}, "extends": "x", "compilerOptions": {"paths": {"*": ["/*"]}}}`, "x/y")
+	f.Add("[package]\nname = \"x\"\n[lib]\npath = \"../..\"\n[dependencies]\nx = { path = \"/\" }", "x")
+	f.Add("module x\nreplace x => /\n", "x/..")
+	f.Fuzz(func(t *testing.T, manifest, name string) {
+		files := memoryFiles{"a/b.ts": "", "a/b.rs": ""}
+		for _, file := range []string{"package.json", "a/package.json", "tsconfig.json", "pnpm-workspace.yaml", "Cargo.toml", "go.mod", "go.work"} {
+			files[file] = manifest
+		}
+		r := New(files)
+		for _, file := range []string{
+			r.Script("a/b.ts", name).File, r.Go("a/b.go", name).File, r.Python("a/b.py", name).File, r.RustCrate("a/b.rs", name),
+			r.RustModule("a/b.rs", name).File, r.Include("a/b.c", name, false).File, r.Ruby("a/b.rb", name, true).File,
+		} {
+			if file != "" && !files.Has(file) {
+				t.Errorf("%q led to %q", name, file)
+			}
+		}
+	})
+}
