@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // collector builds Facts from what a front end reports: Go's parser, or the walker of the
@@ -21,6 +22,8 @@ type collector struct {
 	// importSpans are left out of clone detection.
 	importSpans []span
 	depth       int
+	deadline    time.Time
+	work        int
 	meter
 	discarded Measure
 
@@ -42,7 +45,7 @@ var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
 const maxPooledText = 512 << 10
 
 func newCollector(file, text string) *collector {
-	c := &collector{file: file, text: text, facts: new(Facts), current: TopLevel, declared: map[string]int{}}
+	c := &collector{file: file, text: text, facts: new(Facts), current: TopLevel, declared: map[string]int{}, deadline: time.Now().Add(ParseLimit)}
 	c.buffers = bufferPool.Get().(*buffers)
 	c.indexLines(text)
 	c.resetTokens()
@@ -72,6 +75,7 @@ type definition struct {
 
 // define adds a symbol and makes it the current one. It returns the one that was.
 func (c *collector) define(d definition) (outer int) {
+	c.checkTime()
 	docLine := c.commentsAbove(d.lead)
 	c.facts.Symbols = append(c.facts.Symbols, Symbol{
 		Name:       strings.Clone(d.name),
@@ -146,9 +150,18 @@ func (c *collector) addExport(name, alias string) {
 	c.facts.Exports = append(c.facts.Exports, Binding{strings.Clone(name), strings.Clone(alias)})
 }
 
+// checkTime gives the file up once its time has run out. A few rules look at a node's siblings,
+// which is slow only where one declaration has many thousands of names.
+func (c *collector) checkTime() {
+	const stepsPerLook = 256
+	if c.work++; c.work%stepsPerLook == 0 && time.Now().After(c.deadline) {
+		panic(ErrTimeout)
+	}
+}
+
 // descend guards a recursive walk. If it returns true, the caller lowers c.depth when done.
 func (c *collector) descend() bool {
-	if c.depth >= depthLimit {
+	if c.checkTime(); c.depth >= depthLimit {
 		c.facts.Partial = true
 		return false
 	}
@@ -160,6 +173,7 @@ func (c *collector) finish() *Facts {
 	f := c.facts
 	f.Fingerprint = c.fingerprint(span{0, len(c.text)})
 	for i, s := range c.spans {
+		c.checkTime()
 		f.Symbols[i].Fingerprint = c.fingerprint(s)
 	}
 	if f.Language != "" && f.Language != "markdown" {

@@ -90,8 +90,12 @@ func Parse(file string, text []byte) (facts *Facts, err error) {
 
 func collect(file string, text []byte, read func(*collector)) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the parser failed: %v", cause)
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			err = fmt.Errorf("the parser gave up: %w", cause)
+		default:
+			err = fmt.Errorf("the parser gave up: %v", cause)
 		}
 	}()
 	// Whatever leaves the collector is cloned, so the text need not be copied.

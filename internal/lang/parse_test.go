@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 )
@@ -91,6 +92,17 @@ func TestDeepInputIsBounded(t *testing.T) {
 			t.Errorf("%s: got %v, and no sign that something was left out", file, err)
 		}
 	}
+}
+
+func TestWalkEndsAtTheDeadline(t *testing.T) {
+	c := newCollector("a.js", strings.Repeat("f(x);", 1000))
+	c.deadline = time.Now().Add(-time.Second)
+	defer func() {
+		if err, _ := recover().(error); !errors.Is(err, ErrTimeout) {
+			t.Errorf("got %v", err)
+		}
+	}()
+	_ = javascript.extract(c)
 }
 
 func TestSignaturesHoldNoSecrets(t *testing.T) {
