@@ -108,7 +108,7 @@ func measureTasks(snapshots string, tasks []task) (lessons []lesson, err error) 
 }
 
 // realWeight is how many made-up tasks a real one is worth.
-const realWeight = 3
+const realWeight = 5
 
 func fitModels(lessons []lesson) *rank.Models {
 	var files, symbols []contest
@@ -126,7 +126,7 @@ func fitModels(lessons []lesson) *rank.Models {
 		files = append(files, c)
 	}
 	return &rank.Models{
-		Files:   fit(files, recipe{inputs: rank.SignalNames[:], units: 16, epochs: 8, decay: 1e-3, vary: sometimesWithoutHistory}),
+		Files:   fit(files, recipe{inputs: rank.SignalNames[:], units: 20, epochs: 8, decay: 3e-3, vary: sometimesWithoutHistory}),
 		Symbols: fit(symbols, recipe{inputs: rank.SymbolSignalNames[:], units: 0, epochs: 60, decay: 1e-2}),
 	}
 }

@@ -25,17 +25,19 @@ func (s *search) matchDefinitions() (err error) {
 		}
 	}
 	for _, c := range s.candidates {
-		var all, title float64
+		var all, title, prose float64
 		for _, spelled := range c.defined {
 			name, share := s.names[spelled], float64(1/max(definers[spelled], 1))
 			if !name.code && spelled == strings.ToLower(spelled) {
 				share /= 3 // It may be only an English word.
 			}
+			prose += share * share * float64(flag(name.prose && name.code))
 			if all += share * share; name.title {
 				title += share * share
 			}
 		}
 		c.Signals[Defines], c.Signals[DefinesTitle] = float32(math.Sqrt(min(all, 4))), float32(math.Sqrt(min(title, 4)))
+		c.Signals[DefinesProse] = float32(math.Sqrt(min(prose, 4)))
 		for _, i := range c.terms {
 			if t := &s.terms[i]; t.code && t.title {
 				c.Signals[UsesName] += s.lists[i].idf

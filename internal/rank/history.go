@@ -14,8 +14,6 @@ const (
 	bodyShare    = 0.4
 	// recentCommits is the age, in commits, at which a change counts half as recent.
 	recentCommits = 150
-	// companionFiles is how many of the best-matching files vote for what changes with them.
-	companionFiles = 8
 )
 
 // commitHit is one of the task's terms in one commit.
@@ -99,11 +97,8 @@ func (s *search) findInCommits() past {
 
 // setHistory gives each candidate what its own commits say.
 func (s *search) setHistory(found past) {
-	byPath := make(map[string]*Candidate, len(s.candidates))
-	for _, c := range s.candidates {
-		byPath[c.File.Path] = c
-	}
-	owners := make([]*Candidate, len(s.History.Paths))
+	byPath, owners := s.byPath(), make([]*Candidate, len(s.History.Paths))
+	s.owners = owners
 	for i, path := range s.History.Paths {
 		owners[i] = byPath[path]
 	}
@@ -112,8 +107,9 @@ func (s *search) setHistory(found past) {
 		for _, file := range commit.Files {
 			if c := owners[file]; c != nil {
 				c.Signals[Changes]++
+				c.Signals[LastChange] = max(c.Signals[LastChange], 1-log1p(float32(age))/9)
+				c.commits = append(c.commits, int32(age))
 				c.Signals[RecentChanges] += recentCommits / float32(recentCommits+age) / float32(len(commit.Files))
-				c.Signals[Fixes] += flag(commit.Fix) / float32(len(commit.Files))
 			}
 		}
 	}
@@ -122,9 +118,9 @@ func (s *search) setHistory(found past) {
 	for _, c := range s.candidates {
 		v := &c.Signals
 		v[SimilarCommits], v[HasHistory] = s.rough[c.place].commits, log1p(float32(len(s.History.Commits)-1))/8
-		v[Changes], v[RecentChanges], v[Fixes] = log1p(v[Changes]), log1p(v[RecentChanges]), log1p(v[Fixes])
+		v[Changes], v[RecentChanges] = log1p(v[Changes]), log1p(v[RecentChanges])
 	}
-	s.relative(Changes, RecentChanges, Fixes, CommitWords)
+	s.relative(Changes, RecentChanges, CommitWords)
 }
 
 // setCommitWords scores all the messages of a file's commits as one more field of the file. It
@@ -133,7 +129,13 @@ func (s *search) setCommitWords(found past, owners []*Candidate) {
 	for _, c := range s.candidates {
 		c.commitCounts = make([]float32, len(s.terms))
 	}
+	covers := make([]float32, len(s.History.Commits))
+	var mass float32
+	for i := range s.terms {
+		mass += flag(s.terms[i].title && !s.terms[i].joined) * found.idf[i]
+	}
 	for _, h := range found.hits {
+		covers[h.commit] += flag(s.terms[h.term].title) * found.idf[h.term] * h.share / max(mass, 1)
 		files := s.History.Commits[h.commit].Files
 		for _, file := range files {
 			if c := owners[file]; c != nil {
@@ -142,6 +144,9 @@ func (s *search) setCommitWords(found past, owners []*Candidate) {
 		}
 	}
 	for _, c := range s.candidates {
+		for _, commit := range c.commits {
+			c.Signals[CommitCover] = max(c.Signals[CommitCover], min(covers[commit], 1)*min(4/float32(len(s.History.Commits[commit].Files)), 1))
+		}
 		for term, count := range c.commitCounts {
 			c.Signals[CommitWords] += s.terms[term].weight() * found.idf[term] * count / (count + 0.5 + c.Signals[Changes]/25)
 		}
@@ -150,7 +155,10 @@ func (s *search) setCommitWords(found past, owners []*Candidate) {
 
 // setCompanions lets the tests and docs that match best point at the code that changes with them.
 func (s *search) setCompanions(owners []*Candidate) {
-	votes := s.bestTestsAndDocs(companionFiles)
+	votes := map[string]float32{}
+	for _, v := range s.voters {
+		votes[v.file.Path] = v.vote
+	}
 	voters, totals := make([]float32, len(owners)), make([]float32, len(owners))
 	for i, path := range s.History.Paths {
 		voters[i] = votes[path]
@@ -173,6 +181,17 @@ func (s *search) setCompanions(owners []*Candidate) {
 		}
 	}
 	s.relative(Companion)
+}
+
+// sharedCommits counts, for each of the history's paths, the commits that changed it and a candidate.
+func (s *search) sharedCommits(c *Candidate) (shared map[int32]int, commits int) {
+	shared = map[int32]int{}
+	for _, commit := range c.commits {
+		for _, file := range s.History.Commits[commit].Files {
+			shared[file]++
+		}
+	}
+	return shared, len(c.commits)
 }
 
 func log1p(x float32) float32 { return float32(math.Log1p(float64(max(x, 0)))) }

@@ -62,14 +62,15 @@ type Candidate struct {
 	File    *index.File
 	Signals Signals
 
-	place   int
-	score   float64
-	chunks  []postings.Chunk
-	symbols []lang.Symbol
-	// chunkScores and titleScores hold each chunk's match with the task and with its title.
-	chunkScores, titleScores []float32
+	place        int
+	score        float64
+	chunks       []postings.Chunk
+	symbols      []lang.Symbol
+	chunkMatches []chunkMatch
 	// terms holds the places among the task's terms of those that the file has.
 	terms []int
+	// commits holds the places in the history of the commits that changed the file.
+	commits []int32
 	// commitCounts holds how often each of the task's terms is in the messages of the file's commits.
 	commitCounts []float32
 	// defined and phrase are the evidence for their signals.
@@ -92,6 +93,10 @@ type search struct {
 	// described remembers describes, since the same names recur.
 	described  map[string]float32
 	candidates []*Candidate
+	// voters are the tests and docs that match best.
+	voters []voter
+	// owners maps the history's paths to candidates.
+	owners []*Candidate
 	// rest holds the places of the matching files that are no candidates, best first.
 	rest []int
 }
@@ -134,6 +139,7 @@ func measure(source Source, request Request) (*search, error) {
 	s.findMentions()
 	past := s.matchHistory()
 	s.choose(request.Within)
+	s.findVoters()
 	if err := s.matchChunks(); err != nil {
 		return nil, err
 	}
@@ -145,7 +151,7 @@ func measure(source Source, request Request) (*search, error) {
 	s.matchPhrases()
 	s.setHistory(past)
 	s.setRoles()
-	return s, nil
+	return s, s.setNeighbours()
 }
 
 // choose picks the candidates by a fixed blend of the rough signals.
@@ -159,7 +165,7 @@ func (s *search) choose(within string) {
 	for place := range s.rough {
 		r, file := &s.rough[place], &s.files[place]
 		score := r.text + 0.3*r.title + 0.4*r.names + 0.4*r.path + 0.3*r.defines + 0.3*r.commits + r.mention
-		if score == 0 || !scan.Under(file.Path, within) {
+		if score == 0 || file.Doc == 0 || !scan.Under(file.Path, within) {
 			continue
 		}
 		switch role := roleOf(file); {
@@ -186,6 +192,14 @@ func (s *search) byPlace() []*Candidate {
 	table := make([]*Candidate, len(s.files))
 	for _, c := range s.candidates {
 		table[c.place] = c
+	}
+	return table
+}
+
+func (s *search) byPath() map[string]*Candidate {
+	table := make(map[string]*Candidate, len(s.candidates))
+	for _, c := range s.candidates {
+		table[c.File.Path] = c
 	}
 	return table
 }

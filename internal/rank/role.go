@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"cairn/internal/index"
@@ -51,38 +50,43 @@ func (t *task) rolesWanted() (wanted [roleCount]bool) {
 	return wanted
 }
 
-// bestTestsAndDocs returns the tests and docs that match best, by path, with a vote for each.
-func (s *search) bestTestsAndDocs(n int) map[string]float32 {
-	var places []int
-	strength := func(place int) float32 { r := &s.rough[place]; return r.text + 0.3*r.names + 0.3*r.path }
+// voterCount is how many tests and docs vote for the code that they are about.
+const voterCount = 12
+
+type voter struct {
+	file *index.File
+	vote float32
+}
+
+func (s *search) findVoters() {
 	for place := range s.rough {
-		if role := roleOf(&s.files[place]); (role == testRole || role == docRole) && strength(place) > 0.3 {
-			places = append(places, place)
+		r := &s.rough[place]
+		if strength := r.text + 0.3*r.names + 0.3*r.path; strength > 0.3 {
+			if role := roleOf(&s.files[place]); role == testRole || role == docRole {
+				s.voters = append(s.voters, voter{&s.files[place], strength})
+			}
 		}
 	}
-	slices.SortFunc(places, func(a, b int) int { return cmp.Or(cmp.Compare(strength(b), strength(a)), a-b) })
-	votes := map[string]float32{}
-	for _, place := range places[:min(n, len(places))] {
-		share := strength(place) / strength(places[0])
-		votes[s.files[place].Path] = share * share * share
+	slices.SortStableFunc(s.voters, func(a, b voter) int { return cmp.Compare(b.vote, a.vote) })
+	s.voters = s.voters[:min(len(s.voters), voterCount)]
+	for i := len(s.voters) - 1; i >= 0; i-- {
+		share := s.voters[i].vote / s.voters[0].vote
+		s.voters[i].vote = share * share * share
 	}
-	return votes
 }
 
 func (s *search) setRoles() {
-	subjects := map[string]float32{}
-	for file, vote := range s.bestTestsAndDocs(2 * companionFiles) {
-		subject := scan.TestSubject(path.Base(file))
-		subjects[subject] = max(subjects[subject], vote)
+	var titleTerms float32
+	for i := range s.terms {
+		titleTerms += flag(s.terms[i].title)
 	}
 	wanted := s.rolesWanted()
 	for _, c := range s.candidates {
 		v, role := &c.Signals, roleOf(c.File)
-		own, _ := ownName(c.File.Path)
-		v[MatchingTest] = subjects[own] * flag(role == sourceRole)
 		v[Size], v[IsIndex] = log1p(float32(c.File.Lines))/8, flag(isIndexName(stemOf(c.File.Path)))
 		v[IsTest], v[IsDoc], v[IsConfig] = flag(role == testRole), flag(role == docRole), flag(role == configRole || role == otherRole)
 		v[IsExample], v[IsForeign], v[IsUnparsed] = flag(role == exampleRole), flag(role == foreignRole), flag(!c.File.Parsed)
+		v[TitleLength] = log1p(titleTerms) / 3
 		v[RoleWanted], v[TaskLength] = flag(wanted[role]), log1p(float32(len(s.terms)))/5
 	}
 }

@@ -9,23 +9,26 @@ const (
 	Text Signal = iota
 	Title
 	Names
-	TitleNames
 	Path
-	TitlePath
 	Cover
 	RarestWord
 	FileName
 	FileNameInTitle
 	FolderName
+	FileNameRarity
+	Prose
+	RareWords
 	// chunks.go: the same words, close together.
 	Chunk
 	TitleChunk
-	ChunkCover
 	SecondChunk
+	ProseChunk
+	PlaceCover
 	// defines.go: names that the task spells out.
 	Defines
 	DefinesTitle
 	DefinesMember
+	DefinesProse
 	SymbolWords
 	UsesName
 	// mention.go: paths, modules and stack frames.
@@ -36,16 +39,22 @@ const (
 	LastFrame
 	// phrase.go: quoted text and error messages.
 	Phrase
+	// neighbours.go: ties to the files that match best.
+	Leader
+	UsedByLeader
+	CalledByLeader
+	BesideLeader
 	// history.go: past commits.
 	SimilarCommits
 	CommitWords
 	Changes
 	RecentChanges
-	Fixes
 	Companion
+	ChangesWithLeader
+	CommitCover
+	LastChange
 	HasHistory
 	// role.go: what sort of file it is, and what sort the task asks for.
-	MatchingTest
 	Size
 	IsIndex
 	IsTest
@@ -56,6 +65,7 @@ const (
 	IsUnparsed
 	RoleWanted
 	TaskLength
+	TitleLength
 
 	// SignalCount is the number of signals.
 	SignalCount
@@ -66,11 +76,13 @@ type Signals [SignalCount]float32
 
 // SignalNames are the names under which the model's file lists its inputs.
 var SignalNames = [SignalCount]string{
-	"text", "title", "names", "title-names", "path", "title-path", "cover", "rarest-word", "file-name", "file-name-in-title", "folder-name",
-	"chunk", "title-chunk", "chunk-cover", "second-chunk",
-	"defines", "defines-title", "defines-member", "symbol-words", "uses-name",
+	"text", "title", "names", "path", "cover", "rarest-word", "file-name", "file-name-in-title", "folder-name",
+	"file-name-rarity", "prose", "rare-words",
+	"chunk", "title-chunk", "second-chunk", "prose-chunk", "place-cover",
+	"defines", "defines-title", "defines-member", "defines-prose", "symbol-words", "uses-name",
 	"mention", "mention-in-title", "mentioned-folder", "frame", "last-frame",
 	"phrase",
-	"similar-commits", "commit-words", "changes", "recent-changes", "fixes", "companion", "has-history",
-	"matching-test", "size", "is-index", "is-test", "is-doc", "is-config", "is-example", "is-foreign", "is-unparsed", "role-wanted", "task-length",
+	"leader", "used-by-leader", "called-by-leader", "beside-leader",
+	"similar-commits", "commit-words", "changes", "recent-changes", "companion", "changes-with-leader", "commit-cover", "last-change", "has-history",
+	"size", "is-index", "is-test", "is-doc", "is-config", "is-example", "is-foreign", "is-unparsed", "role-wanted", "task-length", "title-length",
 }

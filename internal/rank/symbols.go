@@ -11,6 +11,7 @@ import (
 const (
 	symbolChunk = iota
 	symbolTitleChunk
+	symbolProseChunk
 	symbolNamed
 	symbolNamedInTitle
 	symbolIsNamedMember
@@ -33,14 +34,14 @@ const (
 
 // SymbolSignalNames are the names under which the model's file lists a symbol's signals.
 var SymbolSignalNames = [symbolSignalCount]string{
-	"chunk", "title-chunk", "named", "named-in-title", "named-member", "name-words", "name-in-task", "owner-named", "owner-named-in-title",
+	"chunk", "title-chunk", "prose-chunk", "named", "named-in-title", "named-member", "name-words", "name-in-task", "owner-named", "owner-named-in-title",
 	"owner-words", "siblings-chunk", "in-frame", "at-line", "has-phrase", "size", "is-type", "is-value", "is-constructor", "exported",
 }
 
 // A match names at most mostSymbols, and past the first only those with leastChance or more.
 const (
 	mostSymbols = 8
-	leastChance = 0.012
+	leastChance = 0.015
 )
 
 // SymbolMatch is a symbol that fits the task.
@@ -61,16 +62,17 @@ func (s *search) symbolSignals(c *Candidate) [][]float32 {
 			continue
 		}
 		v := signals[chunk.Symbol]
-		v[symbolChunk], v[symbolTitleChunk] = max(v[symbolChunk], c.chunkScores[i]), max(v[symbolTitleChunk], c.titleScores[i])
+		v[symbolChunk], v[symbolTitleChunk] = max(v[symbolChunk], c.chunkMatches[i].task), max(v[symbolTitleChunk], c.chunkMatches[i].title)
+		v[symbolProseChunk] = max(v[symbolProseChunk], c.chunkMatches[i].prose)
 		owner, own := splitName(&c.symbols[chunk.Symbol])
-		families[cmp.Or(owner, own)] = max(families[cmp.Or(owner, own)], c.chunkScores[i])
+		families[cmp.Or(owner, own)] = max(families[cmp.Or(owner, own)], c.chunkMatches[i].task)
 	}
 	for i := range c.symbols {
 		owner, own := splitName(&c.symbols[i])
 		signals[i][siblingsChunk] = families[cmp.Or(owner, own)]
 		s.describeSymbol(c, &c.symbols[i], signals[i])
 	}
-	for _, signal := range []int{symbolChunk, symbolTitleChunk, symbolNameWords, ownerWords, siblingsChunk} {
+	for _, signal := range []int{symbolChunk, symbolTitleChunk, symbolProseChunk, symbolNameWords, ownerWords, siblingsChunk} {
 		best := float32(1e-6)
 		for _, v := range signals {
 			best = max(best, v[signal])

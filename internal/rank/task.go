@@ -40,6 +40,8 @@ type term struct {
 	word  string
 	count int
 	title bool
+	// prose is set for a term of the title or of a sentence, as against pasted code and output.
+	prose bool
 	// joined is set for two neighbouring words read as one name: "query set".
 	joined bool
 	// code is set for the whole of a word that is written as code.
@@ -60,7 +62,7 @@ func (t *term) weight() float32 {
 
 // name is a word of the task that a file may define.
 type name struct {
-	title bool
+	title, prose bool
 	// code is set when its shape or its place shows that it is code and no English word.
 	code bool
 }
@@ -69,8 +71,12 @@ func analyze(raw string) *task {
 	raw = strings.ReplaceAll(strings.ToValidUTF8(raw[:min(len(raw), MaxTask)], " "), "\r\n", "\n")
 	t := &task{raw: raw, text: withoutNoise(raw), places: map[string]int{}, names: map[string]*name{}, members: map[string]bool{}}
 	t.title = titleOf(t.text)
-	t.read(t.title, true)
-	t.read(t.text[len(t.title):], false)
+	t.read(t.title, true, true)
+	fenced := false
+	for line := range strings.Lines(t.text[len(t.title):]) {
+		fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```")
+		t.read(line, false, !fenced && isProse(line))
+	}
 	return t
 }
 
@@ -92,7 +98,7 @@ func titleOf(text string) string {
 	return line
 }
 
-func (t *task) read(text string, title bool) {
+func (t *task) read(text string, title, prose bool) {
 	before, beforeEnd := "", -1
 	for start, end := words.Next(text, 0); start < len(text); start, end = words.Next(text, end) {
 		word := text[start:end]
@@ -100,7 +106,7 @@ func (t *task) read(text string, title bool) {
 		terms := words.AppendTerms(nil, word)
 		for i, found := range terms {
 			if !words.Stop(found) && (code || !isChatter(strings.ToLower(word))) {
-				t.add(term{text: found, word: word, title: title, code: code && i == len(terms)-1})
+				t.add(term{text: found, word: word, title: title, prose: prose, code: code && i == len(terms)-1})
 			}
 		}
 		if len(terms) > 0 && (code || title) {
@@ -109,7 +115,7 @@ func (t *task) read(text string, title bool) {
 				known = &name{}
 				t.names[word] = known
 			}
-			known.title, known.code = known.title || title, known.code || code
+			known.title, known.prose, known.code = known.title || title, known.prose || prose, known.code || code
 		}
 		if before != "" {
 			t.pair(before, text[beforeEnd:start], word, title)
@@ -126,7 +132,7 @@ func (t *task) pair(first, gap, second string, title bool) {
 	case " ", "-":
 		if (title || gap == "-") && len(first) > 1 && len(second) > 1 && first[0] < unicode.MaxASCII &&
 			!words.Stop(words.Whole(first)) && !words.Stop(words.Whole(second)) {
-			t.add(term{text: words.Whole(first + second), word: first + gap + second, title: title, joined: true})
+			t.add(term{text: words.Whole(first + second), word: first + gap + second, title: title, prose: title, joined: true})
 		}
 	}
 }
@@ -142,7 +148,7 @@ func (t *task) add(found term) {
 	}
 	kept := &t.terms[place]
 	kept.count++
-	kept.code, kept.joined = kept.code || found.code, kept.joined && found.joined
+	kept.code, kept.prose, kept.joined = kept.code || found.code, kept.prose || found.prose, kept.joined && found.joined
 }
 
 // term is the task's term for a stem, or nil.
@@ -158,6 +164,17 @@ func (t *task) titleHas(stems ...string) bool {
 		found := t.term(words.Stem(word))
 		return found != nil && found.title
 	})
+}
+
+// isProse is true of a line that reads as a sentence: it has the small words that code lacks.
+func isProse(line string) bool {
+	small := 0
+	for field := range strings.FieldsSeq(line) {
+		if field = strings.ToLower(field); field == "a" || field == "i" || len(field) < 8 && words.Stop(words.Stem(field)) {
+			small++
+		}
+	}
+	return small >= 2 && !strings.HasPrefix(line, ">>>") && !strings.HasPrefix(line, "\t") && !strings.HasPrefix(line, "    ")
 }
 
 func looksLikeCode(text string, start, end int) bool {

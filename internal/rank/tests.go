@@ -85,15 +85,7 @@ func (f *testFinder) testsOf(c *Candidate) ([]string, error) {
 
 // changedWith gives the tests that were in several of a file's commits, with their share of them.
 func (f *testFinder) changedWith(c *Candidate) map[int]float32 {
-	id, commits, shared := int32(slices.Index(f.History.Paths, c.File.Path)), 0, map[int32]int{}
-	for i := range f.History.Commits {
-		if files := f.History.Commits[i].Files; id >= 0 && slices.Contains(files, id) {
-			commits++
-			for _, file := range files {
-				shared[file]++
-			}
-		}
-	}
+	shared, commits := f.sharedCommits(c)
 	shares := map[int]float32{}
 	for file, n := range shared {
 		if n < 3 || n*30 < commits {

@@ -31,11 +31,12 @@ type hit struct {
 	postings.Posting
 }
 
-// roughSignals are known of every file. All but cover and rarest are relative.
+// roughSignals are known of every file. All but cover, rarest and rare are relative.
 type roughSignals struct {
-	text, title, names, titleNames, path, titlePath, defines, commits, mention float32
+	text, title, names, path, defines, commits, mention float32
 	// cover is the share of the title's weight that the file has, and rarest its rarest title term's.
 	cover, rarest float32
+	prose, rare   float32
 }
 
 // corpus is the size of the project, as BM25 needs it.
@@ -102,7 +103,7 @@ func (s *search) matchText() error {
 }
 
 func (s *search) scoreTerm(t *term, list *termList, size corpus) {
-	var inText, inNames, inPaths, definers float32
+	var inText, inNames, inPaths, definers, inSource float32
 	for i := range list.hits {
 		h := &list.hits[i]
 		file, share := &s.files[h.place], float32(proseShare)
@@ -110,7 +111,9 @@ func (s *search) scoreTerm(t *term, list *termList, size corpus) {
 			share = 1
 		}
 		inText, inNames, inPaths = inText+share, inNames+flag(h.Names > 0), inPaths+flag(h.InPath)
-		definers += flag(h.Defined && roleOf(file) == sourceRole)
+		if roleOf(file) == sourceRole {
+			definers, inSource = definers+flag(h.Defined), inSource+1
+		}
 	}
 	if len(list.hits) == 0 {
 		return
@@ -123,14 +126,14 @@ func (s *search) scoreTerm(t *term, list *termList, size corpus) {
 		r, lengths := &s.rough[h.place], s.files[h.place].Lengths
 		gain := list.idf * saturate(h.Body, lengths.Body, size.body)
 		r.text, r.title = r.text+t.weight()*gain, r.title+title*gain
+		r.prose += flag(t.prose) * t.weight() * gain
+		r.rare += (0.5 + flag(t.prose)) / max(inSource, 1)
 		r.cover, r.rarest = r.cover+title*list.idf, max(r.rarest, title*list.idf)
 		if h.Names > 0 {
-			gain = nameIDF * saturate(h.Names, lengths.Names, size.names)
-			r.names, r.titleNames = r.names+t.weight()*gain, r.titleNames+title*gain
+			r.names += t.weight() * nameIDF * saturate(h.Names, lengths.Names, size.names)
 		}
 		if h.InPath {
-			gain = pathIDF * saturate(1, lengths.Path, size.path)
-			r.path, r.titlePath = r.path+t.weight()*gain, r.titlePath+title*gain
+			r.path += t.weight() * pathIDF * saturate(1, lengths.Path, size.path)
 		}
 		if h.Defined && (t.code || t.title) {
 			r.defines += (1 + 2*title) / max(definers, 1)
@@ -138,12 +141,12 @@ func (s *search) scoreTerm(t *term, list *termList, size corpus) {
 	}
 }
 
-func (r *roughSignals) relative() [7]*float32 {
-	return [...]*float32{&r.text, &r.title, &r.names, &r.titleNames, &r.path, &r.titlePath, &r.defines}
+func (r *roughSignals) relative() [6]*float32 {
+	return [...]*float32{&r.text, &r.title, &r.names, &r.path, &r.defines, &r.prose}
 }
 
 func (s *search) scaleRough() {
-	var scales [7]scaler
+	var scales [6]scaler
 	for place := range s.rough {
 		if r := &s.rough[place]; r.text+r.path > 0 {
 			for i, value := range r.relative() {
@@ -174,9 +177,11 @@ func (s *search) setText() {
 	mass, rarest := s.titleMass()
 	for _, c := range s.candidates {
 		r, v := &s.rough[c.place], &c.Signals
-		v[Text], v[Title], v[Names], v[TitleNames], v[Path], v[TitlePath] = r.text, r.title, r.names, r.titleNames, r.path, r.titlePath
+		v[Text], v[Title], v[Names], v[Path] = r.text, r.title, r.names, r.path
 		v[Cover], v[RarestWord] = r.cover/mass, r.rarest/rarest
+		v[Prose], v[RareWords] = r.prose, log1p(r.rare)
 		own, folder := ownName(c.File.Path)
+		v[FileNameRarity] = s.nameRarity(own)
 		v[FileName], v[FileNameInTitle] = s.spelled(own)
 		_, v[FolderName] = s.spelled(folder)
 	}
@@ -201,6 +206,16 @@ func stemOf(file string) string {
 
 func isIndexName(stem string) bool {
 	return stem == "__init__" || stem == "index" || stem == "mod"
+}
+
+// nameRarity is how rare a name is, if the task spells all of it.
+func (s *search) nameRarity(name string) float32 {
+	place, ok := s.places[words.Whole(strings.ReplaceAll(name, "-", ""))]
+	if !ok {
+		return 0
+	}
+	t := &s.terms[place]
+	return s.lists[place].idf / log1p(float32(len(s.files))) * (1 + flag(t.prose) + 2*flag(t.title)) / 3
 }
 
 // spelled is the share of a name's parts that the task has, and that its title has.

@@ -35,14 +35,17 @@ func reasons() []reason {
 		{[]Signal{Mention, MentionInTitle}, fixed("named in the task", Mention, 0.1)},
 		{[]Signal{Frame, LastFrame}, fixed("in the stack trace", Frame, 0.1)},
 		{[]Signal{Phrase}, sayPhrase},
-		{[]Signal{Defines, DefinesTitle, DefinesMember}, sayDefined},
-		{[]Signal{Path, TitlePath, FileName, FileNameInTitle, FolderName, MentionedFolder}, fixed("path matches", Path, 0.3)},
-		{[]Signal{Names, TitleNames, SymbolWords}, fixed("symbol names match", Names, 0.5)},
-		{[]Signal{Text, Title, Cover, RarestWord, UsesName, Chunk, TitleChunk, ChunkCover, SecondChunk}, sayWords},
-		{[]Signal{SimilarCommits, CommitWords}, fixed("changed by similar commits", SimilarCommits, 0.3)},
+		{[]Signal{Defines, DefinesTitle, DefinesMember, DefinesProse}, sayDefined},
+		{[]Signal{Path, FileName, FileNameInTitle, FileNameRarity, FolderName, MentionedFolder}, fixed("path matches", Path, 0.3)},
+		{[]Signal{Names, SymbolWords}, fixed("symbol names match", Names, 0.5)},
+		{[]Signal{Text, Title, Prose, Cover, RarestWord, RareWords, UsesName, Chunk, TitleChunk, SecondChunk, ProseChunk, PlaceCover, Leader}, sayWords},
+		{[]Signal{SimilarCommits, CommitWords, CommitCover}, fixed("changed by similar commits", SimilarCommits, 0.3)},
 		{[]Signal{Companion}, fixed("changes with matching tests or docs", Companion, 0.6)},
-		{[]Signal{MatchingTest}, fixed("its test matches", MatchingTest, 0.5)},
-		{[]Signal{Changes, RecentChanges, Fixes}, func(s *search, c *Candidate) string {
+		{[]Signal{CalledByLeader}, fixed("defines what a top match calls", CalledByLeader, 0.2)},
+		{[]Signal{UsedByLeader}, fixed("used by a top match", UsedByLeader, 0.3)},
+		{[]Signal{BesideLeader}, fixed("beside a top match", BesideLeader, 0.5)},
+		{[]Signal{ChangesWithLeader}, fixed("changes with a top match", ChangesWithLeader, 0.2)},
+		{[]Signal{Changes, RecentChanges, LastChange}, func(s *search, c *Candidate) string {
 			if len(s.History.Commits) < recentCommits {
 				return ""
 			}
