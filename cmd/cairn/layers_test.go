@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"index"},
 	{"lang", "scan", "stack", "history", "postings"},
 	{"words", "config"},
-	{"git", "safefile", "secret", "tokens", "charset", "suggest", "pack"},
+	{"git", "safefile", "secret", "tokens", "charset", "suggest", "pack", "process"},
 }
 
 // forbidden lists what a room must never know, beyond the rooms above it.

@@ -67,10 +67,7 @@ func (p *Project) Context(ctx context.Context, request ContextRequest) (*brief.C
 	if err := request.check(); err != nil {
 		return nil, err
 	}
-	_, err := p.Fresh(ctx)
-	if err == nil && request.Task != "" {
-		_, err = p.History(ctx)
-	}
+	_, err := p.History(ctx)
 	module := "."
 	if err == nil && request.Module != "" {
 		module, _, err = p.filesAt(request.Module)
@@ -78,6 +75,9 @@ func (p *Project) Context(ctx context.Context, request ContextRequest) (*brief.C
 	found := &brief.Findings{Mode: request.Mode, Confidence: string(rank.None), HasTask: request.Task != ""}
 	if err == nil {
 		err = p.gather(found, request, module)
+	}
+	if err == nil {
+		err = p.addHealth(ctx, found, module)
 	}
 	if err != nil {
 		return nil, err

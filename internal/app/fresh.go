@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"cairn/internal/graph"
+	"cairn/internal/health"
 	"cairn/internal/history"
 	"cairn/internal/index"
 	"cairn/internal/scan"
@@ -50,6 +51,9 @@ func (p *Project) sync(ctx context.Context, treeOnly bool) (index.Changes, error
 // derive renews, inside a sync, all that is computed from more than one file.
 func (p *Project) derive(changes *index.Changes) error {
 	if err := graph.Update(p.index, changes); err != nil {
+		return err
+	}
+	if err := health.Derive(p.index, changes); err != nil {
 		return err
 	}
 	return p.deriveStack(changes)

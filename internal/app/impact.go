@@ -55,6 +55,9 @@ func (p *Project) Impact(ctx context.Context, request ImpactRequest) (*brief.Imp
 	for _, a := range affected {
 		reached = append(reached, a.Path)
 	}
+	if err := p.addImpactRisks(answer, files); err != nil {
+		return nil, err
+	}
 	answer.Tests = g.TestsAmong(reached)
 	for _, partner := range log.Partners(files) {
 		if p.index.File(partner.Path) != nil {

@@ -30,6 +30,7 @@ type Findings struct {
 	Outlines []File
 	Focus
 	Overview
+	Standing
 }
 
 // Context is the answer of context: the part of the Findings that fits the budget.
@@ -45,6 +46,7 @@ type Context struct {
 	Omitted map[string]int `json:"omitted"`
 	Focus
 	Overview
+	Standing
 
 	text string
 }
@@ -76,6 +78,7 @@ func FitContext(found *Findings, budget int) *Context {
 		a.draftOverview(d, &found.Overview, found.Mode == FullScan)
 		a.draftOutlines(d, d.heading(nil, "\nKey files:"), found.Outlines, urgentFiles+0.3)
 	}
+	a.draftStanding(d, found.Standing)
 	d.draftRecalled(found.Recalled, budget, &a.Decisions, &a.Knowledge)
 	a.text, a.Omitted = d.fit(budget, found.Recalled.beyond(map[string]int{"file": found.Beyond}))
 	a.Tokens = tokens.Estimate(a.text)

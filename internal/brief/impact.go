@@ -14,6 +14,8 @@ type Affected struct {
 	// Via is the file through which it does, and Chain the whole way, from a changed file to this one.
 	Via   string   `json:"via"`
 	Chain []string `json:"chain"`
+	// Risks are named for the nearest files.
+	Risks []string `json:"risks"`
 }
 
 // Cochange is a file that usually changes with another: it was in Shared of that file's Total commits.
@@ -29,6 +31,8 @@ type Impact struct {
 	// Changed holds paths, and PATH#NAME for symbols.
 	Changed  []string   `json:"changed"`
 	Affected []Affected `json:"affected"`
+	// Risks holds those of the changed files that have any.
+	Risks []FileRisks `json:"risks"`
 	// Tests are nearest first.
 	Tests     []string          `json:"tests"`
 	Cochanged []Cochange        `json:"cochanged"`
@@ -68,6 +72,7 @@ func (a *Impact) Text() string {
 	}
 	var out strings.Builder
 	a.writeSection(&out, "changed", "", changed)
+	a.writeSection(&out, "risks", "", riskLines(a.Risks))
 	a.writeSection(&out, "affected", "no other code is known to depend on it\n", affected)
 	a.writeSection(&out, "tests to run", "no test is known to reach it\n", tests)
 	a.writeSection(&out, "usually changed with it", "", cochanged)
@@ -90,6 +95,9 @@ func (f Affected) text(withEnd bool) string {
 	text := Path(f.Path)
 	for i := len(f.Chain) - 2; i > 0 || i == 0 && withEnd; i-- {
 		text += " -> " + Path(f.Chain[i])
+	}
+	if len(f.Risks) > 0 {
+		text += " [" + strings.Join(f.Risks, "; ") + "]"
 	}
 	return text
 }

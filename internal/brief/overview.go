@@ -159,3 +159,6 @@ func (a *Context) draftDependencies(d *draft, heading *line, links []Dependency,
 		keep: func() { a.Dependencies = append(a.Dependencies, links[:min(len(links), shown)]...) },
 	})
 }
+
+// Some lists the first few paths and counts the rest.
+func Some(paths []string) string { return some(paths, namesInLine) }

@@ -74,6 +74,7 @@ func (d *door) rootCommand() *cobra.Command {
 	root.PersistentFlags().BoolVar(&d.json, "json", false, "print one JSON object")
 	addGroup(root, "map", "The map:", d.mapCommands()...)
 	addGroup(root, "memory", "The memory:", d.memoryCommands()...)
+	addGroup(root, "health", "The health:", d.healthCommands()...)
 	root.AddCommand(d.versionCommand())
 	return root
 }

@@ -19,8 +19,11 @@ const MaxSize = 1 << 20
 
 // Config is a project's settings, with the defaults filled in.
 type Config struct {
-	Paths  Paths  `yaml:"paths"`
-	Memory Memory `yaml:"memory"`
+	Paths        Paths        `yaml:"paths"`
+	Memory       Memory       `yaml:"memory"`
+	Health       Health       `yaml:"health"`
+	Architecture Architecture `yaml:"architecture"`
+	Metrics      Metrics      `yaml:"metrics"`
 }
 
 // Paths says where Cairn keeps its files, relative to the root and with slashes.
@@ -33,8 +36,10 @@ type Paths struct {
 // Default is the configuration of a project without a settings file.
 func Default() Config {
 	return Config{
-		Paths:  Paths{Index: ".cache/context.db", Health: ".prodigy", Memory: ".workspace"},
-		Memory: Memory{KeepVersions: defaultVersions},
+		Paths:   Paths{Index: ".cache/context.db", Health: ".prodigy", Memory: ".workspace"},
+		Memory:  Memory{KeepVersions: defaultVersions},
+		Health:  Health{MaxCyclomatic: 10, MaxCognitive: 15, DuplicateTokens: 60},
+		Metrics: Metrics{Timeout: "10m"},
 	}
 }
 
@@ -65,7 +70,7 @@ func Parse(data []byte) (Config, error) {
 	if err := DecodeYAML(FileName, data, &config); err != nil {
 		return Config{}, err
 	}
-	if err := config.Memory.check(); err != nil {
+	if err := errors.Join(config.Memory.check(), config.checkHealth()); err != nil {
 		return Config{}, err
 	}
 	return config, config.Paths.clean()

@@ -29,7 +29,7 @@ func Cycles(edges []Edge) (cycles []Cycle) {
 		}
 	}
 	for _, files := range t.groups {
-		cycles = append(cycles, Cycle{files, shortestLoop(files, t.outgoing)})
+		cycles = append(cycles, Cycle{files, shortestLoop(files[0], files, t.outgoing)})
 	}
 	slices.SortFunc(cycles, func(a, b Cycle) int { return strings.Compare(a.Files[0], b.Files[0]) })
 	return cycles
@@ -69,8 +69,8 @@ func (t *tarjan) visit(file string) (earliest int) {
 	return earliest
 }
 
-func shortestLoop(files []string, outgoing map[string][]Edge) (loop []Edge) {
-	start, arrival := files[0], map[string]Edge{}
+func shortestLoop(start string, files []string, outgoing map[string][]Edge) (loop []Edge) {
+	arrival := map[string]Edge{}
 	for queue := []string{start}; arrival[start].To == ""; queue = queue[1:] {
 		for _, e := range outgoing[queue[0]] {
 			if _, inside := slices.BinarySearch(files, e.To); inside && arrival[e.To].To == "" {
@@ -84,4 +84,14 @@ func shortestLoop(files []string, outgoing map[string][]Edge) (loop []Edge) {
 	}
 	slices.Reverse(loop)
 	return loop
+}
+
+// LoopThrough returns a shortest loop that starts with an edge. inside holds the edges of its Cycle.
+func LoopThrough(first Edge, inside []Edge) []Edge {
+	outgoing := map[string][]Edge{}
+	for _, e := range inside {
+		outgoing[e.From] = append(outgoing[e.From], e)
+	}
+	outgoing[first.From] = []Edge{first}
+	return shortestLoop(first.From, slices.Sorted(maps.Keys(outgoing)), outgoing)
 }

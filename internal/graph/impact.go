@@ -175,28 +175,3 @@ func isRunnableTest(file *index.File) bool {
 	}
 	return name != "mod.rs"
 }
-
-// ReachedByTests returns every file that some test depends on, however indirectly.
-func (g *Graph) ReachedByTests() (map[string]bool, error) {
-	edges, err := g.index.Edges()
-	outgoing := map[string][]string{}
-	var queue []string
-	for _, e := range edges {
-		if outgoing[e.From] == nil && g.index.File(e.From).Category == scan.Test {
-			queue = append(queue, e.From)
-		}
-		if !e.TypeOnly {
-			outgoing[e.From] = append(outgoing[e.From], e.To)
-		}
-	}
-	reached := map[string]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, file := range outgoing[queue[0]] {
-			if !reached[file] {
-				reached[file] = true
-				queue = append(queue, file)
-			}
-		}
-	}
-	return reached, err
-}

@@ -38,7 +38,12 @@ func Update(x *index.Index, changes *index.Changes) error {
 	if err := inParallel(stale, u.linker); err != nil {
 		return err
 	}
-	return w.Close()
+	if err := w.Close(); err != nil || changes.Everything {
+		return err
+	}
+	after, err := edgesFrom(x, stale)
+	changes.Gained, changes.Lost = without(after, changes.Lost), without(changes.Lost, after)
+	return err
 }
 
 type updater struct {
@@ -142,6 +147,9 @@ func (u updater) invalidate(changes *index.Changes) ([]string, error) {
 	stale = append(stale, changed...)
 	slices.Sort(stale)
 	stale = slices.Compact(stale)
+	if changes.Lost, err = edgesFrom(u.Index, stale); err != nil {
+		return nil, err
+	}
 	for _, path := range stale {
 		if err := u.writer.RemoveLinks(path); err != nil {
 			return nil, err

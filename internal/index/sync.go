@@ -37,6 +37,9 @@ type Changes struct {
 	Before map[string][]byte
 	// Everything tells Derive to start afresh: much changed, or an earlier sync did not finish.
 	Everything bool
+	// Gained and Lost are set by the graph's update, for what is derived after it: the edges that came
+	// and went among the files that are still there. An edge whose kind changed is in both.
+	Gained, Lost []Edge
 }
 
 // syncer is one sync under way, inside Update.

@@ -1,0 +1,136 @@
+package coverage
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+)
+
+// readJSON tells coverage.py, tarpaulin and Istanbul apart by their top-level keys.
+func (r *Report) readJSON(text []byte) (int, error) {
+	var top map[string]json.RawMessage
+	err := json.Unmarshal(text, &top)
+	switch files := top["files"]; {
+	case err != nil:
+	case bytes.HasPrefix(files, []byte("{")):
+		err = r.readCoveragePy(text)
+	case bytes.HasPrefix(files, []byte("[")):
+		err = r.readTarpaulin(text)
+	default:
+		err = r.readIstanbul(text, top["coverageMap"] != nil)
+	}
+	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return lineAt(max(syntax.Offset-1, 0)), fmt.Errorf("malformed JSON: %w", syntax)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if wrong.Field == "" {
+			return 1, errUnknown
+		}
+		return lineAt(wrong.Offset), fmt.Errorf("%s cannot be a JSON %s", wrong.Field, wrong.Value)
+	}
+	return 1, err
+}
+
+func (r *Report) readCoveragePy(text []byte) error {
+	var report struct {
+		Files map[string]struct {
+			Executed []int `json:"executed_lines"`
+			Missing  []int `json:"missing_lines"`
+			Excluded []int `json:"excluded_lines"`
+			Summary  struct {
+				Covered *int `json:"covered_lines"`
+			} `json:"summary"`
+		} `json:"files"`
+	}
+	r.Format = "coverage.py"
+	err := json.Unmarshal(text, &report)
+	for name, file := range report.Files {
+		slices.Sort(file.Excluded)
+		executed := slices.DeleteFunc(file.Executed, func(line int) bool {
+			_, excluded := slices.BinarySearch(file.Excluded, line)
+			return excluded
+		})
+		// What runs but is no statement is the docstring, which comes first.
+		if covered := file.Summary.Covered; covered != nil && *covered >= 0 && *covered < len(executed) {
+			executed = executed[len(executed)-*covered:]
+		}
+		for i, line := range slices.Concat(executed, file.Missing) {
+			if err == nil {
+				err = r.mark(name, line, line, i < len(executed))
+			}
+		}
+	}
+	return err
+}
+
+func (r *Report) readTarpaulin(text []byte) error {
+	var report struct {
+		Files []struct {
+			Path   []string `json:"path"`
+			Traces []struct {
+				Line  int `json:"line"`
+				Stats struct {
+					Line *float64 `json:"Line"`
+				} `json:"stats"`
+			} `json:"traces"`
+		} `json:"files"`
+	}
+	r.Format = "tarpaulin"
+	err := json.Unmarshal(text, &report)
+	for _, file := range report.Files {
+		name := path.Join(file.Path...)
+		for _, trace := range file.Traces {
+			if err == nil && trace.Stats.Line != nil {
+				err = r.mark(name, trace.Line, trace.Line, *trace.Stats.Line > 0)
+			}
+		}
+	}
+	return err
+}
+
+type istanbulFile struct {
+	Statements map[string]struct {
+		Start struct {
+			Line int `json:"line"`
+		} `json:"start"`
+	} `json:"statementMap"`
+	Hits map[string]float64 `json:"s"`
+	// Data wraps the rest in some versions.
+	Data *istanbulFile `json:"data"`
+}
+
+// readIstanbul takes the map by itself, or inside Jest's results.
+func (r *Report) readIstanbul(text []byte, inJest bool) error {
+	var jest struct {
+		Files map[string]istanbulFile `json:"coverageMap"`
+	}
+	var into any = &jest.Files
+	if r.Format = "istanbul"; inJest {
+		into = &jest
+	}
+	if err := json.Unmarshal(text, into); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(jest.Files)) {
+		file := jest.Files[name]
+		if file.Data != nil {
+			file = *file.Data
+		}
+		if _, isSummary := jest.Files["total"]; file.Statements == nil && isSummary {
+			return errors.New("a summary has no lines, which coverage-final.json and lcov.info do")
+		} else if file.Statements == nil {
+			return errUnknown
+		}
+		for id, statement := range file.Statements {
+			if err := r.mark(name, statement.Start.Line, statement.Start.Line, file.Hits[id] > 0); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

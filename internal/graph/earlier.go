@@ -1,0 +1,124 @@
+package graph
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"cairn/internal/graph/bind"
+	"cairn/internal/index"
+	"cairn/internal/lang"
+	"cairn/internal/scan"
+)
+
+// Earlier is how some files used to be.
+type Earlier struct {
+	// Texts has an entry for each of them, which is nil for one that did not exist.
+	Texts map[string][]byte
+	// Facts has one for each that was code.
+	Facts map[string]*lang.Facts
+}
+
+// EarlierEdges resolves files as they used to be, among the rest as they are, and returns their dependencies.
+func EarlierEdges(x *index.Index, earlier Earlier) (edges []Edge, err error) {
+	binder := bind.New(overlay{newProject(x), earlier})
+	for _, path := range slices.Sorted(maps.Keys(earlier.Facts)) {
+		links, err := binder.Links(path)
+		if err != nil {
+			return nil, err
+		}
+		edges = append(edges, links.Edges...)
+	}
+	return direct(edges, nil)
+}
+
+// overlay shows a Binder the project with some files put back.
+type overlay struct {
+	project
+	earlier Earlier
+}
+
+func (o overlay) Has(file string) bool {
+	if text, ok := o.earlier.Texts[file]; ok {
+		return text != nil
+	}
+	return o.project.Has(file)
+}
+
+func (o overlay) HasFolder(folder string) bool {
+	if o.project.HasFolder(folder) {
+		return true
+	}
+	for file := range o.earlier.Facts {
+		if file != folder && scan.Under(file, folder) {
+			return true
+		}
+	}
+	return false
+}
+
+func (o overlay) Paths() iter.Seq[string] {
+	paths := slices.AppendSeq(slices.Collect(o.project.Paths()), maps.Keys(o.earlier.Texts))
+	slices.Sort(paths)
+	return slices.Values(slices.DeleteFunc(slices.Compact(paths), func(file string) bool { return !o.Has(file) }))
+}
+
+func (o overlay) Text(file string) []byte {
+	if text, ok := o.earlier.Texts[file]; ok {
+		return text
+	}
+	return o.project.Text(file)
+}
+
+func (o overlay) Facts(file string, sections lang.Sections) (*lang.Facts, error) {
+	if _, ok := o.earlier.Texts[file]; !ok {
+		return o.project.Facts(file, sections)
+	}
+	if facts := o.earlier.Facts[file]; facts != nil && bind.Supports(facts.Language) {
+		return facts, nil
+	}
+	return nil, nil
+}
+
+func (o overlay) Members(scope string) ([]bind.Member, error) {
+	members, err := o.project.Members(scope)
+	members = slices.DeleteFunc(members, func(m bind.Member) bool { _, changed := o.earlier.Texts[m.Path]; return changed })
+	for file, facts := range o.earlier.Facts {
+		if member, ok := bind.MemberOf(file, facts); ok && member.Scope == scope {
+			members = append(members, member)
+		}
+	}
+	slices.SortFunc(members, func(a, b bind.Member) int { return strings.Compare(a.Path, b.Path) })
+	return members, err
+}
+
+func edgesFrom(x *index.Index, files []string) (all []Edge, err error) {
+	for _, file := range files {
+		edges, err := x.EdgesFrom(file)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, edges...)
+	}
+	return all, nil
+}
+
+// without returns the edges that others lack, lines and names aside.
+func without(edges, others []Edge) (rest []Edge) {
+	type identity struct {
+		from, to        string
+		sort            index.EdgeType
+		typeOnly, loose bool
+	}
+	known := map[identity]bool{}
+	for _, e := range others {
+		known[identity{e.From, e.To, e.Type, e.TypeOnly, e.Loose}] = true
+	}
+	for _, e := range edges {
+		if !known[identity{e.From, e.To, e.Type, e.TypeOnly, e.Loose}] {
+			rest = append(rest, e)
+		}
+	}
+	return rest
+}
