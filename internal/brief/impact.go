@@ -15,7 +15,7 @@ type Affected struct {
 	Via   string   `json:"via"`
 	Chain []string `json:"chain"`
 	// Risks are named for the nearest files.
-	Risks []string `json:"risks"`
+	Risks []string `json:"risks,omitempty"`
 }
 
 // Cochange is a file that usually changes with another: it was in Shared of that file's Total commits.
@@ -31,14 +31,14 @@ type Impact struct {
 	// Changed holds paths, and PATH#NAME for symbols.
 	Changed  []string   `json:"changed"`
 	Affected []Affected `json:"affected"`
-	// Risks holds those of the changed files that have any.
-	Risks []FileRisks `json:"risks"`
 	// Tests are nearest first.
 	Tests     []string          `json:"tests"`
 	Cochanged []Cochange        `json:"cochanged"`
 	Decisions []memory.Decision `json:"decisions"`
 	// Knowledge holds edges and flows.
 	Knowledge []memory.Memo `json:"knowledge"`
+	// Risks holds those of the changed files that have any.
+	Risks []FileRisks `json:"risks"`
 	// Limit bounds each list in the text; 0 is none.
 	Limit int `json:"-"`
 }

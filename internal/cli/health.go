@@ -2,7 +2,10 @@ package cli
 
 import (
 	"context"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -43,20 +46,12 @@ func (d *door) checkCommand() *cobra.Command {
 		Short:   "Report what the working tree made worse",
 		Long:    "Report what the working tree made worse than HEAD, or than the merge base with --base.\nIt exits with 3 on findings; notices alone pass.",
 		Example: "  cairn check\n  cairn check --base main --format sarif\n  cairn check --all --rule layer,cycle",
-		Args:    cobra.NoArgs,
-		PreRunE: func(*cobra.Command, []string) error {
+		Args: cobra.MatchAll(cobra.NoArgs, func(*cobra.Command, []string) error {
 			if format = strings.ToLower(format); format != "text" && format != "json" && format != "sarif" || d.json && format == "sarif" {
 				return app.Usagef("--format is %q; give text or json, or sarif without --json", format)
 			}
 			d.json = d.json || format == "json"
 			return nil
-		},
-		RunE: d.run(func(ctx context.Context, p *app.Project, _ []string) (brief.Answer, error) {
-			answer, err := p.Check(ctx, request)
-			if format == "sarif" {
-				return brief.SARIF{Check: answer, Version: app.Version()}, err
-			}
-			return answer, err
 		}),
 	}
 	cmd.Flags().StringVar(&request.Base, "base", "", "compare with the merge base of HEAD and `REF`")
@@ -65,8 +60,13 @@ func (d *door) checkCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&request.Record, "record", false, "add the result to the memory's quality history")
 	cmd.Flags().StringVar(&format, "format", "text", "print as `FORMAT`: text, json or sarif")
 	coverageFlag(cmd, &request.Coverage)
-	d.writerFlags(cmd)
-	return cmd
+	return d.writing(cmd, func(ctx context.Context, p *app.Project, _ []string) (brief.Answer, error) {
+		answer, err := p.Check(ctx, request)
+		if format == "sarif" {
+			return brief.SARIF{Check: answer, Version: app.Version()}, err
+		}
+		return answer, err
+	})
 }
 
 func (d *door) analyzeCommand() *cobra.Command {
@@ -95,6 +95,12 @@ func (d *door) metricsCommand() *cobra.Command {
 		RunE: d.run(func(ctx context.Context, p *app.Project, _ []string) (brief.Answer, error) {
 			if history {
 				return p.MetricsHistory()
+			}
+			if run {
+				// The commands have a process group of their own, which the terminal's signals do not reach.
+				var stop context.CancelFunc
+				ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+				defer stop()
 			}
 			return p.Metrics(ctx, run)
 		}),

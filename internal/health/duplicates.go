@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cairn/internal/health/clones"
+	"cairn/internal/health/naming"
 	"cairn/internal/lang"
 	"cairn/internal/scan"
 )
@@ -61,7 +62,7 @@ func (p *Project) Copies(ctx context.Context, wanted func(*File) bool, earlier m
 			facts[i], text = earlier[file.Path].Facts, func() []byte { return earlier[file.Path].Text }
 		}
 		sources[i] = clones.Source{Wanted: wanted(file), Tokens: func() []clones.Token { return clones.Tokenize(file.Path, text()) }}
-		if len(facts[i].Functions) > 0 || facts[i].Language != "go" {
+		if len(facts[i].Functions) > 0 && !naming.IsLocale(file.Path) {
 			sources[i].Samples = facts[i].Clones
 		}
 	}

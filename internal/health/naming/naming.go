@@ -66,10 +66,17 @@ func Of(file, language string, symbols []lang.Symbol) (names []Name) {
 			add(Function, text, symbol.Line)
 		}
 	}
-	if !namedAfterSymbol && scan.TestSubject(path.Base(file)) == "" {
+	if !namedAfterSymbol && !IsLocale(file) && scan.TestSubject(path.Base(file)) == "" {
 		add(File, stem, 1)
 	}
 	return names
+}
+
+// IsLocale reports whether a file is a translation: it is named by a standard, and repeats its siblings.
+func IsLocale(file string) bool {
+	return slices.ContainsFunc(strings.Split(scan.Dir(file), "/"), func(folder string) bool {
+		return folder == "locale" || folder == "locales" || folder == "translations"
+	})
 }
 
 func isScript(language string) bool {
