@@ -17,7 +17,7 @@ import (
 const stackBlob = "stack"
 
 func (p *Project) deriveStack(changes *index.Changes) error {
-	if !changes.Everything && len(changes.Added)+len(changes.Deleted) == 0 && !slices.ContainsFunc(changes.Modified, stack.IsManifest) {
+	if !changes.Everything && !changes.Moved && len(changes.Added)+len(changes.Deleted) == 0 && !slices.ContainsFunc(changes.Modified, stack.IsManifest) {
 		return nil
 	}
 	var files []stack.File

@@ -75,7 +75,7 @@ func (x *Index) Sync(ctx context.Context, options SyncOptions) (Changes, error) 
 
 func (s *syncer) run(ctx context.Context, found *survey, options SyncOptions) error {
 	large := len(found.suspects)+len(found.gone) > smallSync
-	s.Everything, s.Before, s.batchStart = !s.derived || s.root != s.tree.Root, map[string][]byte{}, s.lastDoc
+	s.Everything, s.Moved, s.Before, s.batchStart = !s.derived, s.root != s.tree.Root, map[string][]byte{}, s.lastDoc
 	if err := s.recordTree(found); err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (s *syncer) run(ctx context.Context, found *survey, options SyncOptions) er
 	if err := s.flushPostings(); err != nil {
 		return err
 	}
-	if changed := len(s.Added) + len(s.Modified) + len(s.Deleted); changed > 0 || s.Everything {
+	if changed := len(s.Added) + len(s.Modified) + len(s.Deleted); changed > 0 || s.Everything || s.Moved {
 		if err := s.derive(options.Derive); err != nil {
 			return err
 		}
