@@ -127,7 +127,7 @@ func fitModels(lessons []lesson) *rank.Models {
 	}
 	return &rank.Models{
 		Files:   fit(files, recipe{inputs: rank.SignalNames[:], units: 20, epochs: 8, decay: 3e-3, vary: sometimesWithoutHistory}),
-		Symbols: fit(symbols, recipe{inputs: rank.SymbolSignalNames[:], units: 0, epochs: 60, decay: 1e-2}),
+		Symbols: fit(symbols, recipe{inputs: rank.SymbolSignalNames[:], units: 4, epochs: 60, decay: 1e-2}),
 	}
 }
 
@@ -186,11 +186,15 @@ func predict(models *rank.Models, l lesson) outcome {
 	chances := models.FileChances(rivals)
 	order := rank.BestFirst(chances)
 	result := outcome{Task: l.Task, Sure: len(order) > 0 && chances[order[0]] >= rank.SureScore}
+	var files []rank.Rivals
 	for _, i := range order[:min(len(order), 10)] {
 		sample := l.Samples[i]
 		result.Files = append(result.Files, sample.Path)
-		for _, match := range models.PickSymbols(chances[i], sample.Symbols, sample.SymbolSignals) {
-			result.Symbols = append(result.Symbols, sample.Path+":"+match.Name)
+		files = append(files, rank.Rivals{FileScore: chances[i], Symbols: sample.Symbols, Signals: sample.SymbolSignals})
+	}
+	for i, matches := range models.PickSymbols(files) {
+		for _, match := range matches {
+			result.Symbols = append(result.Symbols, result.Files[i]+":"+match.Name)
 		}
 	}
 	return result

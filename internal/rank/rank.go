@@ -113,11 +113,12 @@ func Search(source Source, request Request) (Result, error) {
 	shown := min(cmp.Or(request.Limit, total), total)
 	best := s.candidates[:min(shown, len(s.candidates))]
 	tests := s.newTestFinder(best)
-	for _, c := range best {
-		match := Match{File: c.File, Score: c.score, Why: s.why(c)}
-		if match.Symbols, err = s.bestSymbols(c); err != nil {
-			return Result{}, err
-		}
+	symbols, err := s.bestSymbols(best)
+	if err != nil {
+		return Result{}, err
+	}
+	for i, c := range best {
+		match := Match{File: c.File, Score: c.score, Why: s.why(c), Symbols: symbols[i]}
 		if match.Tests, err = tests.testsOf(c); err != nil {
 			return Result{}, err
 		}

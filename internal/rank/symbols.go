@@ -38,10 +38,10 @@ var SymbolSignalNames = [symbolSignalCount]string{
 	"owner-words", "siblings-chunk", "in-frame", "at-line", "has-phrase", "size", "is-type", "is-value", "is-constructor", "exported",
 }
 
-// A match names at most mostSymbols, and past the first only those with leastChance or more.
+// The files of an answer share sharedSymbols symbols, of those with leastChance or more.
 const (
-	mostSymbols = 8
-	leastChance = 0.015
+	sharedSymbols = 10
+	leastChance   = 0.004
 )
 
 // SymbolMatch is a symbol that fits the task.
@@ -104,23 +104,47 @@ func (s *search) describeSymbol(c *Candidate, symbol *lang.Symbol, v []float32) 
 	v[symbolIsConstructor] = flag(own == "__init__" || own == "__new__" || own == "constructor" || own == "new" || own == owner)
 }
 
-// bestSymbols returns a file's likeliest symbols, with their signatures.
-func (s *search) bestSymbols(c *Candidate) (matches []SymbolMatch, err error) {
-	if c.symbols, err = s.Index.Symbols(c.File); err != nil {
-		return nil, err
-	}
-	return models().PickSymbols(c.score, c.symbols, s.symbolSignals(c)), nil
+// Rivals are one file's symbols with their signals, and the file's own chance.
+type Rivals struct {
+	FileScore float64
+	Symbols   []lang.Symbol
+	Signals   [][]float32
 }
 
-// PickSymbols keeps a file's likeliest symbol, and those others that have a fair chance of being
-// the one to change: many of a likely file, and none of an unlikely one.
-func (m *Models) PickSymbols(fileScore float64, symbols []lang.Symbol, signals [][]float32) (matches []SymbolMatch) {
-	chances := m.Symbols.Chances(signals)
-	for n, i := range BestFirst(chances) {
-		if n == mostSymbols || n > 0 && fileScore*chances[i] < leastChance {
-			break
+// PickSymbols keeps each file's likeliest symbol, and any other that is among the likeliest of
+// all the files: many of a likely file, and none more of an unlikely one.
+func (m *Models) PickSymbols(files []Rivals) [][]SymbolMatch {
+	picked := make([][]SymbolMatch, len(files))
+	var overall []float64
+	for f, file := range files {
+		chances := m.Symbols.Chances(file.Signals)
+		for _, i := range BestFirst(chances)[:min(len(chances), sharedSymbols)] {
+			picked[f] = append(picked[f], SymbolMatch{file.Symbols[i], chances[i]})
+			overall = append(overall, file.FileScore*chances[i])
 		}
-		matches = append(matches, SymbolMatch{symbols[i], chances[i]})
 	}
-	return matches
+	least := leastChance
+	if slices.Sort(overall); len(overall) > sharedSymbols {
+		least = max(least, overall[len(overall)-sharedSymbols])
+	}
+	for f, matches := range picked {
+		n := min(len(matches), 1)
+		for n < len(matches) && files[f].FileScore*matches[n].Score >= least {
+			n++
+		}
+		picked[f] = matches[:n]
+	}
+	return picked
+}
+
+// bestSymbols returns the files' likeliest symbols, with their signatures.
+func (s *search) bestSymbols(candidates []*Candidate) (_ [][]SymbolMatch, err error) {
+	files := make([]Rivals, len(candidates))
+	for i, c := range candidates {
+		if c.symbols, err = s.Index.Symbols(c.File); err != nil {
+			return nil, err
+		}
+		files[i] = Rivals{c.score, c.symbols, s.symbolSignals(c)}
+	}
+	return models().PickSymbols(files), nil
 }
