@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"coverage", "memory", "graph", "layout"},
 	{"index"},
 	{"lang", "scan", "stack", "history", "postings"},
-	{"words", "config"},
+	{"words", "config", "runs"},
 	{"git", "safefile", "secret", "tokens", "charset", "suggest", "pack", "process"},
 }
 

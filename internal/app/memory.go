@@ -132,7 +132,7 @@ func (p *Project) Resume(ctx context.Context, budget int) (*brief.Resume, error)
 		if err != nil {
 			return nil, err
 		}
-		return brief.NewResume(standing, budget), nil
+		return brief.NewResume(standing, p.interruptedRuns(), budget), nil
 	})
 }
 

@@ -82,3 +82,20 @@ func (r Recalled) beyond(counts map[string]int) map[string]int {
 	}
 	return counts
 }
+
+// Binding tells an agent what the memory holds on its work, and then the decisions that cite no file.
+func Binding(r Recalled, others []memory.Decision) string {
+	var lines []string
+	for _, memo := range r.Memos {
+		lines = append(lines, memoGist(memo))
+	}
+	for _, decision := range others {
+		if line := decisionGist(decision); len(decision.Cites) == 0 && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return "\nDecisions that apply (recorded notes; keep to them):\n" + strings.Join(lines, "")
+}

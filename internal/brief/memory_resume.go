@@ -11,6 +11,7 @@ import (
 
 	"cairn/internal/memory"
 	"cairn/internal/memory/document"
+	"cairn/internal/runs"
 	"cairn/internal/tokens"
 )
 
@@ -23,6 +24,8 @@ type Resume struct {
 	Slices    []memory.SliceStatus `json:"slices"`
 	Decisions []memory.Decision    `json:"decisions"`
 	Notes     []string             `json:"notes"`
+	// Runs are the runs of cook that were interrupted.
+	Runs []runs.State `json:"runs"`
 	// Omitted counts the entries that did not fit, by kind.
 	Omitted map[string]int `json:"omitted"`
 	Tokens  int            `json:"tokens"`
@@ -80,7 +83,7 @@ func groupOf[T any](kind string, items []T, line func(T) resumeLine) *resumeGrou
 
 // NewResume fits where the work stands into a budget of tokens; 0 is none. Each kind of entry first
 // gets a share, so that a thousand of one cannot crowd out the next; what is left goes by urgency.
-func NewResume(s memory.Standing, budget int) *Resume {
+func NewResume(s memory.Standing, interrupted []runs.State, budget int) *Resume {
 	a := &Resume{Omitted: map[string]int{}}
 	if budget == 0 {
 		budget = math.MaxInt32
@@ -91,7 +94,9 @@ func NewResume(s memory.Standing, budget int) *Resume {
 		d, _ := nextDecision()
 		return resumeLine{decisionGist(d), func() { a.Decisions = append(a.Decisions, d) }}
 	}}
-	groups := a.groups(s, decisions, budget)
+	groups := slices.Insert(a.groups(s, decisions, budget), 2, groupOf("interrupted runs", interrupted, func(run runs.State) resumeLine {
+		return resumeLine{entry("run ", RunLine(run)+"; go on with: cairn cook --resume "+run.SessionID), func() { a.Runs = append(a.Runs, run) }}
+	}))
 
 	room := budget - min(budget/5, tokens.Estimate(omittedLine(groups)))
 	room -= groups[0].take(room)

@@ -75,6 +75,7 @@ func (d *door) rootCommand() *cobra.Command {
 	addGroup(root, "map", "The map:", d.mapCommands()...)
 	addGroup(root, "memory", "The memory:", d.memoryCommands()...)
 	addGroup(root, "health", "The health:", d.healthCommands()...)
+	addGroup(root, "loop", "The loop:", d.cookCommand(), d.worktreeCommand())
 	root.AddCommand(d.versionCommand())
 	return root
 }

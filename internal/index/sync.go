@@ -40,6 +40,8 @@ type Changes struct {
 	// Gained and Lost are set by the graph's update, for what is derived after it: the edges that came
 	// and went among the files that are still there. An edge whose kind changed is in both.
 	Gained, Lost []Edge
+	// Moved is set when the database came from another folder, as a new worktree's does.
+	Moved bool
 }
 
 // syncer is one sync under way, inside Update.

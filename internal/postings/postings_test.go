@@ -64,7 +64,7 @@ func FuzzDamagedBlocks(f *testing.F) {
 	f.Fuzz(func(t *testing.T, block []byte) {
 		var builder Builder
 		err := builder.AddBlock(block, func(uint32) bool { return true })
-		if found := Find(block, 0, func(p *Posting) { maps.Collect(p.Chunks()) }); err == nil && found != nil {
+		if found := Find(block, 0, func(p *Posting) { _ = maps.Collect(p.Chunks()) }); err == nil && found != nil {
 			t.Errorf("a block that merges cannot be searched: %v", found)
 		}
 		if chunks, _ := DecodeChunks(block); len(chunks) > len(block) {

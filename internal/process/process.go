@@ -43,7 +43,12 @@ func (c Command) Run(ctx context.Context) error {
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, c.Env, c.Stdin, c.Stdout, c.Stderr
 	cmd.Cancel, cmd.WaitDelay = func() error { return interrupt(cmd.Process) }, grace
 	isolate(cmd)
-	err := cmd.Run()
+	release, err := tether(cmd)
+	if err != nil {
+		return err
+	}
+	defer release()
+	err = cmd.Run()
 	if cmd.Process != nil {
 		sweep(cmd.Process)
 	}

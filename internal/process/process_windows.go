@@ -24,3 +24,6 @@ func interrupt(p *os.Process) error {
 
 // sweep does nothing: Windows finds children only through a living parent.
 func sweep(*os.Process) {}
+
+// tether does nothing here: a step outlives a Cairn that is killed outright.
+func tether(*exec.Cmd) (release func(), err error) { return func() {}, nil }

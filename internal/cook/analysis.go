@@ -1,0 +1,125 @@
+package cook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"cairn/internal/app"
+	"cairn/internal/brief"
+	"cairn/internal/cook/workflow"
+	"cairn/internal/memory"
+	"cairn/internal/memory/document"
+)
+
+// advised is how many things to fix, and how many decisions, a briefing names.
+const advised = 5
+
+// inWork runs an operation on the project where the steps run. The project is closed again
+// after, so that a step may use Cairn too.
+func inWork[T any](ctx context.Context, r *run, operation func(*app.Project) (T, error)) (T, error) {
+	options := r.options
+	options.Root, options.Dir = r.work.root(), r.work.root()
+	options.Writer = app.Writer{Agent: "cook"}
+	return app.With(ctx, options, operation)
+}
+
+// refresh renews the context files if files changed, and for an agent the advice.
+func (r *run) refresh(ctx context.Context, step *workflow.Step) error {
+	health, err := inWork(ctx, r, func(p *app.Project) (*brief.Health, error) {
+		if _, err := p.HealthFolder(); err != nil || r.SkipAnalysis {
+			return nil, err
+		}
+		analysis, err := p.Analyze(ctx, app.AnalyzeRequest{Save: step.Refresh || step.MaxAge > 0 && time.Since(r.analyzed) > step.MaxAge})
+		if err == nil && analysis.Regenerated {
+			r.analyzed = time.Now()
+		}
+		if err != nil || step.Prompt == "" {
+			return nil, err
+		}
+		return p.Health(ctx, app.HealthRequest{Limit: advised})
+	})
+	if err != nil || step.Prompt == "" {
+		return err
+	}
+	// The user's checkout has the newest decisions, committed or not.
+	r.advice, err = app.With(ctx, r.options, func(p *app.Project) (string, error) { return r.advise(ctx, p, step, health) })
+	return errors.Join(err, os.MkdirAll(filepath.Dir(r.specFile()), 0o755))
+}
+
+func (r *run) advise(ctx context.Context, home *app.Project, step *workflow.Step, health *brief.Health) (string, error) {
+	var out strings.Builder
+	files := []string{r.variables()["ARG"]}
+	if health != nil && len(health.FixFirst) > 0 {
+		out.WriteString("\nWhat to fix first:\n")
+		for _, debt := range health.FixFirst {
+			fmt.Fprintf(&out, "- %s:%d %s\n", brief.Path(debt.Path), debt.Line, redacted(debt.Description))
+			files = append(files, debt.Path)
+		}
+	}
+	recalled := home.Recall(ctx, files, step.Name+" "+r.variables().Expand(step.Prompt), advised)
+	// A decision that cites no file binds them all.
+	newest, err := home.Decisions(ctx, memory.Filter{Status: "active", Limit: advised})
+	return out.String() + brief.Binding(recalled, newest.Decisions), err
+}
+
+func (r *run) check(ctx context.Context) error {
+	found, err := inWork(ctx, r, func(p *app.Project) (*brief.Check, error) { return p.Check(ctx, app.CheckRequest{Base: r.Start}) })
+	if err != nil || !found.Blocked() {
+		return err
+	}
+	_, _ = fmt.Fprint(r.output, found.Text())
+	return &failure{reason: "cairn check found that it made something worse", output: found.Text()}
+}
+
+// figures measures the project, and with record adds the metrics to their history.
+func (r *run) figures(ctx context.Context, record bool) ([]brief.Figure, error) {
+	return inWork(ctx, r, func(p *app.Project) ([]brief.Figure, error) {
+		if record {
+			if _, err := p.Metrics(ctx, false); err != nil {
+				return nil, err
+			}
+		}
+		return p.Figures(ctx)
+	})
+}
+
+// remember adds the run's progress and quality to the memory.
+func (r *run) remember(ctx context.Context, cause error) (err error) {
+	if r.after, err = r.figures(ctx, false); err != nil {
+		return err
+	}
+	_, err = inWork(ctx, r, func(p *app.Project) (any, error) {
+		entry := "cook " + r.record.SessionID + ", " + r.record.Summary
+		change := memory.ProgressChange{Add: []string{entry}, Done: []string{entry}}
+		if cause != nil {
+			change = memory.ProgressChange{Block: []string{entry}}
+		}
+		if r.Blocker != "" {
+			_, _ = p.Progress(ctx, memory.ProgressChange{Unblock: []string{r.Blocker}}) // Someone may have removed it already.
+		}
+		r.Blocker = strings.Join(change.Block, "")
+		if _, err := p.Progress(ctx, change); err != nil {
+			return nil, err
+		}
+		assessment := &document.Assessment{Story: "cook " + r.record.SessionID, Details: r.answer().Figures()}
+		for _, figure := range r.after {
+			switch figure.Name {
+			case app.DebtScoreFigure:
+				assessment.DebtScore = fmt.Sprint(figure.Value)
+			case app.OverallFigure:
+				assessment.Overall = fmt.Sprint(figure.Value)
+			}
+		}
+		return p.Quality(ctx, assessment)
+	})
+	// What an unfinished iteration leaves uncommitted goes with that iteration.
+	if err != nil || r.Start != "" {
+		return err
+	}
+	return r.keepOwn()
+}

@@ -1,0 +1,207 @@
+package cook
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cairn/internal/app"
+	"cairn/internal/brief"
+	"cairn/internal/git"
+	"cairn/internal/runs"
+	"cairn/internal/safefile"
+)
+
+// Worktrees lists the runs that have a worktree.
+func Worktrees(project *app.Project) (*brief.Worktrees, error) {
+	found, err := worktreeRuns(project.Runs(), nil)
+	answer := &brief.Worktrees{}
+	for _, run := range found {
+		answer.Worktrees = append(answer.Worktrees, run.State)
+	}
+	return answer, err
+}
+
+// worktreeRuns returns the runs with these ids, or all that still have a worktree.
+func worktreeRuns(store runs.Store, ids []string) ([]*runs.Run, error) {
+	gone := func(run *runs.Run) bool { return run.WorktreeName == "" || run.Status == runs.CleanedUp }
+	if len(ids) == 0 {
+		all, err := store.List()
+		return slices.DeleteFunc(all, gone), err
+	}
+	var found []*runs.Run
+	for _, id := range ids {
+		run, err := store.Find(id)
+		if err != nil {
+			return nil, err
+		}
+		if gone(run) {
+			return nil, fmt.Errorf("the run %s has no worktree; cairn worktree list names those that have", id)
+		}
+		found = append(found, run)
+	}
+	return found, nil
+}
+
+func homeOf(project *app.Project) (checkout, error) {
+	if project.Repo == nil {
+		return checkout{}, errors.New("the project is not in a git repository, so it has no worktrees")
+	}
+	return checkoutOf(project.Repo, project.Root, project.Config.Paths), nil
+}
+
+// Merge brings a worktree's branch into the one that is checked out. On a conflict it changes nothing.
+func Merge(project *app.Project, id string) (brief.Answer, error) {
+	store := project.Runs()
+	found, err := worktreeRuns(store, []string{id})
+	if err != nil {
+		return nil, err
+	}
+	home, err := homeOf(project)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := home.merge(store, found[0])
+	if held, ok := errors.AsType[busy](err); ok {
+		return &brief.Refusal{Reason: string(held)}, nil
+	}
+	return answer, err
+}
+
+func (c checkout) merge(store runs.Store, run *runs.Run) (*brief.Worktrees, error) {
+	release, err := store.Hold(run.SessionID)
+	if errors.Is(err, safefile.ErrBusy) {
+		return nil, busy("the run is still going on; wait for it or stop it first")
+	} else if err != nil {
+		return nil, err
+	}
+	defer release()
+	unlock, err := c.lock()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if err := c.checkMergeable(run); err != nil {
+		return nil, err
+	}
+	answer := &brief.Worktrees{}
+	if _, failed := c.git(append(c.identity(), "merge", "-q", "--no-edit", "--no-autostash", runs.BranchOf(run.SessionID))...); failed != nil {
+		conflicts, _ := c.git("diff", "--name-only", "-z", "--diff-filter=U")
+		if c.merging() {
+			_, err = c.git("merge", "--abort")
+		}
+		if answer.Conflicts = git.Fields([]byte(conflicts)); len(answer.Conflicts) == 0 || err != nil {
+			return nil, errors.Join(inFull(failed), err)
+		}
+	} else {
+		run.Status, run.Resumable = runs.Merged, false
+		err = store.Save(run)
+	}
+	answer.Worktrees = []runs.State{run.State}
+	return answer, err
+}
+
+// inFull keeps git's list of the files that stand in a merge's way.
+func inFull(err error) error {
+	if refused, ok := errors.AsType[*git.Error](err); ok {
+		return errors.New("nothing was merged; git says: " + strings.Join(strings.Fields(refused.Stderr), " "))
+	}
+	return err
+}
+
+func (c checkout) merging() bool {
+	_, err := c.git("rev-parse", "--quiet", "--verify", "MERGE_HEAD")
+	return err == nil
+}
+
+// checkMergeable makes sure that giving up on a conflict can restore all there was, and that only
+// judged work arrives.
+func (c checkout) checkMergeable(run *runs.Run) error {
+	var stopped progress
+	if json.Unmarshal(run.Resume, &stopped) == nil && stopped.Start != "" && run.Resumable {
+		return fmt.Errorf("the run stopped inside an iteration that was never verified; finish it with cairn cook --resume %s, or use git merge %s", run.SessionID, run.Branch)
+	}
+	changes, err := c.changes(false)
+	if c.merging() || slices.ContainsFunc(changes, func(c change) bool { return !c.untracked }) {
+		return errors.New("the checkout has uncommitted changes or a merge under way; commit or stash first")
+	}
+	return err
+}
+
+// Clean removes the worktrees and branches of runs whose work is merged. With force, unmerged work goes too.
+func Clean(project *app.Project, ids []string, force bool) (*brief.Worktrees, error) {
+	store := project.Runs()
+	found, err := worktreeRuns(store, ids)
+	answer := &brief.Worktrees{}
+	if err != nil || len(found) == 0 {
+		return answer, err
+	}
+	home, err := homeOf(project)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range found {
+		reason, err := home.clean(store, run, force)
+		if err != nil {
+			return nil, err
+		}
+		if answer.Worktrees = append(answer.Worktrees, run.State); reason != "" {
+			answer.Kept = append(answer.Kept, brief.KeptWorktree{SessionID: run.SessionID, Reason: reason})
+		}
+	}
+	return answer, nil
+}
+
+// clean removes one worktree, or says why it stays. The refs of rolled-back iterations always stay.
+func (c checkout) clean(store runs.Store, run *runs.Run, force bool) (reason string, err error) {
+	release, err := store.Hold(run.SessionID)
+	if errors.Is(err, safefile.ErrBusy) {
+		return "its run is still going on", nil
+	} else if err != nil {
+		return "", err
+	}
+	defer release()
+	dir, branch := store.Root.Path(store.Worktree(run.SessionID)), runs.BranchOf(run.SessionID)
+	work := checkout{git.At(dir), c.below, c.own}
+	_, noBranch := c.git("rev-parse", "--quiet", "--verify", "refs/heads/"+branch)
+	if !force {
+		if reason = c.unmerged(work, branch, noBranch == nil, run); reason != "" {
+			return reason + "; merge it, or give --force", nil
+		}
+	}
+	if _, err = c.git("worktree", "remove", "--force", dir); err != nil && work.Repo != nil {
+		return "", err
+	}
+	if noBranch == nil {
+		if _, err := c.git("branch", "-q", "-D", branch); err != nil {
+			return "", err
+		}
+	}
+	run.Status, run.Resumable = runs.CleanedUp, false
+	return "", store.Save(run)
+}
+
+func (c checkout) unmerged(work checkout, branch string, hasBranch bool, run *runs.Run) string {
+	tips := []string{branch}
+	if !hasBranch {
+		tips = nil
+	}
+	if work.Repo != nil {
+		var stopped progress
+		_ = json.Unmarshal(run.Resume, &stopped) // With no record of residue, all of it counts as work.
+		changes, err := work.changes(false)
+		own, _ := work.changes(true)
+		if err != nil || len(own) > 0 || slices.ContainsFunc(changes, func(c change) bool { return !stopped.isResidue(work, c) }) {
+			return "it has uncommitted work"
+		}
+		tips = append(tips, work.head())
+	}
+	for _, tip := range tips {
+		if _, err := c.git("merge-base", "--is-ancestor", tip, "HEAD"); err != nil {
+			return "it has unmerged commits"
+		}
+	}
+	return ""
+}
