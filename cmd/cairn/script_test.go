@@ -35,6 +35,7 @@ func TestScript(t *testing.T) {
 			"exits":  exitsCommand,
 			"commit": commitCommand,
 			"write":  writeCommand,
+			"hook":   hookCommand,
 			"sql":    sqlCommand,
 			// settle waits until the stamps of recent writes can be trusted.
 			"settle": func(*testscript.TestScript, bool, []string) { time.Sleep(60 * time.Millisecond) },
@@ -128,4 +129,13 @@ func queryRows(database, statement string) (string, error) {
 		out.WriteString(strings.Join(texts, "|") + "\n")
 	}
 	return out.String(), rows.Err()
+}
+
+// hook SESSION EVENT [FIELDS] gives "cairn hook" an event with more JSON fields, and demands exit code 0.
+func hookCommand(ts *testscript.TestScript, _ bool, args []string) {
+	fields := append([]string{fmt.Sprintf(`"session_id":%q,"hook_event_name":%q`, args[0], args[1])}, args[2:]...)
+	cmd := exec.Command("cairn", "hook")
+	cmd.Dir, cmd.Env = ts.MkAbs("."), append(os.Environ(), isolatedEnv(ts.Getenv("HOME"))...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader("{"+strings.Join(fields, ",")+"}"), ts.Stdout(), ts.Stderr()
+	ts.Check(cmd.Run())
 }

@@ -121,3 +121,16 @@ func (p *Project) earlier(ctx context.Context, paths []string) (contents map[str
 	}
 	return contents
 }
+
+// AnalysisNames lists the context files.
+func AnalysisNames() []string { return reports.Names[:] }
+
+// AnalysisFile returns one of the context files, brought up to date.
+func (p *Project) AnalysisFile(ctx context.Context, name string) (string, error) {
+	analysis, err := p.Analyze(ctx, AnalyzeRequest{})
+	if err != nil {
+		return "", err
+	}
+	data, err := safefile.At(p.Root).Read(analysis.Dir + "/" + name)
+	return string(data), err
+}

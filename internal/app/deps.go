@@ -34,7 +34,9 @@ func (p *Project) Deps(ctx context.Context, request DepsRequest) (*brief.Deps, e
 	if err != nil {
 		return nil, err
 	}
-	p.notifyBrokenManifests()
+	p.eachBrokenManifest(func(file, cause string) {
+		p.notify("%s cannot be read, so imports that rely on it have no edges until it is mended: %s", file, cause)
+	})
 	answer := &brief.Deps{External: all.External, UnresolvedCount: len(all.Unresolved), BoundCalls: all.BoundCalls, OpenCalls: all.OpenCalls}
 	if answer.Dependencies, err = p.index.CountDependencies(); err != nil || request == (DepsRequest{}) {
 		return answer, err
@@ -61,8 +63,8 @@ func (p *Project) Deps(ctx context.Context, request DepsRequest) (*brief.Deps, e
 	return answer, err
 }
 
-// notifyBrokenManifests names the project's own manifests that the graph had to do without.
-func (p *Project) notifyBrokenManifests() {
+// eachBrokenManifest names the project's own manifests that the graph had to do without.
+func (p *Project) eachBrokenManifest(visit func(file, cause string)) {
 	files := p.index.Files()
 	for i := range files {
 		file := &files[i]
@@ -71,7 +73,7 @@ func (p *Project) notifyBrokenManifests() {
 		}
 		if err := resolve.Check(file.Path, func() []byte { return p.text(file) }); err != nil {
 			cause, _, _ := strings.Cut(err.Error(), "\n")
-			p.notify("%s cannot be read, so imports that rely on it have no edges until it is mended: %s", brief.Path(file.Path), cause)
+			visit(brief.Path(file.Path), cause)
 		}
 	}
 }

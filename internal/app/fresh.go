@@ -19,6 +19,7 @@ func (p *Project) stored(ctx context.Context) (_ *index.Index, err error) {
 	if p.index == nil {
 		p.index, err = index.Open(ctx, p.tree(), p.notify)
 		if err == nil {
+			p.index.Hurried = p.options.Hurried
 			p.importKept(ctx, p.index)
 		}
 	}
@@ -84,7 +85,7 @@ func (p *Project) History(ctx context.Context) (*history.Log, error) {
 		return nil, err
 	}
 	key := history.Key(ctx, p.Repo)
-	if p.history, err = x.History(); err != nil || p.history.Key == key {
+	if p.history, err = x.History(); err != nil || p.history.Key == key || p.options.Hurried {
 		return p.history, err
 	}
 	err = x.Update(ctx, func() (err error) {

@@ -118,6 +118,9 @@ func (p *Project) Quality(ctx context.Context, assessment *document.Assessment) 
 
 // Handoff writes where the work stands, for the next agent.
 func (p *Project) Handoff(ctx context.Context, handoff memory.NewHandoff) (brief.HandedOff, error) {
+	if recent := p.captured(); len(recent) > 0 && recent[0].Worktree == "" {
+		handoff.Captured = recent[0]
+	}
 	done, err := remember(ctx, p, func(m *memory.Memory) (memory.HandedOff, error) { return m.Handoff(ctx, handoff) })
 	return brief.HandedOff(done), err
 }
@@ -132,6 +135,7 @@ func (p *Project) Resume(ctx context.Context, budget int) (*brief.Resume, error)
 		if err != nil {
 			return nil, err
 		}
+		standing.Conversations = p.captured()
 		return brief.NewResume(standing, p.interruptedRuns(), budget), nil
 	})
 }

@@ -46,13 +46,7 @@ func (s *source) index() *index.Index {
 	if s.failed {
 		return nil
 	}
-	x, err := s.project.stored(s.ctx)
-	if err == nil && s.project.options.Hurried && !slices.ContainsFunc(x.Files(), func(f index.File) bool { return f.Doc != 0 }) {
-		return nil
-	}
-	if err == nil {
-		x, err = s.project.Fresh(s.ctx)
-	}
+	x, err := s.project.Fresh(s.ctx)
 	if err != nil {
 		s.fail(err)
 		return nil
@@ -140,7 +134,9 @@ func (s *source) readRenames() map[string]string {
 	folder, name, head := safefile.At(filepath.Dir(x.Path)), filepath.Base(x.Path)+".renames", []byte(p.Repo.Head(s.ctx)+"\n")
 	kept, _ := folder.Read(name)
 	committed, current := bytes.CutPrefix(kept, head)
-	if !current {
+	if !current && p.options.Hurried {
+		_, committed, _ = bytes.Cut(kept, []byte("\n"))
+	} else if !current {
 		commits, err := git.Run(s.ctx, p.Root, "rev-list", "--reverse", "--no-merges", "-n", renameCommits, "HEAD")
 		if committed = nil; err == nil {
 			committed, err = git.Pipe(s.ctx, p.Root, commits, append([]string{"diff-tree", "--stdin", "-r", "--no-commit-id"}, flags...)...)

@@ -25,7 +25,8 @@ type Options struct {
 	Progress func(done, total int)
 	// Writer signs what is written to the memory.
 	Writer Writer
-	// Hurried keeps the memory from building a first index to follow code that has moved.
+	// Hurried never waits for a first index, a large sync, git's history or another process's sync.
+	// The memory answers without them; an operation on the map fails with index.ErrUnready.
 	Hurried bool
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cairn/internal/memory"
+	"cairn/internal/memory/capture"
 	"cairn/internal/memory/document"
 	"cairn/internal/runs"
 	"cairn/internal/tokens"
@@ -26,6 +27,8 @@ type Resume struct {
 	Notes     []string             `json:"notes"`
 	// Runs are the runs of cook that were interrupted.
 	Runs []runs.State `json:"runs"`
+	// Conversations is what hooks captured of the latest ones.
+	Conversations []capture.Work `json:"conversations"`
 	// Omitted counts the entries that did not fit, by kind.
 	Omitted map[string]int `json:"omitted"`
 	Tokens  int            `json:"tokens"`
@@ -159,6 +162,7 @@ func (a *Resume) groups(s memory.Standing, decisions *resumeGroup, budget int) [
 	}
 	head, details := a.handoffLines(s, budget)
 	same := func(l resumeLine) resumeLine { return l }
+	latest := min(1, len(s.Conversations))
 	score := s.Tasks.QualityScore
 	if s.Quality.Latest != nil {
 		score = cmp.Or(s.Quality.Latest.Score(), score)
@@ -167,6 +171,7 @@ func (a *Resume) groups(s memory.Standing, decisions *resumeGroup, budget int) [
 		groupOf("handoff", head, same), groupOf("handoff lines", details, same),
 		list("blockers", "blocked: ", s.Tasks.Blockers, &a.Progress.Blockers),
 		one("focus", "focus: ", s.Context.Focus, &a.Focus), one("story", "story: ", s.Tasks.Story, &a.Progress.Story),
+		groupOf("captured lines", a.capturedLines(s.Conversations[:latest]), same),
 		list("next steps", "next: ", s.Context.NextSteps, &a.NextSteps),
 		list("pending", "pending: ", s.Tasks.Pending, &a.Progress.Pending),
 		groupOf("slices", s.Slices, func(slice memory.SliceStatus) resumeLine {
@@ -175,6 +180,7 @@ func (a *Resume) groups(s memory.Standing, decisions *resumeGroup, budget int) [
 		decisions,
 		list("notes", "note: ", newest(s.Context.Notes), &a.Notes),
 		one("quality", "quality: ", score, &a.Progress.QualityScore),
+		groupOf("earlier captured lines", a.capturedLines(s.Conversations[latest:]), same),
 		list("done", "done: ", newest(s.Tasks.Completed), &a.Progress.Completed),
 	}
 }

@@ -37,6 +37,10 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 	if err == nil {
 		return d.exit
 	}
+	if cmd.Name() == "hook" { // To a client, any other exit code could mean "block".
+		d.notify(err.Error())
+		return 0
+	}
 	code := exitFailed
 	if _, usage := errors.AsType[*app.UsageError](err); usage {
 		code = exitUsage
@@ -76,6 +80,7 @@ func (d *door) rootCommand() *cobra.Command {
 	addGroup(root, "memory", "The memory:", d.memoryCommands()...)
 	addGroup(root, "health", "The health:", d.healthCommands()...)
 	addGroup(root, "loop", "The loop:", d.cookCommand(), d.worktreeCommand())
+	addGroup(root, "agents", "The agents:", d.setupCommand(), d.doctorCommand(), d.mcpCommand(), d.hookCommand())
 	root.AddCommand(d.versionCommand())
 	return root
 }

@@ -24,6 +24,7 @@ type Config struct {
 	Health       Health       `yaml:"health"`
 	Architecture Architecture `yaml:"architecture"`
 	Metrics      Metrics      `yaml:"metrics"`
+	Hooks        Hooks        `yaml:"hooks"`
 }
 
 // Paths says where Cairn keeps its files, relative to the root and with slashes.
@@ -40,6 +41,7 @@ func Default() Config {
 		Memory:  Memory{KeepVersions: defaultVersions},
 		Health:  Health{MaxCyclomatic: 10, MaxCognitive: 15, DuplicateTokens: 60},
 		Metrics: Metrics{Timeout: "10m"},
+		Hooks:   Hooks{Prompt: true, AskDecision: true},
 	}
 }
 

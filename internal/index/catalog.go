@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sort"
@@ -109,7 +110,11 @@ func (x *Index) save() (err error) {
 func (x *Index) Update(ctx context.Context, change func() error) error {
 	x.rollback() // An open reader would keep the other writer's log from being emptied.
 	lock := flock.New(x.Path + lockSuffix)
-	if _, err := lock.TryLockContext(ctx, lockPause); err != nil {
+	if x.Hurried {
+		if held, _ := lock.TryLock(); !held {
+			return errors.Join(ErrUnready, x.read())
+		}
+	} else if _, err := lock.TryLockContext(ctx, lockPause); err != nil {
 		return fmt.Errorf("waiting for another process to finish indexing: %w", err)
 	}
 	defer lock.Close()

@@ -23,6 +23,8 @@ import (
 type Index struct {
 	// Path is the database's file.
 	Path string
+	// Hurried makes a long sync, or a wait for another writer, fail with ErrUnready.
+	Hurried bool
 
 	tree   *scan.Tree
 	notify func(format string, args ...any)

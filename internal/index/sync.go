@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +18,12 @@ const (
 	// A batch ends at this many postings or files.
 	batchPostings = 400_000
 	batchFiles    = 4000
+	// hurriedSync is the most changed files that a hurried index takes on.
+	hurriedSync = 40
 )
+
+// ErrUnready says that a hurried index cannot be made fresh at once.
+var ErrUnready = errors.New("the index is not ready; cairn sync brings it up to date")
 
 // SyncOptions shape one sync.
 type SyncOptions struct {
@@ -59,9 +65,15 @@ func (x *Index) Sync(ctx context.Context, options SyncOptions) (Changes, error) 
 	if err := x.read(); err != nil {
 		return Changes{}, err
 	}
+	if x.Hurried && !x.derived {
+		return Changes{}, ErrUnready
+	}
 	found, err := x.survey(ctx)
 	if err != nil || found.empty() && x.derived {
 		return Changes{}, err
+	}
+	if x.Hurried && len(found.suspects)+len(found.gone) > hurriedSync {
+		return Changes{}, ErrUnready
 	}
 	s := &syncer{Index: x, now: timestamp(time.Now())}
 	err = x.Update(ctx, func() (err error) {

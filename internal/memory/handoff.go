@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"cairn/internal/memory/capture"
 	"cairn/internal/memory/cite"
 	"cairn/internal/memory/document"
 	"cairn/internal/memory/store"
@@ -28,6 +29,8 @@ type Standing struct {
 	// Decisions yields the active ones, newest first, and checks the citations of each only as it does.
 	Decisions     iter.Seq[Decision]
 	DecisionCount int
+	// Conversations is what hooks captured, most relevant first. The caller fills it in.
+	Conversations []capture.Work
 }
 
 // Standing reads all that a new conversation may need.
@@ -120,6 +123,8 @@ type NewHandoff struct {
 	To, Notes string
 	// Files are those that the next agent should look at.
 	Files []string
+	// Captured adds the files, to-do list and test runs of the latest conversation.
+	Captured capture.Work
 }
 
 // HandedOff names a handoff that was written.
@@ -142,6 +147,7 @@ func (m *Memory) Handoff(ctx context.Context, n NewHandoff) (done HandedOff, err
 	h := summarize(s)
 	h.To, h.Notes = c.required("name of the next agent", c.line("name of the next agent", n.To)), c.text("text of the notes", n.Notes)
 	h.Files = append(c.texts("file's name", n.Files), h.Files...)
+	addCaptured(&h, n.Captured)
 	// What is copied may have been typed into the documents by hand.
 	h.Summary = c.redact(h.Summary)
 	for _, texts := range [][]string{h.NextActions, h.Blockers, h.Decisions, h.Progress, h.Quality} {
@@ -188,4 +194,18 @@ func summarize(s Standing) document.Handoff {
 		h.Quality = []string{fmt.Sprintf("%s on %s, trend %s", q.Score(), q.Date, s.Quality.Trend)}
 	}
 	return h
+}
+
+func addCaptured(h *document.Handoff, work capture.Work) {
+	h.Files = slices.Concat(work.Files, slices.DeleteFunc(h.Files, func(file string) bool { return slices.Contains(work.Files, file) }))
+	for _, todo := range work.Todos {
+		if todo.Status == capture.Done {
+			h.Progress = append(h.Progress, "Done: "+todo.Text)
+		} else if !slices.Contains(h.NextActions, todo.Text) {
+			h.NextActions = append(h.NextActions, todo.Text)
+		}
+	}
+	for _, run := range work.Tests {
+		h.Quality = append(h.Quality, "Tests "+run.String())
+	}
 }

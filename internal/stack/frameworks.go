@@ -3,6 +3,7 @@ package stack
 import (
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // frameworkTable has one framework to a cell: the dependency that shows it, and its name.
@@ -30,9 +31,15 @@ var frameworks = sync.OnceValue(func() map[string]string {
 
 // uses takes a dependency's name, which may be followed by a version in any ecosystem's spelling.
 func (d *detector) uses(requirement string) {
-	name := strings.ToLower(strings.TrimSpace(requirement))
+	name, rest := strings.ToLower(strings.TrimSpace(requirement)), ""
 	if end := strings.IndexAny(name, " <>=!~[;:"); end >= 0 {
-		name = name[:end]
+		name, rest = name[:end], name[end:]
+	}
+	// Manifests that are programs also hold comments, code and prose.
+	const letters = "abcdefghijklmnopqrstuvwxyz@"
+	prose := len(rest) > 1 && rest[0] == ' ' && unicode.IsLetter(rune(rest[1]))
+	if strings.IndexAny(name, letters) == 0 && strings.Trim(name, letters+"0123456789._/-") == "" && !prose {
+		d.Dependencies = append(d.Dependencies, name)
 	}
 	if framework := frameworks()[name]; framework != "" {
 		d.Frameworks = append(d.Frameworks, framework)

@@ -26,6 +26,8 @@ type Stack struct {
 	Test        []string          `json:"test"`
 	// Unreadable names the manifests that could not be parsed.
 	Unreadable []string `json:"unreadable"`
+	// Dependencies are the names that the manifests ask for, in no order.
+	Dependencies []string `json:"-"`
 }
 
 // Tools are the keys that Toolchains can have.

@@ -1,0 +1,195 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/gofrs/flock"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tiktoken-go/tokenizer"
+
+	"cairn/internal/tokens"
+)
+
+// mcpClient talks to a real server process.
+type mcpClient struct {
+	*sdk.ClientSession
+	t       *testing.T
+	server  *exec.Cmd
+	reports atomic.Int32
+}
+
+func (p project) connect() *mcpClient {
+	c := &mcpClient{t: p.t, server: p.command("cairn", "mcp")}
+	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, &sdk.ClientOptions{
+		ProgressNotificationHandler: func(context.Context, *sdk.ProgressNotificationClientRequest) { c.reports.Add(1) },
+	})
+	var err error
+	if c.ClientSession, err = client.Connect(p.t.Context(), &sdk.CommandTransport{Command: c.server, TerminateDuration: time.Minute}, nil); err != nil {
+		p.t.Fatal(err)
+	}
+	p.t.Cleanup(func() { _ = c.Close() })
+	return c
+}
+
+// expect calls a tool, and checks that its text, after "error: " for a failure, holds want.
+func (c *mcpClient) expect(tool, arguments, want string) string {
+	c.t.Helper()
+	params := &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}
+	params.SetProgressToken(tool)
+	result, err := c.CallTool(c.t.Context(), params)
+	if err != nil {
+		c.t.Errorf("%s %s: %v", tool, arguments, err)
+		return ""
+	}
+	text := result.Content[0].(*sdk.TextContent).Text
+	if result.IsError {
+		text = "error: " + text
+	}
+	if !strings.Contains(text, want) || result.IsError != strings.HasPrefix(want, "error: ") {
+		c.t.Errorf("%s %s gave %q, want %q", tool, arguments, text, want)
+	}
+	return text
+}
+
+// holdIndex stands in for another process in the middle of a sync.
+func (p project) holdIndex() *flock.Flock {
+	lock := flock.New(p.database() + ".lock")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(p.database()), 0o755), lock.Lock()); err != nil {
+		p.t.Fatal(err)
+	}
+	p.t.Cleanup(func() { _ = lock.Close() })
+	return lock
+}
+
+func TestMCPSchemasAreSmallAndPlain(t *testing.T) {
+	listed, err := newProject(t, 1).connect().ListTools(t.Context(), nil)
+	if err != nil || len(listed.Tools) != 7 {
+		t.Fatalf("%v, %v", listed, err)
+	}
+	for _, tool := range listed.Tools {
+		if writes := tool.Name == "remember" || tool.Name == "phase"; tool.Annotations.ReadOnlyHint == writes {
+			t.Errorf("%s has the wrong read-only hint", tool.Name)
+		}
+	}
+	text, _ := json.Marshal(listed.Tools)
+	codec, _ := tokenizer.Get(tokenizer.O200kBase)
+	count, err := codec.Count(string(text))
+	if t.Logf("%d tokens", count); err != nil || count >= 2000 {
+		t.Errorf("the tools take %d tokens: %v", count, err)
+	}
+}
+
+func TestMCPErrorsSayWhatWouldBeRight(t *testing.T) {
+	c := newProject(t, 30).connect()
+	c.expect("context", `{"query":"x"}`, "error: this call does not take query; its arguments are task, mode")
+	c.expect("context", `{"mode":"deep"}`, `error: mode is "deep"; give one of point-trace`)
+	c.expect("context", `{"mode":"focused-scan"}`, "error: focused-scan needs a module; give module DIR")
+	c.expect("context", `{"budget":"lots"}`, `error: budget is "lots"; give a value of type integer`)
+	c.expect("lookup", `{}`, "error: give either name")
+	c.expect("lookup", `{"paths":["../x"]}`, "error: ../x is outside the project")
+	c.expect("remember", `{"title":"x"}`, `error: kind is ""; give one of decision`)
+	c.expect("remember", `{"kind":"note","title":"x"}`, "error: this call does not take title; its arguments are kind, text, focus")
+	c.expect("remember", `{"kind":"quality","overall":85,"title":"","cite":[]}`, "85")
+	if text := c.expect("lookup", `{"paths":".","budget":"100"}`, "left out"); tokens.Estimate(text) > 100 {
+		t.Errorf("over budget:\n%s", text)
+	}
+}
+
+func TestMCPServesParallelCallsWithProgress(t *testing.T) {
+	p := newProject(t, 3000)
+	c := p.connect()
+	var calls sync.WaitGroup
+	for i := range 8 {
+		calls.Go(func() {
+			c.expect("context", fmt.Sprintf(`{"task":"handler_%d"}`, i), fmt.Sprintf("1. pkg%d/module%[1]d.py", i))
+		})
+		calls.Go(func() { c.expect("remember", fmt.Sprintf(`{"kind":"decision","title":"Choice %d"}`, i), "d-") })
+	}
+	if calls.Wait(); c.reports.Load() == 0 {
+		t.Error("no progress was reported during the first index")
+	}
+	if text := c.expect("recall", `{}`, "Choice 7"); strings.Count(text, "Choice") != 8 {
+		t.Errorf("decisions were lost:\n%s", text)
+	}
+}
+
+func TestMCPSeesEditsAndADeletedDatabase(t *testing.T) {
+	p := newProject(t, 2)
+	c := p.connect()
+	c.expect("lookup", `{"name":"handler_1"}`, "module1.py")
+	p.write("new.py", "def arrived(): pass\n")
+	c.expect("lookup", `{"name":"arrived"}`, "new.py")
+	if err := os.RemoveAll(filepath.Dir(p.database())); err != nil {
+		t.Skipf("the database cannot be deleted here: %v", err)
+	}
+	c.expect("lookup", `{"name":"arrived"}`, "new.py")
+}
+
+func TestMCPAnswersCancelsAndExitsWhileTheIndexIsBusy(t *testing.T) {
+	p := newProject(t, 2)
+	lock := p.holdIndex()
+	c := p.connect()
+	c.expect("recall", `{}`, "nothing to resume")
+	soon, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if _, err := c.CallTool(soon, &sdk.CallToolParams{Name: "context"}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("the call did not wait for the index: %v", err)
+	}
+	c.expect("remember", `{"kind":"note","focus":"alive"}`, "alive")
+	if err := c.Close(); err != nil || !c.server.ProcessState.Success() || !lock.Locked() {
+		t.Errorf("the server did not exit by itself: %v, %v", err, c.server.ProcessState)
+	}
+}
+
+func TestHookWaitsForNoSync(t *testing.T) {
+	p := newProject(t, 3)
+	p.cairn("sync")
+	prompt := func(session string) string {
+		cmd := p.command("cairn", "hook")
+		cmd.Stdin = strings.NewReader(`{"session_id":"` + session + `","hook_event_name":"UserPromptSubmit","prompt":"handler_1 fails"}`)
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Error(err)
+		}
+		return string(out)
+	}
+	p.write("small.py", "x = 1\n")
+	lock := p.holdIndex()
+	if out := prompt("locked"); out != "" {
+		t.Errorf("under another's lock: %s", out)
+	}
+	_ = lock.Unlock()
+	if out := prompt("free"); !strings.Contains(out, "module1.py") {
+		t.Errorf("after a small change: %q", out)
+	}
+	for i := range 100 {
+		p.write(fmt.Sprintf("more/m%d.py", i), "x = 1\n")
+	}
+	if out := prompt("large"); out != "" {
+		t.Errorf("after a large change: %s", out)
+	}
+}
+
+func TestOfficialTypeScriptClient(t *testing.T) {
+	modules := os.Getenv("CAIRN_NODE_MODULES")
+	if _, err := exec.LookPath("node"); err != nil || modules == "" {
+		t.Skip("needs Node, and CAIRN_NODE_MODULES set to a node_modules folder with @modelcontextprotocol/sdk")
+	}
+	script, _ := filepath.Abs(filepath.Join("testdata", "client.cjs"))
+	cmd := newProject(t, 3).command("node", script)
+	cmd.Env = append(cmd.Env, "NODE_PATH="+modules)
+	if out, err := cmd.CombinedOutput(); err != nil || string(out) != "7 tools, 12 resources\n" {
+		t.Errorf("%v:\n%s", err, out)
+	}
+}
