@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -28,6 +29,10 @@ func TestScript(t *testing.T) {
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, isolatedEnv(env.T().(testing.TB).TempDir())...)
+			// A script that runs Go must not build the standard library again.
+			if cache, err := os.UserCacheDir(); err == nil {
+				env.Setenv("GOCACHE", cmp.Or(os.Getenv("GOCACHE"), filepath.Join(cache, "go-build")))
+			}
 			// The scripts' own temporary folder is no part of the project under test.
 			return os.WriteFile(filepath.Join(env.WorkDir, ".tmp", ".gitignore"), []byte("*\n"), 0o644)
 		},
