@@ -46,7 +46,8 @@ func ParseHistory(name string, data []byte) (*History, error) {
 		return nil, fmt.Errorf("%s is not text; restore it from git, or move it away", name)
 	}
 	text = bytes.TrimSpace(text)
-	line, err := 1, error(nil)
+	var err error
+	line := 1
 	if json.Valid(text) {
 		err = h.readWhole(text)
 	} else {

@@ -58,7 +58,7 @@ func Of(file, language string, symbols []lang.Symbol) (names []Name) {
 		_, text := lang.Expr(symbol.Name).Cut()
 		namedAfterSymbol = namedAfterSymbol || text == stem && strings.ToLower(stem) != stem
 		switch {
-		case symbol.Kind.IsType():
+		case symbol.Kind.IsType() && (isNative(language) || !mirrorsC(text)):
 			add(Type, text, symbol.Line)
 		case symbol.Kind == lang.Const && !isScript(language): // There, const is for any value.
 			add(Constant, text, symbol.Line)
@@ -66,7 +66,8 @@ func Of(file, language string, symbols []lang.Symbol) (names []Name) {
 			add(Function, text, symbol.Line)
 		}
 	}
-	if !namedAfterSymbol && !IsLocale(file) && scan.TestSubject(path.Base(file)) == "" {
+	namedByTool := strings.HasSuffix(stem, "file") && Pascal.Fits(stem) // As in Gruntfile.js.
+	if !namedAfterSymbol && !namedByTool && !IsLocale(file) && scan.TestSubject(path.Base(file)) == "" {
 		add(File, stem, 1)
 	}
 	return names
@@ -77,6 +78,13 @@ func IsLocale(file string) bool {
 	return slices.ContainsFunc(strings.Split(scan.Dir(file), "/"), func(folder string) bool {
 		return folder == "locale" || folder == "locales" || folder == "translations"
 	})
+}
+
+func isNative(language string) bool { return language == "c" || language == "cpp" }
+
+// mirrorsC reports whether a type is named after one of a C library.
+func mirrorsC(name string) bool {
+	return strings.HasSuffix(name, "_t") || strings.HasSuffix(name, "_p") || strings.HasSuffix(name, "_st") || strings.Contains(name, "_") && Screaming.Fits(name)
 }
 
 func isScript(language string) bool {
@@ -97,6 +105,8 @@ func isDictated(name string, symbol lang.Symbol, language string) bool {
 	switch {
 	case strings.HasSuffix("."+symbol.Name, "."+name+"."+name):
 		return true // A constructor.
+	case Screaming.Fits(name):
+		return true // It stands in for a constant, a macro or an HTTP method.
 	case isScript(language) || language == "kotlin":
 		return capital // A component, an old-style class, or a visitor of a kind of node.
 	case language != "python":
@@ -190,11 +200,8 @@ type Convention struct {
 	Binding bool `json:"binding"`
 }
 
-// A convention binds when bindingShare percent of at least bindingNames names follow it.
-const (
-	bindingShare = 80
-	bindingNames = 4
-)
+// A convention binds when it has at least bindingNames names, and all but a tenth, rounded up, follow it.
+const bindingNames = 4
 
 // Majority returns the commonest style, unless there are no names.
 func (c Count) Majority(language, kind string) (Convention, bool) {
@@ -206,6 +213,6 @@ func (c Count) Majority(language, kind string) (Convention, bool) {
 	} else if tied && isScript(language) && kind == Function && c.Fit[1] == c.Fit[best] {
 		best = 1
 	}
-	binding := !tied && c.Names >= bindingNames && c.Fit[best]*100 >= c.Names*bindingShare
+	binding := !tied && c.Names >= bindingNames && c.Names-c.Fit[best] <= (c.Names+9)/10
 	return Convention{Styles[best], c.Fit[best], c.Names, binding}, c.Fit[best] > 0
 }

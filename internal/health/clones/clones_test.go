@@ -1,0 +1,41 @@
+package clones
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"cairn/internal/lang"
+)
+
+func find(t *testing.T, texts ...string) (found []string) {
+	var sources []Source
+	for _, text := range texts {
+		facts, err := lang.Parse("a.py", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		sources = append(sources, Source{facts.Clones, func() []Token { return Tokenize("a.py", []byte(text)) }, true})
+	}
+	pairs, _ := Find(t.Context(), sources, 60)
+	for _, p := range pairs {
+		found = append(found, fmt.Sprintf("%d:%d-%d %d:%d-%d", p.A.Source, p.A.Line, p.A.EndLine, p.B.Source, p.B.Line, p.B.EndLine))
+	}
+	return found
+}
+
+func TestFind(t *testing.T) {
+	body := ""
+	for i := range 30 {
+		body += fmt.Sprintf("v%d = call(a, b%d)\n", i, i)
+	}
+	for want, texts := range map[string][]string{
+		"[0:1-30 1:3-32]":  {body, "# A comment.\nother\n" + strings.ReplaceAll(body, ", ", ",") + "more\n"},
+		"[0:1-30 0:32-61]": {body + "between\n" + body},
+		"[]":               {strings.Repeat("total = add(total, x)\n", 5000), "table = [" + strings.Repeat("1, 2,\n", 30000) + "]"},
+	} {
+		if got := fmt.Sprint(find(t, texts...)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
