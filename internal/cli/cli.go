@@ -78,7 +78,7 @@ func (d *door) rootCommand() *cobra.Command {
 	root.PersistentFlags().BoolVar(&d.json, "json", false, "print one JSON object")
 	addGroup(root, "map", "The map:", d.mapCommands()...)
 	addGroup(root, "memory", "The memory:", d.memoryCommands()...)
-	addGroup(root, "health", "The health:", d.healthCommands()...)
+	addGroup(root, "health", "The health:", append(d.healthCommands(), d.reportCommand())...)
 	addGroup(root, "loop", "The loop:", d.cookCommand(), d.worktreeCommand())
 	addGroup(root, "agents", "The agents:", d.setupCommand(), d.doctorCommand(), d.mcpCommand(), d.hookCommand())
 	root.AddCommand(d.versionCommand())

@@ -1,0 +1,138 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"cairn/internal/brief"
+	"cairn/internal/health"
+	"cairn/internal/health/metrics"
+	"cairn/internal/memory"
+	"cairn/internal/process"
+	"cairn/internal/report"
+	"cairn/internal/safefile"
+	"cairn/internal/secret"
+)
+
+// The most items of each sort on the page, and the most bytes of one remembered text.
+const (
+	reportedDebts     = 10
+	reportedFindings  = 200
+	reportedDecisions = 500
+	reportedPoints    = 200
+	reportedText      = 600
+)
+
+// Report writes the page to out, or into the health's folder. The answer's path is absolute.
+func (p *Project) Report(ctx context.Context, out string, open bool) (*brief.Report, error) {
+	a, err := p.assess(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	p.warn(a.Warnings)
+	found, err := p.stack()
+	if err != nil {
+		return nil, err
+	}
+	data := &report.Data{Name: found.Name, Date: time.Now().Format(time.DateOnly), Summary: a.Summarize(a.violations, a.debts), Warnings: a.Warnings}
+	if p.Repo != nil {
+		data.Commit = p.Repo.Head(ctx)
+	}
+	data.AddCode(a.Project, riskiest(a.Project, a.Files), a.violations, reportedFindings)
+	for _, debt := range a.FixFirst(a.debts, reportedDebts) {
+		data.FixFirst = append(data.FixFirst, findingOf(debt))
+	}
+	history, err := p.metricsStore().History()
+	if err != nil {
+		data.Warnings, history = append(data.Warnings, err.Error()), &metrics.History{}
+	}
+	data.AddTrends(history.Snapshots[max(len(history.Snapshots)-reportedPoints, 0):])
+	if err := p.addMemory(ctx, data); err != nil {
+		return nil, err
+	}
+	page, err := report.Render(data)
+	if err != nil {
+		return nil, err
+	}
+	file, err := p.writeReport(out, page)
+	if err == nil && open {
+		if err := process.Open(file); err != nil {
+			p.notify("no browser could be started (%v); open the file by hand", err)
+		}
+	}
+	return &brief.Report{Path: file, Size: len(page)}, err
+}
+
+func findingOf(debt health.Debt) report.Finding {
+	return report.Finding{Path: debt.Path, Line: debt.Line, Text: shareable(debt.Description), Note: fmt.Sprintf("impact %d, effort %d", debt.Impact, debt.Effort)}
+}
+
+// shareable readies text for a page that will be passed around; people type secrets into files by hand.
+func shareable(text string) string {
+	text, _ = secret.Redact(brief.Visible(text))
+	if len(text) > reportedText {
+		return strings.ToValidUTF8(text[:reportedText], "") + "…"
+	}
+	return text
+}
+
+func (p *Project) addMemory(ctx context.Context, data *report.Data) error {
+	decisions, err := p.Decisions(ctx, memory.Filter{})
+	if err != nil {
+		return err
+	}
+	all := decisions.Decisions
+	slices.SortStableFunc(all, func(a, b memory.Decision) int { return a.Time.Compare(b.Time) })
+	if len(all) > reportedDecisions {
+		data.Warnings = append(data.Warnings, fmt.Sprintf("The timeline leaves out the %d oldest decisions.", len(all)-reportedDecisions))
+	}
+	for _, d := range slices.Backward(all[max(len(all)-reportedDecisions, 0):]) {
+		entry := report.Decision{
+			ID: d.ID, Title: shareable(d.Title), Agent: shareable(d.Agent), Text: shareable(d.Decision.Decision), Why: shareable(d.Rationale),
+			Status: strings.ToLower(shareable(d.Status)), Freshness: string(d.Freshness),
+		}
+		if !d.Time.IsZero() {
+			entry.Date = d.Time.Format(time.DateOnly)
+		}
+		for _, cited := range d.Cites {
+			if !slices.Contains(entry.Files, cited.Path) {
+				entry.Files = append(entry.Files, cited.Path)
+			}
+		}
+		data.Decisions = append(data.Decisions, entry)
+	}
+	standing, err := recall(ctx, p, func(m *memory.Memory) (memory.Standing, error) { return m.Standing(ctx) })
+	data.Progress, data.Slices = standing.Tasks, standing.Slices
+	data.Progress.Story, data.Progress.QualityScore = shareable(data.Progress.Story), ""
+	for _, tasks := range [][]string{data.Progress.Completed, data.Progress.Pending, data.Progress.Blockers} {
+		for i := range tasks {
+			tasks[i] = shareable(tasks[i])
+		}
+	}
+	return err
+}
+
+func (p *Project) writeReport(out string, page []byte) (file string, err error) {
+	if out == "" {
+		const name = "report.html"
+		if err := p.writeHealthFile(name, page); err != nil {
+			return "", fmt.Errorf("%w; name another place with --out", err)
+		}
+		return safefile.At(p.Root).Path(p.healthFile(name)), nil
+	}
+	if file = out; !filepath.IsAbs(out) {
+		file = filepath.Join(p.options.Dir, out)
+	}
+	if err = os.MkdirAll(filepath.Dir(file), 0o777); err == nil {
+		err = safefile.At(filepath.Dir(file)).Write(filepath.Base(file), page)
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot write %s (%w); give --out a file in a folder that you may write to", out, err)
+	}
+	return file, nil
+}
