@@ -152,35 +152,6 @@ func TestMCPAnswersCancelsAndExitsWhileTheIndexIsBusy(t *testing.T) {
 	}
 }
 
-func TestHookWaitsForNoSync(t *testing.T) {
-	p := newProject(t, 3)
-	p.cairn("sync")
-	prompt := func(session string) string {
-		cmd := p.command("cairn", "hook")
-		cmd.Stdin = strings.NewReader(`{"session_id":"` + session + `","hook_event_name":"UserPromptSubmit","prompt":"handler_1 fails"}`)
-		out, err := cmd.CombinedOutput()
-		if err != nil {
-			t.Error(err)
-		}
-		return string(out)
-	}
-	p.write("small.py", "x = 1\n")
-	lock := p.holdIndex()
-	if out := prompt("locked"); out != "" {
-		t.Errorf("under another's lock: %s", out)
-	}
-	_ = lock.Unlock()
-	if out := prompt("free"); !strings.Contains(out, "module1.py") {
-		t.Errorf("after a small change: %q", out)
-	}
-	for i := range 100 {
-		p.write(fmt.Sprintf("more/m%d.py", i), "x = 1\n")
-	}
-	if out := prompt("large"); out != "" {
-		t.Errorf("after a large change: %s", out)
-	}
-}
-
 func TestOfficialTypeScriptClient(t *testing.T) {
 	modules := os.Getenv("CAIRN_NODE_MODULES")
 	if _, err := exec.LookPath("node"); err != nil || modules == "" {

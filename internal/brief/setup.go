@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -40,7 +41,7 @@ func (a *Setup) Text() (text string) {
 	case a.DryRun:
 		text += "dry run: nothing was changed\n"
 	case a.Removed:
-		text += "removed from " + clients + "; the memory and the index stay\n"
+		text += "removed from " + cmp.Or(clients, "the project") + "; the memory and the index stay\n"
 	default:
 		text += "set up for " + clients + "\n"
 	}

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// Deadline is the longest that a hook runs. Setup gives each client's own timeout more than this.
-	Deadline = 4 * time.Second
+	// deadline is the longest that a hook runs. Setup gives each client's own timeout more than this.
+	deadline = 4 * time.Second
 	// grace is the part of the deadline in which cancelled work ends its child processes.
 	grace    = 300 * time.Millisecond
 	maxEvent = 64 << 20
@@ -26,7 +26,7 @@ const (
 
 // Run handles the event on in, and writes one JSON object or nothing. Faults go to options.Notify.
 func Run(ctx context.Context, in io.Reader, out io.Writer, options app.Options) {
-	reply, err := within(ctx, Deadline, func(ctx context.Context) (any, error) { return handle(ctx, in, options) })
+	reply, err := within(ctx, func(ctx context.Context) (any, error) { return handle(ctx, in, options) })
 	if reply != nil {
 		err = errors.Join(err, json.NewEncoder(out).Encode(reply))
 	}
@@ -36,7 +36,7 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, options app.Options) 
 }
 
 // within gives up on work that panics or overruns.
-func within(ctx context.Context, deadline time.Duration, work func(context.Context) (any, error)) (any, error) {
+func within(ctx context.Context, work func(context.Context) (any, error)) (any, error) {
 	ctx, cancel := context.WithTimeout(ctx, deadline-grace)
 	defer cancel()
 	type result struct {

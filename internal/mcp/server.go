@@ -51,11 +51,16 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options app.Options
 	defer leave()
 	warming.Go(func() {
 		// The first call that needs the index meets the same fault, and reports it to the model.
-		_, _ = open(gone, s.options, func(p *app.Project) (int, error) { return p.Warm(gone) })
+		_, _ = open(gone, s.options, func(p *app.Project) (int, error) {
+			if p.Repo == nil {
+				return 0, nil // A client may start its servers in any folder.
+			}
+			return p.Warm(gone)
+		})
 	})
 	err := protocol.Run(ctx, &sdk.IOTransport{Reader: watched{in, leave}, Writer: unclosed{out}})
 	if gone.Err() != nil {
-		return nil //nolint:nilerr // Calls that the client left behind are no failure.
+		return nil // Calls that the client left behind are no failure.
 	}
 	return err
 }

@@ -83,21 +83,26 @@ func (p *plan) instructions(file string) part {
 
 func skill(folder string) part { return wholePart(folder+"/skills/cairn/SKILL.md", skillText) }
 
-// either is the preferred file if it is there, and else the usual one.
-func (p *plan) either(preferred, usual string) string {
-	if p.exists(preferred) {
-		return preferred
+// either picks between two files that a client reads alike: the other one only if it is there, and
+// the usual one was not set up before it came.
+func (p *plan) either(other, usual string) string {
+	if p.exists(other) && !strings.Contains(p.text(usual), "cairn") {
+		return other
 	}
 	return usual
 }
 
+// text is a file as it stands, or "" if it cannot be read.
+func (p *plan) text(name string) string {
+	if f, err := p.open(name); err == nil {
+		return f.before
+	}
+	return ""
+}
+
 // usersText is what a Markdown file holds beside Cairn's block.
 func (p *plan) usersText(name string) string {
-	f, err := p.open(name)
-	if err != nil {
-		return ""
-	}
-	text, _ := inMarkdown.take(f.before)
+	text, _ := inMarkdown.take(p.text(name))
 	return strings.TrimSpace(text)
 }
 
@@ -113,7 +118,7 @@ func claudeInstructions(p *plan) []part {
 		return []part{p.instructions("CLAUDE.local.md")}
 	case slices.Contains(strings.Fields(own), importLine):
 		return []part{p.instructions(agentsFile)}
-	case own == "" && shared != "" && file == "CLAUDE.md":
+	case own == "" && shared != "" && file == "CLAUDE.md", slices.Contains(strings.Fields(p.text(file)), importLine):
 		return []part{p.instructions(agentsFile), inMarkdown.part(file, importLine+"\n")}
 	}
 	return []part{p.instructions(file)}
@@ -132,7 +137,11 @@ func claudeParts(p *plan) []part {
 func codexParts(p *plan) []part {
 	hooks := hookFile{file: ".codex/hooks.json", handler: handler{Type: "command", Timeout: hookTimeout}, nested: true,
 		events: "SessionStart UserPromptSubmit PreToolUse=Edit|Write PostToolUse=Edit|Write|Bash|update_plan Stop"}
-	return []part{codexServerPart(), hooks.part(), p.instructions(p.either("AGENTS.override.md", agentsFile)), skill(".agents")}
+	rules := p.instructions(agentsFile)
+	if override := "AGENTS.override.md"; p.exists(override) { // Codex reads it instead.
+		rules.file = override
+	}
+	return []part{codexServerPart(), hooks.part(), rules, skill(".agents")}
 }
 
 func cursorParts(p *plan) []part {

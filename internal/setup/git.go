@@ -59,11 +59,10 @@ func (p *plan) tracked(ctx context.Context, f *file) bool {
 func (p *plan) hide(removing bool) error {
 	files := slices.Clone(p.files)
 	exclude, err := p.openAt(safefile.At(p.project.Repo.Common), "info/exclude")
-	if err != nil {
-		if p.local {
-			return err
-		}
-		return nil
+	if err != nil && p.local {
+		return err
+	} else if exclude == nil {
+		return nil // A shared setup needs nothing of a file that it cannot read.
 	}
 	return exclude.edit(func(text string) (string, error) {
 		_, block, _, err := inConfig.cut(text)

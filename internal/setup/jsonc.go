@@ -100,7 +100,7 @@ func (s *settings) push(container *hujson.Value, depth int, name string, value a
 		if closingLead == nil {
 			closingLead = hujson.Extra(s.newline + strings.Repeat(s.indent, depth))
 		}
-		before, *e.closing = append(comments, s.newline+lead...), closingLead
+		before, *e.closing = slices.Concat(comments, []byte(s.newline+lead)), closingLead
 	}
 	_ = encoder.Encode(value) // The values are this package's own, and valid.
 	added, _ := hujson.Parse([]byte(strings.ReplaceAll(strings.TrimSpace(encoded.String()), "\n", s.newline)))
