@@ -18,7 +18,7 @@ func main() {
 	root := &cobra.Command{Use: "bench", Short: "Measure Cairn", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.PersistentFlags().StringVar(&binary, "cairn", "", "the `BINARY` to measure (default: build this checkout)")
-	for _, command := range []func() *cobra.Command{graphCommand, complexityCommand, healthCommand, accuracyCommand, trainCommand, speedCommand, memoryCommand, agentsCommand} {
+	for _, command := range []func() *cobra.Command{graphCommand, complexityCommand, healthCommand, accuracyCommand, trainCommand, speedCommand, scaleCommand, memoryCommand, agentsCommand} {
 		root.AddCommand(command())
 	}
 	if root.Execute() != nil {
