@@ -1,7 +1,7 @@
 # Imports point down only. CI runs: cairn check --all --rule layer,cycle
 architecture:
   layers:
-    - {name: programs, paths: [cmd]}
+    - {name: programs, paths: [cmd, tools]}
     - {name: command line, paths: [internal/cli]}
     - {name: agent doors, paths: [internal/mcp, internal/hook], independent: true}
     - {name: workflows, paths: [internal/cook, internal/setup], independent: true}
@@ -12,7 +12,7 @@ architecture:
     - {name: knowledge, paths: [internal/coverage, internal/memory, internal/graph, internal/layout], independent: true}
     - {name: index, paths: [internal/index]}
     - {name: readers, paths: [internal/lang, internal/scan, internal/stack, internal/history, internal/postings], independent: true}
-    - {name: vocabulary, paths: [internal/words, internal/config], independent: true}
+    - {name: vocabulary, paths: [internal/words, internal/config, internal/runs], independent: true}
     - name: leaves
       paths: [internal/git, internal/safefile, internal/secret, internal/tokens, internal/charset, internal/suggest, internal/pack, internal/process]
       independent: true

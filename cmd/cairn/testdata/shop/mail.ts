@@ -1,0 +1,3 @@
+export function notify(file: string): boolean {
+  return file !== "";
+}

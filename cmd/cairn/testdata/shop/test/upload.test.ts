@@ -1,0 +1,3 @@
+import { send } from "../src/upload";
+
+send("a");
