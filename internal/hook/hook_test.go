@@ -13,7 +13,7 @@ func TestWorkThatPanicsOrHangsIsGivenUp(t *testing.T) {
 		defer close(stuck)
 		for want, work := range map[string]func(context.Context) (any, error){
 			"the hook failed: bug": func(context.Context) (any, error) { panic("bug") },
-			"gave up":              func(context.Context) (any, error) { return nil, <-stuck },
+			"gave up":              func(context.Context) (any, error) { return "late", <-stuck },
 		} {
 			if reply, err := within(t.Context(), work); reply != nil || err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, %v; want %s", reply, err, want)
