@@ -14,7 +14,7 @@ architecture:
     - {name: readers, paths: [internal/lang, internal/scan, internal/stack, internal/history, internal/postings], independent: true}
     - {name: vocabulary, paths: [internal/words, internal/config, internal/runs], independent: true}
     - name: leaves
-      paths: [internal/git, internal/safefile, internal/secret, internal/tokens, internal/charset, internal/suggest, internal/pack, internal/process]
+      paths: [internal/git, internal/safefile, internal/safeyaml, internal/secret, internal/tokens, internal/charset, internal/suggest, internal/pack, internal/process]
       independent: true
   forbidden:
     - from: internal/lang

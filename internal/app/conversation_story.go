@@ -7,14 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
 	"cairn/internal/charset"
 	"cairn/internal/git"
 	"cairn/internal/memory"
 	"cairn/internal/memory/capture"
 	"cairn/internal/memory/document"
 	"cairn/internal/safefile"
+	"cairn/internal/safeyaml"
 	"cairn/internal/scan"
 )
 
@@ -50,7 +49,7 @@ func (p *Project) isStory(file string) bool {
 	var settings struct {
 		Stories string `yaml:"devStoryLocation"`
 	}
-	return yaml.Unmarshal(p.current(BMADConfig), &settings) == nil && settings.Stories != "" && scan.Under(file, path.Clean(settings.Stories))
+	return safeyaml.Unmarshal(p.current(BMADConfig), &settings) == nil && settings.Stories != "" && scan.Under(file, path.Clean(settings.Stories))
 }
 
 func boxes(story document.Story) string {

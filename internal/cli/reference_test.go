@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +19,7 @@ func writeFlags(out *strings.Builder, flags *pflag.FlagSet) {
 		if flag.Shorthand != "" {
 			name = "-" + flag.Shorthand + ", " + name
 		}
-		if !strings.Contains(" 0 0s false [] ", " "+flag.DefValue+" ") && flag.DefValue != "" {
+		if !slices.Contains([]string{"", "0", "0s", "false", "[]"}, flag.DefValue) {
 			usage += " (default " + flag.DefValue + ")"
 		}
 		if !flag.Hidden {

@@ -12,6 +12,7 @@ import (
 	"github.com/goccy/go-yaml/parser"
 
 	"cairn/internal/charset"
+	"cairn/internal/safeyaml"
 	"cairn/internal/suggest"
 )
 
@@ -27,9 +28,13 @@ func DecodeYAML(name string, data []byte, into any) (err error) {
 	if !ok {
 		return fmt.Errorf("%s is not text; save it as UTF-8", name)
 	}
-	file, err := parser.ParseBytes(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), 0)
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	if err := safeyaml.Check(text); err != nil {
+		return fmt.Errorf("%s:%w", name, err)
+	}
+	file, err := parser.ParseBytes(text, 0)
 	if err != nil {
-		return located(name, err)
+		return fmt.Errorf("%w%s", located(name, err), pasteHint(text))
 	}
 	for _, doc := range file.Docs {
 		if doc.Body == nil || doc.Body.Type() == ast.NullType {
@@ -43,6 +48,19 @@ func DecodeYAML(name string, data []byte, into any) (err error) {
 		}
 	}
 	return nil
+}
+
+// pasteHint names the marks that copying from a page or a chat leaves, and that YAML rejects.
+func pasteHint(text []byte) string {
+	switch {
+	case bytes.HasPrefix(text, []byte("```")):
+		return "; remove the Markdown fence"
+	case bytes.Contains(text, []byte("\u00a0")):
+		return "; replace the no-break spaces with plain ones"
+	case bytes.Contains(text, []byte("\n\t")):
+		return "; indent with spaces, not tabs"
+	}
+	return ""
 }
 
 func located(name string, err error) error {

@@ -17,6 +17,7 @@ func TestSpellingsOfOneSetting(t *testing.T) {
 func TestErrorsNameTheLineAndTheMend(t *testing.T) {
 	for text, want := range map[string]string{
 		"# a\npath:\n  index: x":      `.cairn.yml:2: unknown key "path"; did you mean paths?`,
+		"paths:\n\tindex: a/b":        "indent with spaces",
 		"paths:\n  zzzzzz: x":         "the keys here are index, health, memory",
 		"paths:\n  index: [a]":        ".cairn.yml:2: expected text here",
 		"paths:\n  index: \"a\n":      ".cairn.yml:2: ",

@@ -86,9 +86,9 @@ func (c checkout) changes(own bool) (found []change, err error) {
 	return found, err
 }
 
-// between lists the paths that differ between two commits, Cairn's own aside.
-func (c checkout) between(from, to string) ([]string, error) {
-	out, err := c.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--end-of-options", from, to)
+// since lists the paths that differ between a commit and HEAD, Cairn's own aside.
+func (c checkout) since(commit string) ([]string, error) {
+	out, err := c.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--end-of-options", commit, "HEAD")
 	return slices.DeleteFunc(git.Fields([]byte(out)), c.owns), err
 }
 

@@ -157,7 +157,7 @@ func (r *run) attempt(ctx context.Context, done *brief.Iteration) (err error) {
 		done.Input = r.Inputs[r.Input]
 	}
 	outcome := r.steps(ctx)
-	if done.Files, err = r.work.between(r.Start, "HEAD"); err != nil {
+	if done.Files, err = r.work.since(r.Start); err != nil {
 		return err
 	}
 	failed, ok := errors.AsType[*failure](outcome)
@@ -196,7 +196,7 @@ func (r *run) steps(ctx context.Context) error {
 		if err := r.perform(ctx, step, r.StepStart); err != nil {
 			return err
 		}
-		files, err := r.work.between(r.StepStart, "HEAD")
+		files, err := r.work.since(r.StepStart)
 		r.record.LastCheckpoint = &runs.Checkpoint{Iteration: len(r.Log) + 1, LastCommand: step.Text(), LastSpecID: r.specID(), FilesModified: append([]string{}, files...)}
 		r.Step, r.StepStart = r.Step+1, ""
 		if err = errors.Join(err, r.tally(), r.save()); err != nil {

@@ -165,7 +165,7 @@ func (r *run) enter() (unlock func(), err error) {
 
 // tally renews the counts in the run's public state.
 func (r *run) tally() error {
-	files, err := r.work.between(r.Base, "HEAD")
+	files, err := r.work.since(r.Base)
 	if err != nil {
 		return err
 	}

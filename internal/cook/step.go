@@ -79,7 +79,7 @@ func (r *run) once(ctx context.Context, step *workflow.Step, since string) error
 	if err := r.commit(step.Name); err != nil {
 		return &failure{reason: fmt.Sprintf("the work of the step %q could not be committed", step.Name), output: err.Error()}
 	}
-	files, err := r.work.between(since, "HEAD")
+	files, err := r.work.since(since)
 	if err == nil && step.MustChange && len(files) == 0 {
 		return &failure{reason: fmt.Sprintf("the step %q changed nothing, and has commit_required", step.Name), idle: true}
 	}

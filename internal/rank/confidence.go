@@ -29,9 +29,10 @@ func (s *search) confidence() Confidence {
 		}
 	}
 	named := v[Mention]+v[Frame] > 0
+	hasSubject := false
 	for _, i := range best.terms {
-		if !s.terms[i].joined {
-			held++
+		if t := &s.terms[i]; !t.joined {
+			held, hasSubject = held+1, hasSubject || !isErrand(t.word)
 		}
 	}
 	for _, name := range best.defined {
@@ -42,7 +43,7 @@ func (s *search) confidence() Confidence {
 	switch {
 	case !named && (held == 0 || 2*known < asked && (!aboutIt || 4*known < asked)):
 		return None
-	case best.score >= SureScore && (named || aboutIt && held >= 2 && 4*known >= 3*asked && (2*held >= asked || held >= 6)):
+	case best.score >= SureScore && (named || aboutIt && hasSubject && held >= 2 && 4*known >= 3*asked && (2*held >= asked || held >= 6)):
 		return High
 	}
 	return Low

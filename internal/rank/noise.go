@@ -100,7 +100,13 @@ var templateWords = wordSet(`actual additional alternative alternatives any beha
 
 var chatter = wordSet(`ok okay yes yeah yep nope sure hi hello hey cheers great good nice cool fine perfect awesome looks sounds lgtm
 	ahead go lets again now well sorry anyway maybe actually basically btw hmm oh morning everyone folks appreciate wondering going
-	proceed keep job done thing things something anything want like know let`)
+	proceed continue carry keep job done thing things something anything want like know let`)
 
 // isChatter is true of words that people say to an agent, and seldom of code.
 func isChatter(word string) bool { return chatter()[word] }
+
+var errands = wordSet(`add all apply branch build change changes check clean code commit commits diff error errors failing file files fix
+	lint linter make merge push rebase rerun review run test tests try undo update up write`)
+
+// isErrand is true of words that ask an agent for routine work. They may find files, but name no subject.
+func isErrand(word string) bool { return errands()[strings.ToLower(word)] }

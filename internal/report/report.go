@@ -114,7 +114,7 @@ var web embed.FS
 
 // Render returns the page. What would not fit MaxSize is cut from data, and named in its warnings.
 func Render(data *Data) ([]byte, error) {
-	warnings, all := slices.Clip(data.Warnings), data.count()
+	warnings, all := len(data.Warnings), data.count()
 	for {
 		page, err := render(data)
 		if err != nil || len(page) <= MaxSize {
@@ -124,7 +124,7 @@ func Render(data *Data) ([]byte, error) {
 			return nil, fmt.Errorf("the page does not fit %d MB; run cairn memory compact, or give --root a part of the project", MaxSize/1_000_000)
 		}
 		kept := data.count()
-		data.Warnings = append(warnings, fmt.Sprintf("To stay under %d MB, the page leaves out the %d simplest functions, %d dependents and the %d smallest files.",
+		data.Warnings = append(data.Warnings[:warnings], fmt.Sprintf("To stay under %d MB, the page leaves out the %d simplest functions, %d dependents and the %d smallest files.",
 			MaxSize/1_000_000, all.functions-kept.functions, all.users-kept.users, all.files-kept.files))
 	}
 }

@@ -65,7 +65,7 @@ func statFollowing(path string) Stamp { return statAt(unix.AT_FDCWD, path, 0) }
 func statAt(folder int, path string, flags int) Stamp {
 	var st unix.Stat_t
 	err := unix.Fstatat(folder, path, &st, flags)
-	for err == unix.EINTR { //nolint:errorlint // The call returns a bare errno.
+	for err == unix.EINTR {
 		err = unix.Fstatat(folder, path, &st, flags)
 	}
 	if err != nil {

@@ -20,7 +20,13 @@ type settings struct {
 	newline, indent string
 }
 
+// mostBrackets keeps the parser, which recurses, from running out of stack.
+const mostBrackets = 20_000
+
 func parseSettings(text string) (*settings, error) {
+	if strings.Count(text, "[")+strings.Count(text, "{") > mostBrackets {
+		return nil, fmt.Errorf("more than %d objects and lists", mostBrackets)
+	}
 	s := &settings{newline: newlineOf(text), indent: "  "}
 	if blank, err := hujson.Parse([]byte(text + "\n0")); err == nil && blank.Value.Kind() == '0' { // Only spaces and comments.
 		text = endLine(text) + "{}" + s.newline

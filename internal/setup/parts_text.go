@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/goccy/go-yaml"
+
+	"cairn/internal/safeyaml"
 	"github.com/pelletier/go-toml/v2"
 )
 
@@ -173,7 +175,7 @@ func alwaysLoaded(text string) ([]string, error) {
 	var settings struct {
 		Files []string `yaml:"devLoadAlwaysFiles"`
 	}
-	err := yaml.Unmarshal([]byte(text), &settings)
+	err := safeyaml.Unmarshal([]byte(text), &settings)
 	if located, ok := errors.AsType[yaml.Error](err); ok {
 		err = fmt.Errorf("a syntax error at line %d: %s", located.GetToken().Position.Line, located.GetMessage())
 	}

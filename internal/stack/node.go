@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/goccy/go-yaml"
+	"cairn/internal/safeyaml"
 )
 
 func (d *detector) packageJSON(text []byte) error {
@@ -77,7 +77,7 @@ func texts(value any) (found []string) {
 
 func (d *detector) pnpmWorkspace(text []byte) error {
 	var workspace struct{ Packages []string }
-	err := yaml.Unmarshal(text, &workspace)
+	err := safeyaml.Unmarshal(text, &workspace)
 	d.members(workspace.Packages...)
 	return err
 }

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/goccy/go-yaml"
+	"cairn/internal/safeyaml"
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/mod/modfile"
 )
@@ -18,7 +18,7 @@ func Check(file string, text func() []byte) (err error) {
 	case name == "Cargo.toml":
 		err = toml.Unmarshal(text(), new(cargoManifest))
 	case name == "pnpm-workspace.yaml":
-		err = yaml.Unmarshal(text(), new(pnpmWorkspace))
+		err = safeyaml.Unmarshal(text(), new(pnpmWorkspace))
 	case name == "go.mod":
 		_, err = modfile.Parse(name, text(), nil)
 	case name == "go.work":

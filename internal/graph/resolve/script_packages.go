@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
+	"cairn/internal/safeyaml"
 )
 
 // inPackage resolves a specifier through package.json files: the importer's own "imports" and
@@ -119,7 +119,7 @@ type pnpmWorkspace struct{ Packages []string }
 // workspace maps the names of a workspace's packages to their folders.
 func (r *Resolver) workspace(root string) map[string]string {
 	var pnpm pnpmWorkspace
-	_ = yaml.Unmarshal(r.text(path.Join(root, "pnpm-workspace.yaml")), &pnpm) // A broken one names no members.
+	_ = safeyaml.Unmarshal(r.text(path.Join(root, "pnpm-workspace.yaml")), &pnpm) // A broken one names no members.
 	declared := r.json(path.Join(root, "package.json")).get("workspaces")
 	patterns := slices.Concat(declared.texts(), declared.get("packages").texts(), pnpm.Packages,
 		r.json(path.Join(root, "lerna.json")).get("packages").texts())
