@@ -219,14 +219,16 @@ func cMacro(kind Kind) rule {
 // cNamespace does not qualify the names inside: namespaces are too often opened by macros to be relied on.
 func cNamespace(w *walker, n node) route {
 	for name := range strings.SplitSeq(dotted(n.Field("name").Text()), ".") {
-		w.namespaces[name] = true
+		w.namespaces[name] = name != "std" // A file opens that one only to add to it.
 	}
 	return w.children(n.Field("body"))
 }
 
 func (w *walker) cQualified(r route, n node) route {
 	for ; n.Is("qualified_identifier"); n = n.Field("name") {
-		if scope := n.Field("scope"); scope.Exists() && !w.namespaces[scope.Text()] {
+		if scope := n.Field("scope"); !scope.Exists() && r == noReceiver {
+			r = w.global(StepGlobal)
+		} else if scope.Exists() && !w.namespaces[scope.Text()] {
 			r = w.step(r, w.plainName(scope))
 		}
 	}

@@ -11,6 +11,7 @@ var csharp = &table{
 	wrappers:    []string{"variable_declaration", "field_declaration"},
 	keywords:    "class=class interface=interface enum=enum struct=type public=method protected=method private=method void=method",
 	exported:    csharpExported,
+	finish:      settleNamespaces,
 }
 
 func csharpRules() rules {
@@ -33,6 +34,7 @@ func csharpRules() rules {
 
 		"identifier": identifier,
 		"qualified_name member_access_expression":                              csharpMember,
+		"alias_qualified_name":                                                 outermost,
 		"conditional_access_expression":                                        member,
 		"invocation_expression":                                                call,
 		"object_creation_expression":                                           instantiate("type"),
@@ -105,19 +107,5 @@ func csharpUsing(w *walker, n node) route {
 		i.Kind = Reexport
 	}
 	w.addImport(i, span{n.Start(), n.End()})
-	return unknown
-}
-
-// namespaceDeclaration is the rule of C#'s and PHP's "namespace", with or without a block.
-func namespaceDeclaration(w *walker, n node) route {
-	name := n.Field("name")
-	w.setPackage(dotted(name.Text()))
-	for child := range n.Children() {
-		if child.Role() == "body" {
-			w.children(child)
-		} else if child != name {
-			w.use(child)
-		}
-	}
 	return unknown
 }

@@ -163,7 +163,7 @@ func (d *decoder) symbols(f *Facts) {
 }
 
 func (d *decoder) links(f *Facts) {
-	f.Package = d.text()
+	f.Package, f.Namespaces = d.text(), list(d, d.binding)
 	line := 0
 	f.Imports = list(d, func() Import {
 		i := Import{Path: d.text(), Line: d.delta(&line), Kind: ImportKind(d.number())}

@@ -117,6 +117,7 @@ func (e *encoder) symbols(f *Facts) {
 
 func (e *encoder) links(f *Facts) {
 	e.text(f.Package)
+	e.bindings(f.Namespaces)
 	e.number(len(f.Imports))
 	line := 0
 	for _, i := range f.Imports {

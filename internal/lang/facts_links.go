@@ -6,7 +6,9 @@ import "strings"
 type Links struct {
 	// Package is the declared package or first namespace, with dots between its parts.
 	Package string
-	Imports []Import
+	// Namespaces is set where a file's top-level symbols lie in several: each Name has its namespace as Alias.
+	Namespaces []Binding
+	Imports    []Import
 	// Exports give names under which other files see something: "export { a as b }", "module.exports = a".
 	Exports []Binding
 	// Declared holds the known types of symbols and of fields, which are not symbols.
@@ -78,6 +80,8 @@ type Expr string
 const (
 	// StepUnknown starts a route whose receiver has no known type.
 	StepUnknown = "?"
+	// StepGlobal starts a route at the outermost namespace, as a leading "::" or backslash does.
+	StepGlobal = "@"
 	// StepCall takes the first result of a call, or an instance of a class.
 	StepCall = "(0)"
 	// StepMany wraps a type in a collection.

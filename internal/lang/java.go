@@ -40,7 +40,7 @@ func javaRules() rules {
 		"method_reference":                                      member,
 		"this":                                                  this,
 		"super":                                                 super,
-		"method_invocation":                                     methodCall("object", "name"),
+		"method_invocation":                                     javaCall,
 		"object_creation_expression":                            instantiate("type"),
 		"parenthesized_expression catch_type":                   first,
 		"cast_expression":                                       field("type"),
@@ -85,9 +85,27 @@ func anonymousMembers(w *walker, n node) route {
 	if n.Parent().Is("object_creation_expression", "enum_constant", "object_literal", "enum_entry") {
 		w.local, w.inType, w.self = true, true, unknown
 	}
+	defer w.closeScope(w.openScope())
+	for child := n.First(); w.local && child.Exists(); child = child.Next() {
+		if child.Is("method_declaration") {
+			w.bind(localMethod(child.Field("name").Text()), unknown)
+		}
+	}
 	w.children(n)
 	w.place = outer
 	return unknown
+}
+
+// localMethod names a method of a local class among the locals, apart from the variables.
+func localMethod(name string) string { return name + "()" }
+
+func javaCall(w *walker, n node) route {
+	receiver, name := n.Field("object"), n.Field("name")
+	if !receiver.Exists() && w.isLocal(localMethod(name.Text())) {
+		w.childrenBut(n, name)
+		return unknown
+	}
+	return w.callMethod(n, receiver, name)
 }
 
 func javaInstanceOf(w *walker, n node) route {

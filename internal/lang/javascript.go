@@ -26,9 +26,10 @@ func scriptTable(grammar func() *syntax.Grammar) *table {
 		wrappers: []string{
 			"export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration", "expression_statement",
 		},
-		keywords: "function=function class=class interface=interface enum=enum",
-		exported: scriptExported,
-		finish:   applyScriptExports,
+		keywords:    "function=function class=class interface=interface enum=enum",
+		bareMethods: true,
+		exported:    scriptExported,
+		finish:      applyScriptExports,
 	}
 }
 

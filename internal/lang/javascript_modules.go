@@ -142,6 +142,9 @@ func (w *walker) importedInto(target, value node) bool {
 			names = append(names, Binding{child.Text(), child.Text()})
 		}
 	}
+	if w.measuring != 0 {
+		w.confine(names)
+	}
 	w.importCall(value, names)
 	w.importSpans = append(w.importSpans, span{target.Parent().Parent().Start(), value.End()})
 	return true

@@ -26,7 +26,11 @@ func (w *walker) defineValue(holder node, name string, value node) bool {
 	case name == "":
 		return false
 	case isScriptFunction(value):
+		defer w.closeScope(w.openScope())
 		f := w.functionAt(value)
+		if f.name != "" && f.name != qualify(w.owner, name) {
+			w.bind(f.name, unknown) // A function expression's own name hides the file's.
+		}
 		f.holder, f.name = holder, name
 		w.defineFunction(f)
 	case value.Is("class"):

@@ -1,6 +1,9 @@
 package lang
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // route is an Expr being built: an index into names.steps. Equal routes have equal indexes.
 type route int32
@@ -34,6 +37,8 @@ type local struct {
 	value route
 	// hidden is the index of the local of the same name that this one hides, or -1.
 	hidden int
+	// imported is set for the name of an import inside a function, which is no variable.
+	imported bool
 }
 
 // names tracks what the names in scope hold, and records references to those that are not local.
@@ -107,8 +112,8 @@ func (n *names) lookUp(name string) route {
 }
 
 func (n *names) isLocal(name string) bool {
-	_, ok := n.visible[name]
-	return ok
+	at, ok := n.visible[name]
+	return ok && !n.locals[at].imported
 }
 
 func (n *names) isKnown(r route) bool { return n.steps[r].known }
@@ -125,7 +130,19 @@ func (n *names) bind(name string, value route) {
 		value = unknown
 	}
 	n.visible[name] = len(n.locals)
-	n.locals = append(n.locals, local{name, value, hidden})
+	n.locals = append(n.locals, local{name: name, value: value, hidden: hidden})
+}
+
+// confine makes the names of the next import locals, since other functions may mean something else
+// by them. The file knows them by aliases that no source could use.
+func (c *collector) confine(names []Binding) {
+	for i, b := range names {
+		if b.Alias != "" {
+			names[i].Alias = "@" + strconv.Itoa(len(c.facts.Imports)) + b.Alias
+			c.bind(b.Alias, c.step(noReceiver, names[i].Alias))
+			c.locals[len(c.locals)-1].imported = true
+		}
+	}
 }
 
 func (n *names) openScope() (mark int) { return len(n.locals) }

@@ -16,6 +16,7 @@ var php = &table{
 	resultField:   "return_type",
 	wrappers:      []string{"const_declaration"},
 	keywords:      "function=function class=class interface=interface trait=class enum=enum",
+	finish:        settleNamespaces,
 	exported: func(_ *walker, n node, _ string) bool {
 		return !hasModifier(n, "private") && (!n.Is("const_element") || !hasModifier(n.Parent(), "private"))
 	},
@@ -40,7 +41,7 @@ func phpRules() rules {
 		"require_expression require_once_expression include_expression include_once_expression": phpInclude,
 
 		"name relative_scope":        phpName,
-		"qualified_name":             func(w *walker, n node) route { return w.global(dotted(n.Text())) },
+		"qualified_name":             phpQualified,
 		"variable_name":              phpVariable,
 		"function_call_expression":   call,
 		"scoped_call_expression":     methodCall("scope", "name"),
@@ -69,6 +70,13 @@ func phpName(w *walker, n node) route {
 		return super(w, n)
 	}
 	return w.step(noReceiver, n.Text())
+}
+
+func phpQualified(w *walker, n node) route {
+	if strings.HasPrefix(n.Text(), `\`) {
+		return w.global(StepGlobal + "." + dotted(n.Text()))
+	}
+	return w.global(dotted(n.Text()))
 }
 
 func phpVariable(w *walker, n node) route {

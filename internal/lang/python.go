@@ -258,6 +258,7 @@ func (w *walker) pythonImportOf(path string, names []Binding, n node) {
 	i := Import{Path: path, Names: names, TypeOnly: w.typeOnly}
 	if w.measuring != 0 {
 		i.Kind = Deferred
+		w.confine(names)
 	}
 	w.addImport(i, span{n.Start(), n.End()})
 }

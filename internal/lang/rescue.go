@@ -28,6 +28,7 @@ func (w *walker) rescue() {
 			w.closeRescued(open[len(open)-1], known, w.tokens[:i])
 		}
 		if at, ok := defined[line]; ok {
+			w.adopt(at, open)
 			open = append(open, indented{at, indent})
 		} else if at, ok := w.rescueLine(i, indent, open); ok {
 			open = append(open, indented{at, indent})
@@ -38,6 +39,14 @@ func (w *walker) rescue() {
 	}
 	w.current = TopLevel
 	w.sortSymbols()
+}
+
+// adopt gives a class the field that an error made look like a variable of the file.
+func (w *walker) adopt(symbol int, open []indented) {
+	s := &w.facts.Symbols[symbol]
+	if len(open) > 0 && w.table.bareMethods && w.isClass(open[len(open)-1]) && !strings.Contains(s.Name, ".") {
+		s.Name = qualify(w.facts.Symbols[open[len(open)-1].symbol].Name, s.Name)
+	}
 }
 
 type indented struct{ symbol, indent int }
@@ -83,9 +92,39 @@ func (w *walker) definitionAt(first int) (name string, kind Kind) {
 	return "", ""
 }
 
+func (w *walker) isClass(d indented) bool {
+	return d.symbol >= 0 && w.facts.Symbols[d.symbol].Kind == Class
+}
+
+// methodAt matches modifiers, a name and a bracket, where a class's members stand.
+func (w *walker) methodAt(first int) (name string) {
+	for _, t := range w.tokens[first:] {
+		switch text := w.text[t.start:t.end]; {
+		case w.line(int(t.start)) != w.line(int(w.tokens[first].start)):
+			return ""
+		case text == "(" || text == "<":
+			return name
+		case hasWord("if for while switch catch return await throw new super", text):
+			return ""
+		case t.class == wordToken || strings.HasPrefix(text, "#"):
+			name = text
+		case text != "*":
+			return ""
+		}
+	}
+	return ""
+}
+
+func hasWord(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+
 func (w *walker) rescueLine(first, indent int, open []indented) (symbol int, ok bool) {
 	name, kind := w.definitionAt(first)
 	owner := ""
+	if name == "" && w.table.bareMethods && len(open) > 0 && w.isClass(open[len(open)-1]) {
+		if name, kind = w.methodAt(first), Method; name == "" {
+			return -1, true // some other member, whose lines hold no methods
+		}
+	}
 	switch {
 	case name == "":
 		return 0, false
@@ -108,14 +147,17 @@ func (w *walker) rescueLine(first, indent int, open []indented) (symbol int, ok 
 	}
 	w.define(definition{
 		name: qualify(owner, name), kind: kind, lead: start, start: start, body: body, end: end,
-		exported: w.rescuedIsExported(w.text[start:body], name),
+		exported: w.rescuedIsExported(w.text[start:body], name, kind),
 	})
 	return w.current, true
 }
 
-func (w *walker) rescuedIsExported(head, name string) bool {
+func (w *walker) rescuedIsExported(head, name string, kind Kind) bool {
 	if w.table.functionScope {
 		return isPublicInPython(name)
+	}
+	if kind == Method && w.table.bareMethods {
+		return name[0] != '#' && name[0] != '_' && !strings.HasPrefix(head, "private")
 	}
 	return strings.HasPrefix(head, "export") || strings.HasPrefix(head, "pub")
 }

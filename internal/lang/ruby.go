@@ -28,7 +28,7 @@ func rubyRules() rules {
 		"identifier":               rubyName,
 		"constant":                 identifier,
 		"instance_variable":        func(w *walker, n node) route { return w.step(w.self, n.Text()) },
-		"scope_resolution":         member,
+		"scope_resolution":         rubyScope,
 		"self":                     this,
 		"call":                     rubyCall,
 		"parenthesized_statements": last,
@@ -52,6 +52,13 @@ func rubyType(kind Kind) rule {
 		})
 		return unknown
 	}
+}
+
+func rubyScope(w *walker, n node) route {
+	if !n.Field("scope").Exists() {
+		return outermost(w, n)
+	}
+	return member(w, n)
 }
 
 func rubySingleton(w *walker, n node) route {

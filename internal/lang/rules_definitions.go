@@ -22,6 +22,9 @@ func (w *walker) defineNode(n node, name string, kind Kind, body node) (outer in
 		d.body = body.Start()
 		d.documented = w.table.indentedBlock != "" && docstringOf(body).Exists()
 	}
+	if w.owner == "" {
+		w.placed = append(w.placed, Binding{name, w.namespace})
+	}
 	return w.define(d)
 }
 

@@ -44,6 +44,9 @@ func member(w *walker, n node) route {
 	return w.step(w.value(receiver), w.plainName(name))
 }
 
+// outermost is the rule of "::name".
+func outermost(w *walker, n node) route { return w.step(w.global(StepGlobal), w.plainName(n.Tail())) }
+
 // plainName reads a name that may carry type arguments.
 func (w *walker) plainName(n node) string {
 	if n.Is("variable_name") {

@@ -30,7 +30,7 @@ func rustRules() rules {
 		"let_declaration let_condition":              rustLet,
 		"type_parameters":                            rustTypeParameters,
 		"closure_expression":                         closure,
-		"block":                                      localBlock,
+		"block":                                      withScope(rustBlock),
 		"attribute_item":                             decorator(skip),
 		"use_declaration":                            rustUse,
 		"extern_crate_declaration":                   rustExternCrate,
@@ -181,6 +181,16 @@ func rustLet(w *walker, n node) route {
 	return unknown
 }
 
+// rustBlock hoists the block's functions, which hide outer names even above their own line.
+func rustBlock(w *walker, n node) route {
+	for child := range n.Children() {
+		if child.Is("function_item") {
+			w.bind(child.Field("name").Text(), unknown)
+		}
+	}
+	return localBlock(w, n)
+}
+
 func rustArm(w *walker, n node) route {
 	pattern := n.Field("pattern")
 	if pattern.Text() != "_" {
@@ -297,7 +307,14 @@ func (w *walker) rustUseTree(n node, prefix string, kind ImportKind, at span) {
 	} else if alias := n.Field("alias"); alias.Exists() {
 		binding.Alias = alias.Text()
 	}
-	w.addImport(Import{Path: w.outsideInline(path), Kind: kind, Names: []Binding{binding}}, at)
+	names := []Binding{binding}
+	if w.local {
+		w.confine(names)
+	}
+	if binding.Alias != "" {
+		names[0].Alias = qualify(w.module, names[0].Alias)
+	}
+	w.addImport(Import{Path: w.outsideInline(path), Kind: kind, Names: names}, at)
 }
 
 func rustExternCrate(w *walker, n node) route {

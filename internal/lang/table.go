@@ -38,7 +38,9 @@ type table struct {
 	wrappers []string
 	// keywords introduce definitions, as in "def=function". They rescue symbols from code that does not parse.
 	keywords string
-	exported func(w *walker, n node, name string) bool
+	// bareMethods is set where no keyword introduces a method.
+	bareMethods bool
+	exported    func(w *walker, n node, name string) bool
 	// finish runs after the walk, and may be nil.
 	finish func(*walker)
 

@@ -13,6 +13,9 @@ type walker struct {
 	publicNames map[string]bool
 	// namespaces are those that a C++ file has opened.
 	namespaces map[string]bool
+	// namespace is C#'s or PHP's current one, and placed holds that of each top-level symbol so far.
+	namespace string
+	placed    []Binding
 }
 
 // place is where the walk stands. Whoever changes it puts it back.

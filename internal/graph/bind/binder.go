@@ -121,10 +121,14 @@ func (b *Binder) scope(name string) *scope {
 }
 
 // definers returns the members of a scope that define a name.
-func (b *Binder) definers(scopeName, name string) (found []*Member) {
+func (b *Binder) definers(scopeName, name string) []*Member {
 	key := resolve.NameKey(scopeName, name)
 	b.resolver.Watch(key)
-	s := b.scope(scopeName)
+	return b.scope(scopeName).holders(key)
+}
+
+// holders returns the members that have a key.
+func (s *scope) holders(key resolve.Key) (found []*Member) {
 	if s.searches++; s.searches == searchesBeforeIndex {
 		s.index()
 	}

@@ -14,7 +14,7 @@ func cDialect() *dialect {
 		imported: func(b *Binder, u *unit, i *lang.Import) thing {
 			return b.moduleAt(b.resolver.Include(u.path, i.Path, i.Kind == lang.Searched))
 		},
-		targets: moduleTargets, classify: onlyImports,
+		targets: moduleTargets, classify: onlyImports, inNamespace: atTop,
 		shared:  func(b *Binder, u *unit, name string) thing { return b.inHeaders(u, name) },
 		inScope: func(b *Binder, viewer *unit, _ thing, qualified string) thing { return b.inHeaders(viewer, qualified) },
 	}

@@ -24,8 +24,8 @@ type dialect struct {
 	// importsAreMembers: an inline module's imports can be reached through it.
 	importsAreMembers bool
 	// textual imports bring in a file's text and not its names; shared deals with them.
-	textual              bool
-	wildcardsSkipPrivate bool
+	textual                                bool
+	wildcardsSkipPrivate, lastWildcardWins bool
 	// bracketGenerics: "T[X]" may apply a generic and not index a collection.
 	bracketGenerics bool
 	// constructorCalls: calling a type makes an instance, where elsewhere it converts.

@@ -8,7 +8,13 @@ import (
 // root finds the first name of a route: in the symbols around it, in the file, then further out.
 // A name that is nowhere in the project is a built-in or a library's.
 func (b *Binder) root(u *unit, within, name string) thing {
+	if name == lang.StepGlobal {
+		return thing{sort: namespace}
+	}
 	for ; within != "" && u.dialect.nested; within = owner(within) {
+		if a, ok := b.inlineAlias(u, within, name); ok {
+			return b.aliased(u, a)
+		}
 		if t := b.enclosed(u, within, name); t.sort == definition {
 			return t
 		}
@@ -21,6 +27,18 @@ func (b *Binder) root(u *unit, within, name string) thing {
 	}
 	return thing{sort: foreign}
 }
+
+// inlineAlias finds a name that an inline module imports.
+func (b *Binder) inlineAlias(u *unit, module, name string) (a alias, ok bool) {
+	if u.dialect.importsAreMembers {
+		b.resolver.Watch(resolve.NameKey(u.path, join(module, name)))
+		a, ok = u.aliases[join(module, name)]
+	}
+	return a, ok
+}
+
+// atTop is the inNamespace of languages whose only namespace is the outermost one.
+func atTop(b *Binder, viewer *unit, _ thing, name string) thing { return b.root(viewer, "", name) }
 
 // enclosed finds a bare name among the members of a symbol around it, if the language allows that.
 func (b *Binder) enclosed(u *unit, within, name string) thing {
@@ -80,6 +98,9 @@ func (b *Binder) throughWildcards(viewer, u *unit, name string) thing {
 	b.resolver.Watch(importsKey(u.path))
 	for i := range u.imports {
 		from := &u.imports[i]
+		if u.dialect.lastWildcardWins {
+			from = &u.imports[len(u.imports)-1-i]
+		}
 		if len(from.Names) == 0 || from.Names[0].Name != lang.Everything || viewer != u && from.Kind != lang.Reexport || u.dialect.textual {
 			continue
 		}

@@ -17,7 +17,7 @@ func qualifiedDialect(family string) *dialect {
 		family: family, nested: true, implicitThis: true, constructorCalls: true,
 		imported: func(b *Binder, u *unit, i *lang.Import) thing { return b.walk(u, thing{sort: namespace}, i.Path, nil) },
 		targets:  qualifiedTargets, classify: qualifiedClassify, inNamespace: inQualified,
-		shared:    func(b *Binder, u *unit, name string) thing { return b.inPackage(u, u.pkg, name) },
+		shared:    inOwnPackage,
 		outermost: func(_ *Binder, _ *unit, name string) thing { return thing{sort: namespace, name: name} },
 	}
 }
@@ -26,7 +26,7 @@ func csharpDialect() *dialect {
 	d := qualifiedDialect("csharp")
 	d.scattered, d.outermost = true, csharpOutermost
 	d.inScope = func(b *Binder, viewer *unit, t thing, qualified string) thing {
-		return b.inPackage(viewer, t.unit.pkg, qualified)
+		return b.inPackage(viewer, t.unit.packagesOf(t.name)[0], qualified)
 	}
 	return d
 }
@@ -45,19 +45,33 @@ func phpDialect() *dialect {
 		return reach{files: []string{result.File}}
 	}
 	d.outermost = func(b *Binder, u *unit, name string) thing {
-		if t := b.inPackage(u, "", name); t.found() {
+		// Functions and constants fall back to the global namespace, and classes do not.
+		if t := b.inPackage(u, "", name); t.found() && !t.entry.kind.IsType() {
 			return t
 		}
-		return b.relativeNamespace(u, name)
+		return thing{sort: namespace, name: join(u.pkg, name)}
 	}
 	return d
+}
+
+// inOwnPackage finds nothing where more than one of a file's namespaces has the name.
+func inOwnPackage(b *Binder, u *unit, name string) (found thing) {
+	for _, pkg := range u.packages() {
+		if t := b.inPackage(u, pkg, name); t.found() && found.found() {
+			return thing{}
+		} else if t.found() {
+			found = t
+		}
+	}
+	return found
 }
 
 // inPackage takes the closest file where several modules of a build define the same name. Where
 // none is closest there is no telling. The parts of a C# class, and the platforms' versions of a
 // Kotlin one, are twins.
 func (b *Binder) inPackage(viewer *unit, pkg, name string) thing {
-	files := paths(b.definers(viewer.dialect.family+":"+pkg, name))
+	scope := viewer.dialect.family + ":" + pkg
+	files := paths(append(b.definers(scope, name), b.scope(mixedScope).holders(resolve.NameKey(scope, name))...))
 	if !strings.Contains(viewer.path, "src/test/") && strings.Contains(viewer.path, "src/main/") {
 		files = slices.DeleteFunc(files, func(file string) bool { return strings.Contains(file, "src/test/") })
 	}
@@ -82,7 +96,7 @@ func inQualified(b *Binder, viewer *unit, t thing, name string) thing {
 func (b *Binder) hasPackage(u *unit, pkg string) bool {
 	scope := u.dialect.family + ":" + pkg
 	b.resolver.Watch(rosterKey(scope))
-	return len(b.scope(scope).members) > 0
+	return len(b.scope(scope).members) > 0 || len(b.scope(mixedScope).holders(rosterKey(scope))) > 0
 }
 
 // relativeNamespace reads a name as a namespace below one of the file's own, or else from the top.
@@ -132,7 +146,7 @@ func qualifiedClassify(_ *Binder, u *unit, t thing, named bool) (index.EdgeType,
 		return index.Indirect, nil
 	}
 	for i := range u.imports {
-		if u.imports[i].Path == t.unit.pkg && t.unit.pkg != u.pkg {
+		if pkg := u.imports[i].Path; pkg != u.pkg && slices.Contains(t.unit.packagesOf(t.name), pkg) {
 			return index.Import, &u.imports[i]
 		}
 	}

@@ -55,7 +55,7 @@ func (b *Binder) eachReference(u *unit, facts *lang.Facts, visit func(r lang.Ref
 		at := place{route: r.Target}
 		if u.dialect.nested && r.From >= 0 && r.From < len(facts.Symbols) {
 			s := facts.Symbols[r.From]
-			if at.within = s.Name; !s.Kind.IsType() && s.Kind != lang.Module || r.Kind >= lang.Extend {
+			if at.within = s.Name; s.Kind != lang.Module && (!s.Kind.IsType() || r.Kind >= lang.Extend) {
 				at.within = owner(s.Name)
 			}
 		}

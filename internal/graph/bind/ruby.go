@@ -16,7 +16,7 @@ func rubyDialect() *dialect {
 		imported: func(b *Binder, u *unit, i *lang.Import) thing {
 			return b.moduleAt(b.resolver.Ruby(u.path, i.Path, i.Kind == lang.Searched))
 		},
-		targets: moduleTargets, classify: rubyClassify, shared: rubyShared,
+		targets: moduleTargets, classify: rubyClassify, shared: rubyShared, inNamespace: atTop,
 		inScope: func(b *Binder, viewer *unit, _ thing, qualified string) thing { return b.inRuby(viewer, qualified) },
 	}
 }

@@ -22,13 +22,13 @@ func rustDialect() *dialect {
 func (b *Binder) rustPath(u *unit, i *lang.Import, visit func(thing)) thing {
 	if first, rest, _ := strings.Cut(i.Path, "."); i.Kind != lang.Submodule {
 		// In "use name::name" and "extern crate name", the first is a crate and not the import itself.
-		b.resolver.Watch(resolve.NameKey(u.path, first))
-		if a, ok := u.aliases[first]; ok && a.from.Kind != lang.Submodule && strings.HasPrefix(a.from.Path+".", first+".") && !b.defined(u, first).found() {
+		within := owner(i.Names[0].Alias)
+		if a, ok := b.inlineAlias(u, within, first); ok && a.from.Kind != lang.Submodule && strings.HasPrefix(a.from.Path+".", first+".") && !b.defined(u, join(within, first)).found() {
 			crate := rustOutermost(b, u, first)
 			visit(crate)
 			return b.walk(u, crate, rest, visit)
 		}
-		return b.once(search{u, "use", i.Path}, func() thing { return b.follow(u, "", lang.Expr(i.Path), visit) })
+		return b.once(search{u, "use " + within, i.Path}, func() thing { return b.follow(u, within, lang.Expr(i.Path), visit) })
 	}
 	t := b.moduleAt(b.resolver.RustModule(u.path, i.Path))
 	visit(t)

@@ -179,11 +179,10 @@ func (b *Binder) memberOfDefinition(viewer *unit, t thing, name string) thing {
 		}
 	}
 	if t.entry.kind == lang.Module && t.unit.dialect.importsAreMembers {
-		b.resolver.Watch(resolve.NameKey(t.unit.path, t.name+"."+name))
-		if declared, ok := t.unit.aliases[t.name+"."+name]; ok {
+		if declared, ok := b.inlineAlias(t.unit, t.name, name); ok {
 			return b.aliased(t.unit, declared)
 		}
-		return b.inFile(t.unit, name) // The imports of an inline module are kept with the file's.
+		return b.inFile(t.unit, name) // The wildcards of an inline module are kept with the file's.
 	}
 	if t.entry.declared == nil {
 		return thing{}

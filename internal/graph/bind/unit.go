@@ -14,7 +14,9 @@ import (
 // unit is what one file offers to look-ups.
 type unit struct {
 	path, pkg string
-	dialect   *dialect
+	// namespaces is the Facts' list, for a file that has several.
+	namespaces []lang.Binding
+	dialect    *dialect
 	// home is the scope that the file's names belong to, or its path if they are its own.
 	home    string
 	entries map[string]entry
@@ -38,7 +40,7 @@ type alias struct {
 }
 
 func newUnit(file string, facts *lang.Facts) *unit {
-	u := &unit{path: file, pkg: facts.Package, dialect: dialectOf(facts.Language), imports: facts.Imports}
+	u := &unit{path: file, pkg: facts.Package, namespaces: facts.Namespaces, dialect: dialectOf(facts.Language), imports: facts.Imports}
 	if u.dialect == nil {
 		return nil
 	}
@@ -76,6 +78,42 @@ func newUnit(file string, facts *lang.Facts) *unit {
 	return u
 }
 
+// packages lists the file's namespaces.
+func (u *unit) packages() []string {
+	packages := []string{u.pkg}
+	for _, b := range u.namespaces {
+		if !slices.Contains(packages, b.Alias) {
+			packages = append(packages, b.Alias)
+		}
+	}
+	return packages
+}
+
+// packagesOf lists the namespaces in which the file defines a name, or the type that it is a member of.
+func (u *unit) packagesOf(name string) (packages []string) {
+	top, _, _ := strings.Cut(name, ".")
+	for _, b := range u.namespaces {
+		if b.Name == top {
+			packages = append(packages, b.Alias)
+		}
+	}
+	if packages == nil {
+		return []string{u.pkg}
+	}
+	return packages
+}
+
+// mixedScope holds the files with several namespaces. Their names have the keys of their true scopes.
+const mixedScope = "mixed"
+
+// keysOf returns the keys under which other files look for a name of this one.
+func (u *unit) keysOf(name string) (keys []resolve.Key) {
+	for _, pkg := range u.packagesOf(name) {
+		keys = append(keys, resolve.NameKey(u.dialect.scopeOf(u.path, pkg), name))
+	}
+	return keys
+}
+
 // reexported marks the aliases that other files see and the file's own code does not.
 const reexported = "export "
 
@@ -95,6 +133,9 @@ func MemberOf(file string, facts *lang.Facts) (Member, bool) {
 		return Member{}, false
 	}
 	m := Member{Path: file, Scope: d.scopeOf(file, facts.Package), Package: facts.Package}
+	if facts.Namespaces != nil {
+		return mixedMember(newUnit(file, facts)), true
+	}
 	for _, s := range facts.Symbols {
 		m.Names = append(m.Names, resolve.NameKey(m.Scope, s.Name))
 	}
@@ -109,6 +150,19 @@ func MemberOf(file string, facts *lang.Facts) (Member, bool) {
 	slices.Sort(m.Names)
 	m.Names = slices.Compact(m.Names)
 	return m, true
+}
+
+func mixedMember(u *unit) Member {
+	m := Member{Path: u.path, Scope: mixedScope, Package: u.pkg}
+	for name := range u.entries {
+		m.Names = append(m.Names, u.keysOf(name)...)
+	}
+	for _, pkg := range u.packages() {
+		m.Names = append(m.Names, rosterKey(u.dialect.scopeOf(u.path, pkg)))
+	}
+	slices.Sort(m.Names)
+	m.Names = slices.Compact(m.Names)
+	return m
 }
 
 // Differences returns the keys whose answers a change to a file may have changed. The facts of a
@@ -141,6 +195,12 @@ func offerings(file string, facts *lang.Facts) map[resolve.Key]string {
 		if e.declared != nil {
 			text += fmt.Sprint(e.declared.Types, e.declared.Bases)
 		}
+		if u.namespaces != nil {
+			text += fmt.Sprint(u.packagesOf(name))
+			for _, key := range u.keysOf(name) {
+				add(key, text)
+			}
+		}
 		add(resolve.NameKey(u.home, name), text)
 	}
 	for name, a := range u.aliases {
@@ -149,7 +209,7 @@ func offerings(file string, facts *lang.Facts) map[resolve.Key]string {
 	for name, expr := range u.exports {
 		add(resolve.NameKey(file, name), string(expr))
 	}
-	unnamed := u.pkg
+	unnamed := fmt.Sprint(u.packages())
 	for _, i := range u.imports {
 		if len(i.Names) == 0 || slices.ContainsFunc(i.Names, func(b lang.Binding) bool { return b.Alias == "" }) {
 			unnamed += fmt.Sprint(" ", i.Path, i.Kind, i.Names)
@@ -161,6 +221,9 @@ func offerings(file string, facts *lang.Facts) map[resolve.Key]string {
 	add(importsKey(file), unnamed)
 	add(parsedKey(file), "")
 	add(rosterKey(u.home), u.pkg)
+	for _, pkg := range u.packages()[1:] {
+		add(rosterKey(u.dialect.scopeOf(file, pkg)), pkg)
+	}
 	texts := make(map[resolve.Key]string, len(parts))
 	for key, list := range parts {
 		slices.Sort(list)
