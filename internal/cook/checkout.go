@@ -130,11 +130,13 @@ func (c checkout) identity() []string {
 	return []string{"-c", "user.name=Cairn", "-c", "user.email=cairn@localhost"}
 }
 
+const ownMessage = "cook: record the memory and the metrics"
+
 // commitOwn commits Cairn's own files, so that what a worktree remembered travels with its branch.
 func (c checkout) commitOwn() error {
 	changes, err := c.changes(true)
 	if err != nil {
 		return err
 	}
-	return c.commit(changes, "cook: record the memory and the metrics", "--no-verify")
+	return c.commit(changes, ownMessage, "--no-verify")
 }

@@ -66,7 +66,7 @@ func (r *run) getReady(ctx context.Context) (err error) {
 	}
 	if !r.plan.SkipFirstVerify && r.Start == "" {
 		if err := r.aside(ctx, "verify", r.plan.verify); err != nil {
-			return fmt.Errorf("%w before any step ran: mend that, give the workflow a setup command, or set verify_first: false", err)
+			return fmt.Errorf("%w, before any step ran. Start a new run whose workflow has a setup command or verify_first: false, or mend the cause in %s", err, r.work.root())
 		}
 	}
 	if r.Before == nil {

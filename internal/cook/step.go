@@ -73,9 +73,6 @@ func (r *run) once(ctx context.Context, step *workflow.Step, since string) error
 	if err != nil {
 		return err
 	}
-	if branch := r.work.branch(); branch != r.record.Branch {
-		return fmt.Errorf("the step %q left the branch %q for %q; switch back", step.Name, r.record.Branch, branch)
-	}
 	if err := r.commit(step.Name); err != nil {
 		return &failure{reason: fmt.Sprintf("the work of the step %q could not be committed", step.Name), output: err.Error()}
 	}
@@ -157,6 +154,10 @@ func (r *run) spawn(ctx context.Context, what string, command process.Command) (
 	shared := &lockedWriter{to: io.MultiWriter(all, r.output)}
 	command.Dir, command.Stdout, command.Stderr = r.work.root(), io.MultiWriter(printed, shared), shared
 	err := command.Run(ctx)
+	// A commit or a rollback would now change a branch that is not the run's.
+	if branch := r.work.branch(); branch != r.record.Branch {
+		return "", fmt.Errorf("%s left the branch %q for %q; switch back in %s", what, r.record.Branch, branch, r.work.Top)
+	}
 	if err != nil && ctx.Err() == nil {
 		err = &failure{reason: fmt.Sprintf("%s failed: %v", what, err), output: asValue(all)}
 	}

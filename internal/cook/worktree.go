@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"cairn/internal/app"
 	"cairn/internal/brief"
@@ -50,84 +49,6 @@ func homeOf(project *app.Project) (checkout, error) {
 		return checkout{}, errors.New("the project is not in a git repository, so it has no worktrees")
 	}
 	return checkoutOf(project.Repo, project.Root, project.Config.Paths), nil
-}
-
-// Merge brings a worktree's branch into the one that is checked out. On a conflict it changes nothing.
-func Merge(project *app.Project, id string) (brief.Answer, error) {
-	store := project.Runs()
-	found, err := worktreeRuns(store, []string{id})
-	if err != nil {
-		return nil, err
-	}
-	home, err := homeOf(project)
-	if err != nil {
-		return nil, err
-	}
-	answer, err := home.merge(store, found[0])
-	if held, ok := errors.AsType[busy](err); ok {
-		return &brief.Refusal{Reason: string(held)}, nil
-	}
-	return answer, err
-}
-
-func (c checkout) merge(store runs.Store, run *runs.Run) (*brief.Worktrees, error) {
-	release, err := store.Hold(run.SessionID)
-	if errors.Is(err, safefile.ErrBusy) {
-		return nil, busy("the run is still going on; wait for it or stop it first")
-	} else if err != nil {
-		return nil, err
-	}
-	defer release()
-	unlock, err := c.lock()
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	if err := c.checkMergeable(run); err != nil {
-		return nil, err
-	}
-	answer := &brief.Worktrees{}
-	if _, failed := c.git(append(c.identity(), "merge", "-q", "--no-edit", "--no-autostash", runs.BranchOf(run.SessionID))...); failed != nil {
-		conflicts, _ := c.git("diff", "--name-only", "-z", "--diff-filter=U")
-		if c.merging() {
-			_, err = c.git("merge", "--abort")
-		}
-		if answer.Conflicts = git.Fields([]byte(conflicts)); len(answer.Conflicts) == 0 || err != nil {
-			return nil, errors.Join(inFull(failed), err)
-		}
-	} else {
-		run.Status, run.Resumable = runs.Merged, false
-		err = store.Save(run)
-	}
-	answer.Worktrees = []runs.State{run.State}
-	return answer, err
-}
-
-// inFull keeps git's list of the files that stand in a merge's way.
-func inFull(err error) error {
-	if refused, ok := errors.AsType[*git.Error](err); ok {
-		return errors.New("nothing was merged; git says: " + strings.Join(strings.Fields(refused.Stderr), " "))
-	}
-	return err
-}
-
-func (c checkout) merging() bool {
-	_, err := c.git("rev-parse", "--quiet", "--verify", "MERGE_HEAD")
-	return err == nil
-}
-
-// checkMergeable makes sure that giving up on a conflict can restore all there was, and that only
-// judged work arrives.
-func (c checkout) checkMergeable(run *runs.Run) error {
-	var stopped progress
-	if json.Unmarshal(run.Resume, &stopped) == nil && stopped.Start != "" && run.Resumable {
-		return fmt.Errorf("the run stopped inside an iteration that was never verified; finish it with cairn cook --resume %s, or use git merge %s", run.SessionID, run.Branch)
-	}
-	changes, err := c.changes(false)
-	if c.merging() || slices.ContainsFunc(changes, func(c change) bool { return !c.untracked }) {
-		return errors.New("the checkout has uncommitted changes or a merge under way; commit or stash first")
-	}
-	return err
 }
 
 // Clean removes the worktrees and branches of runs whose work is merged. With force, unmerged work goes too.
