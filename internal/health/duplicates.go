@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"cairn/internal/health/clones"
 	"cairn/internal/health/naming"
@@ -61,14 +62,15 @@ func (p *Project) Copies(ctx context.Context, wanted func(*File) bool, earlier m
 		if facts[i] = file.Facts; earlier[file.Path] != nil {
 			facts[i], text = earlier[file.Path].Facts, func() []byte { return earlier[file.Path].Text }
 		}
-		sources[i] = clones.Source{Wanted: wanted(file), Tokens: func() []clones.Token { return clones.Tokenize(file.Path, text()) }}
+		sources[i] = clones.Source{Wanted: wanted(file), Tokens: sync.OnceValue(func() []clones.Token { return clones.Tokenize(file.Path, text()) })}
 		if len(facts[i].Functions) > 0 && !naming.IsLocale(file.Path) {
 			sources[i].Samples = facts[i].Clones
 		}
 	}
 	pairs, err := clones.Find(ctx, sources, p.Settings.Health.DuplicateTokens)
 	return slices.DeleteFunc(pairs, func(pair clones.Pair) bool {
-		a, b := holder(facts[pair.A.Source], pair.A), holder(facts[pair.B.Source], pair.B)
+		a := holder(facts[pair.A.Source], sources[pair.A.Source].Tokens(), pair.A)
+		b := holder(facts[pair.B.Source], sources[pair.B.Source].Tokens(), pair.B)
 		if a == "" || b == "" {
 			return true
 		}
@@ -79,11 +81,14 @@ func (p *Project) Copies(ctx context.Context, wanted func(*File) bool, earlier m
 }
 
 // holder names the function with most of a place's lines. It is "" for declarations and tables
-// outside functions, which repeat as a matter of course.
-func holder(facts *lang.Facts, place clones.Place) (name string) {
+// outside functions and for parameter lists, which repeat as a matter of course.
+func holder(facts *lang.Facts, tokens []clones.Token, place clones.Place) (name string) {
 	most, total := 0, 0
 	for _, m := range facts.Functions {
-		shared := max(0, min(m.EndLine, place.EndLine)-max(m.Line, place.Line)+1)
+		if m.EndLine < place.Line || m.Line > place.EndLine {
+			continue
+		}
+		shared := max(0, min(m.EndLine, place.EndLine)-max(clones.HeaderEnd(tokens, m.Line), place.Line)+1)
 		if total += shared; shared > most {
 			most, name = shared, m.Name
 		}

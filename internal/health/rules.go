@@ -132,14 +132,41 @@ func (from layerPlace) breach(to layerPlace, layers []config.Layer) string {
 	return ""
 }
 
-// IdleRules warns of the rules' paths that match no file, since such a rule can never be broken.
+// IdleRules warns of the rules' paths that match no file and of miscased modules, since such a rule can never be broken.
 func (p *Project) IdleRules() (warnings []string) {
 	for _, pattern := range slices.Compact(slices.Sorted(slices.Values(p.Settings.Architecture.Patterns()))) {
 		if !slices.ContainsFunc(p.Index.Files(), func(file index.File) bool { return config.Patterns{pattern}.Match(file.Path) != "" }) {
 			warnings = append(warnings, fmt.Sprintf("%s: the architecture's path %q matches no file; mend or remove it", config.FileName, pattern))
 		}
 	}
+	for _, rule := range p.Settings.Architecture.Forbidden {
+		for _, module := range rule.Imports {
+			if path := p.miscased(module); path != "" {
+				warnings = append(warnings, fmt.Sprintf("%s: nothing imports %q, but %s imports it in another letter case; write it as the code does", config.FileName, module, path))
+			}
+		}
+	}
 	return warnings
+}
+
+// miscased names a file that imports a module in another letter case, if none imports it as written.
+// A module that nothing imports is no fault: that is what a rule is there for.
+func (p *Project) miscased(module string) (path string) {
+	for _, file := range p.Files {
+		for _, imported := range file.Facts.Imports {
+			if takesFrom(imported, module) {
+				return ""
+			}
+			folded := lang.Import{Path: strings.ToLower(imported.Path)}
+			for _, name := range imported.Names {
+				folded.Names = append(folded.Names, lang.Binding{Name: strings.ToLower(name.Name)})
+			}
+			if path == "" && takesFrom(folded, strings.ToLower(module)) {
+				path = file.Path
+			}
+		}
+	}
+	return path
 }
 
 // DescribeLoop prints the way round a cycle.

@@ -39,3 +39,21 @@ func TestFind(t *testing.T) {
 		}
 	}
 }
+
+func TestHeaderEnd(t *testing.T) {
+	for _, c := range []struct {
+		file, text string
+		line, want int
+	}{
+		{"a.py", "def f(a):\n    g(\n        a)\n", 1, 1},
+		{"a.py", "def f(\n    a=(),\n    b={},\n) -> None:\n    pass\n", 1, 4},
+		{"a.go", "package a\nfunc (t T) f(\n\ta int,\n\tb interface{},\n) {\n\tg()\n}\n", 2, 5},
+		{"a.js", "function F({\n  a,\n  b,\n}) {\n  g();\n}\n", 1, 4},
+		{"a.js", "run(function (a) {\n  g();\n});\nh();\n", 1, 1},
+		{"a.js", "run((a) => (\n  g()\n));\nh();\n", 1, 1},
+	} {
+		if got := HeaderEnd(Tokenize(c.file, []byte(c.text)), c.line); got != c.want {
+			t.Errorf("%q: got line %d, want %d", c.text, got, c.want)
+		}
+	}
+}
