@@ -152,6 +152,8 @@ func (change ProgressChange) apply(doc *md.Doc, story document.Story) error {
 	if change.FromStory != "" {
 		document.Follow(doc, story)
 	}
+	document.Pending.Reopen(doc, change.Add)
+	document.Blockers.Reopen(doc, change.Block)
 	addNew(doc, document.Pending, change.Add)
 	addNew(doc, document.Blockers, change.Block)
 	for _, typed := range change.Done {

@@ -106,6 +106,7 @@ func ReadDecisions(doc *md.Doc) []Decision {
 		}
 		decisions = append(decisions, d)
 	}
+	applyNumberedSuccessions(decisions)
 	return decisions
 }
 
@@ -139,30 +140,16 @@ func readDecision(group []*md.Section) Decision {
 
 func fromValues(v values) Decision {
 	d := Decision{
-		ID: v.line(idField), Date: v.line(dateField), Agent: cmp.Or(v.line(agentField), Unknown), Context: v.text(contextField),
+		ID: v.line(idField), Date: v.short(dateField), Agent: cmp.Or(v.short(agentField), Unknown), Context: v.text(contextField),
 		Decision: v.text(whatField), Rationale: v.text(whyField), Alternatives: v.text(otherField), Impact: v.text(impactField),
-		Status: Status(v.line(statusField)), Supersedes: v.line(replaceField), SupersededBy: v.line(replacedBy),
+		Status: Status(v.short(statusField)), Supersedes: v.line(replaceField), SupersededBy: v.line(replacedBy),
 		Citations: cite.Parse(v.text(citesField)),
+	}
+	if d.Status == Active && strings.ContainsAny(d.SupersededBy, "0123456789") {
+		d.Status = Superseded
 	}
 	d.Time, _ = ParseTime(d.Date)
 	return d
-}
-
-// Status reduces what a status field says to one lower-case word.
-func Status(text string) string {
-	if text == Active {
-		return Active
-	}
-	word, _, _ := strings.Cut(md.Name(text), " ")
-	switch word {
-	case "", "accepted", "approved", "adopted", "implemented", "decided", "done", "final", "current", "amended":
-		return Active
-	case "superceded", "replaced":
-		return Superseded
-	case "obsolete", "retired", "withdrawn", "reverted", "inactive":
-		return Deprecated
-	}
-	return word
 }
 
 // AddDecision appends a decision, at the heading level that the file's last one has.

@@ -173,15 +173,38 @@ func Record(s *md.Section) (key string, byID bool) {
 type values struct {
 	fields []md.Field
 	below  []*md.Section
+	// body is the raw text that the fields are in.
+	body string
 }
 
-func valuesOf(group []*md.Section) values { return values{group[0].Fields(), group[1:]} }
+func valuesOf(group []*md.Section) values { return values{group[0].Fields(), group[1:], group[0].Body} }
 
 func (v values) text(f field) string { return v.read(f, md.Field.Text) }
 
 func (v values) line(f field) string {
 	line, _, _ := strings.Cut(v.read(f, md.Field.Line), "\n")
 	return line
+}
+
+// short also finds a value that shares its line with other fields, or stands in a table's row.
+func (v values) short(f field) string {
+	if line, _, _ := strings.Cut(v.line(f), " | **"); line != "" {
+		return line
+	}
+	for rest := v.body; strings.Contains(rest, "|"); rest = rest[len(md.Unit(rest)):] {
+		line, _, _ := strings.Cut(rest, "\n")
+		cells := strings.Split(strings.Trim(line, "| \r"), "|")
+		for i, cell := range cells {
+			label, value, inCell := strings.Cut(cell, ":**")
+			if !inCell && i == 0 && len(cells) == 2 {
+				value = cells[1]
+			}
+			if value = strings.TrimSpace(value); value != "" && f.named(md.Name(label)) {
+				return f.value(md.Printable(value))
+			}
+		}
+	}
+	return ""
 }
 
 func (v values) read(f field, take func(md.Field) string) string {

@@ -68,7 +68,9 @@ func IsPlaceholder(raw string) bool {
 
 // isPlaceholder also knows the "None" that people write in an empty list.
 func isPlaceholder(e md.Entry) bool {
-	return IsPlaceholder(e.Raw) || strings.EqualFold(strings.Trim(e.Raw, "-_*(). \r\n"), "none")
+	text := strings.Trim(e.Raw, "-_*(). \r\n")
+	return IsPlaceholder(e.Raw) || slices.ContainsFunc([]string{"none", "none yet", "none currently", "none at this time", "n/a", "no blockers"},
+		func(phrase string) bool { return strings.EqualFold(text, phrase) })
 }
 
 // sections returns the list's sections with their sub-sections.
@@ -86,7 +88,7 @@ func (l *List) read(e md.Entry) md.Entry {
 	if l.marker == "" {
 		return e
 	}
-	for _, marker := range []string{strings.TrimSpace(l.marker), "[ ]", "[x]", "[X]"} {
+	for _, marker := range []string{strings.TrimSpace(l.marker), "[ ]", "[x]", "[X]", "✅"} {
 		if text, ok := strings.CutPrefix(e.Text, marker); ok {
 			e.Text = strings.TrimLeft(text, " \ufe0f")
 			break

@@ -40,9 +40,34 @@ type Tasks struct {
 	Blockers     []string `json:"blockers"`
 }
 
-// ReadTasks reads progress-summary.md.
+// ReadTasks reads progress-summary.md. A pending task that was ticked where it stands is completed.
 func ReadTasks(doc *md.Doc) Tasks {
-	return Tasks{currentStory.get(doc), qualityScore.get(doc), Completed.Texts(doc), Pending.Texts(doc), Blockers.Texts(doc)}
+	tasks := Tasks{currentStory.get(doc), qualityScore.get(doc), Completed.Texts(doc), []string{}, []string{}}
+	for _, e := range Pending.Entries(doc) {
+		if isTicked(e) {
+			tasks.Completed = append(tasks.Completed, e.Text)
+		} else {
+			tasks.Pending = append(tasks.Pending, e.Text)
+		}
+	}
+	for _, e := range Blockers.Entries(doc) {
+		if !isTicked(e) {
+			tasks.Blockers = append(tasks.Blockers, e.Text)
+		}
+	}
+	return tasks
+}
+
+func isTicked(e md.Entry) bool {
+	text := strings.TrimLeft(e.Raw, "-*+0123456789.) \t")
+	return strings.HasPrefix(text, "[x]") || strings.HasPrefix(text, "[X]") || strings.HasPrefix(text, "✅")
+}
+
+// Reopen takes out the ticked entries that have one of the texts, so that they can be added again.
+func (l *List) Reopen(doc *md.Doc, texts []string) {
+	l.Remove(doc, func(e md.Entry) bool {
+		return isTicked(e) && slices.ContainsFunc(texts, func(text string) bool { return Same(e.Text, text) })
+	})
 }
 
 // SetStory names the current story. The tasks of other stories stay.
