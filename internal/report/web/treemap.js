@@ -106,7 +106,7 @@ function drawCells(into, folder, box, depth) {
     let label = entry.name;
     for (; entry.children.length === 1 && !entry.children[0].file; label += "/" + entry.name) entry = entry.children[0];
     const opens = !entry.file && w > 14 && h > 14;
-    const titled = w > 44 && h > (opens ? 44 : 16) && (!opens || depth < 3);
+    const titled = w > 44 && h > (opens ? 44 : 16) && (!opens || depth < 3 || (w > 160 && h > 120));
     const cell = el(depth === 0 ? "button" : "span", `cell ${opens ? "folder" : "leaf"}`, titled && el("span", "name", label));
     Object.assign(cell.style, { left: `${x}px`, top: `${y}px`, width: `${w}px`, height: `${h}px` });
     cell.dataset.path = entry.path;
