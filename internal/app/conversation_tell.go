@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"cairn/internal/brief"
 	"cairn/internal/index"
@@ -70,25 +68,9 @@ func (t *turn) remind(ctx context.Context) string {
 	return brief.Reminder(brief.Paths(files[:min(len(files), hintFiles)]), t.untold(ctx, files, "", recallLimit))
 }
 
-// steering holds the words with which users direct any piece of work. A project may well define
-// run_tests, and "run the tests" is still not about it.
-const steering = " a again ahead all also an and any are branch build can change changes check commit continue could do docs done errors " +
-	"fail failing fine first fix for format go good great i if is it just last let lint linter looks make me merge more next no now ok okay on " +
-	"once open pass please pr proceed push re rebase rerun retry revert review run s so start step stop suite sure test tests thank thanks that " +
-	"the them then these this those to try undo up update we with would write yes you your "
-
-func onlySteers(prompt string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(prompt), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",.!?;:'’-", r) }) {
-		if !strings.Contains(steering, " "+word+" ") {
-			return false
-		}
-	}
-	return true
-}
-
 // hint gives the files and decisions of a prompt, if the ranker is sure of them.
 func (t *turn) hint(ctx context.Context) (string, error) {
-	if !t.Config.Hooks.Prompt || onlySteers(t.event.Prompt) {
+	if !t.Config.Hooks.Prompt {
 		return "", nil
 	}
 	var found brief.Findings

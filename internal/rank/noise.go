@@ -105,8 +105,9 @@ var chatter = wordSet(`ok okay yes yeah yep nope sure hi hello hey cheers great 
 // isChatter is true of words that people say to an agent, and seldom of code.
 func isChatter(word string) bool { return chatter()[word] }
 
-var errands = wordSet(`add all apply branch build change changes check clean code commit commits diff error errors failing file files fix
-	lint linter make merge push rebase rerun review run test tests try undo update up write`)
+var errands = wordSet(`add all any apply branch build change changes check clean code commit commits diff docs error errors fail failing
+	file files first fix format last lint linter make merge more next once open pass pr push rebase rerun retry revert review run start step
+	stop suite test tests try undo update up write`)
 
 // isErrand is true of words that ask an agent for routine work. They may find files, but name no subject.
 func isErrand(word string) bool { return errands()[strings.ToLower(word)] }
