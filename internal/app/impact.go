@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -10,7 +11,9 @@ import (
 	"cairn/internal/brief"
 	"cairn/internal/git"
 	"cairn/internal/graph"
+	"cairn/internal/health"
 	"cairn/internal/lang"
+	"cairn/internal/scan"
 )
 
 // ImpactRequest names what changes. With neither Targets nor Diff, it is the diff against HEAD.
@@ -109,14 +112,37 @@ func (p *Project) change(ctx context.Context, request ImpactRequest) (change gra
 			return change, err
 		}
 		change.Files = slices.DeleteFunc(change.Files, p.tree().Owns)
+		if change.Earlier, err = p.beforeDiff(ctx, request.Diff, change.Files); err != nil {
+			p.notify("the users of removed code may be missing: %v", err)
+		}
 	}
 	for _, target := range request.Targets {
 		if err := p.addTarget(&change, target); err != nil {
+			if request.Diff == "HEAD" {
+				err = fmt.Errorf("%w; to compare with a commit, write --diff=%s", err, target)
+			}
 			return change, err
 		}
 	}
 	change.Files = sortedSet(change.Files)
 	return change, nil
+}
+
+// beforeDiff reads how the changed code was at a commit. Other files count only if they are gone.
+func (p *Project) beforeDiff(ctx context.Context, ref string, changed []string) (earlier graph.Earlier, err error) {
+	commit, err := git.Commit(ctx, p.Root, ref)
+	if err != nil {
+		return earlier, err
+	}
+	changed = slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return lang.Detect(path) == "" && p.index.File(path) != nil })
+	contents, err := git.Contents(ctx, p.Root, commit, changed, scan.MaxFileSize)
+	earlier = graph.Earlier{Texts: contents, Facts: map[string]*lang.Facts{}}
+	for path, data := range contents {
+		if version := health.ParseVersion(path, data); version != nil {
+			earlier.Facts[path] = version.Facts
+		}
+	}
+	return earlier, err
 }
 
 // addTarget reads a target as a path if there is one, and else as a name unless it plainly is a path.

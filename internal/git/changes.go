@@ -2,9 +2,7 @@ package git
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 )
 
 // Changed returns the paths below dir, relative to it, that differ between a commit and the
@@ -12,15 +10,12 @@ import (
 func Changed(ctx context.Context, dir, ref string) ([]string, error) {
 	list := []string{"ls-files", "-z", "--others", "--exclude-standard"}
 	var changed []byte
-	commit, err := Run(ctx, dir, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
-	switch {
-	case err == nil:
+	commit, err := Commit(ctx, dir, ref)
+	if commit != "" {
 		changed, err = Run(ctx, dir, append(withoutFilters(ctx, dir), "diff", "--name-only", "-z", "--no-renames", "--relative",
-			"--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", strings.TrimSpace(string(commit)), "--")...)
-	case ref == "HEAD" && Exited(err, 1):
-		list, err = append(list, "--cached"), nil
-	case Exited(err, 1):
-		err = fmt.Errorf("git knows no commit %q; give a branch, a tag or a commit id", ref)
+			"--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", commit, "--")...)
+	} else {
+		list = append(list, "--cached")
 	}
 	if err != nil {
 		return nil, err

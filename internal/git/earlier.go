@@ -8,20 +8,29 @@ import (
 	"strings"
 )
 
-// MergeBase returns the commit at which HEAD and ref parted. It is "" for HEAD before the first commit.
-func MergeBase(ctx context.Context, dir, ref string) (string, error) {
+// Commit returns the id of the commit that ref names. It is "" for HEAD before the first commit.
+func Commit(ctx context.Context, dir, ref string) (string, error) {
 	commit, err := Run(ctx, dir, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
 	switch {
 	case Exited(err, 1) && ref == "HEAD":
 		return "", nil
 	case Exited(err, 1):
 		return "", fmt.Errorf("git knows no commit %q; give a branch, a tag or a commit id", ref)
-	case err == nil && ref != "HEAD":
-		if commit, err = Run(ctx, dir, "merge-base", "HEAD", string(bytes.TrimSpace(commit))); Exited(err, 1) {
-			return "", fmt.Errorf("HEAD and %q share no commit here; in a shallow clone, run 'git fetch --unshallow'", ref)
-		}
 	}
 	return string(bytes.TrimSpace(commit)), err
+}
+
+// MergeBase returns the commit at which HEAD and ref parted. It is "" for HEAD before the first commit.
+func MergeBase(ctx context.Context, dir, ref string) (string, error) {
+	commit, err := Commit(ctx, dir, ref)
+	if err != nil || ref == "HEAD" {
+		return commit, err
+	}
+	base, err := Run(ctx, dir, "merge-base", "HEAD", commit)
+	if Exited(err, 1) {
+		return "", fmt.Errorf("HEAD and %q share no commit here; in a shallow clone, run 'git fetch --unshallow'", ref)
+	}
+	return string(bytes.TrimSpace(base)), err
 }
 
 // Before returns the last commit of HEAD's own line at or before a Unix time, else the first of that line.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cairn/internal/graph/bind"
+	"cairn/internal/graph/resolve"
 	"cairn/internal/index"
 	"cairn/internal/lang"
 	"cairn/internal/scan"
@@ -31,6 +32,35 @@ func EarlierEdges(x *index.Index, earlier Earlier) (edges []Edge, err error) {
 		edges = append(edges, links.Edges...)
 	}
 	return direct(edges, nil)
+}
+
+// formerUsers returns, for each earlier file, the other files that depended on it and may no longer:
+// removing a definition removes the edges to it, from just the files that it breaks.
+func formerUsers(x *index.Index, earlier Earlier) (map[string][]string, error) {
+	now := newProject(x)
+	var keys []resolve.Key
+	for path, before := range earlier.Facts {
+		after, err := now.Facts(path, offered)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, bind.Differences(path, before, after)...)
+	}
+	for path := range earlier.Texts {
+		if !now.Has(path) {
+			keys = append(keys, resolve.PathKey(path), resolve.EndingKey(path))
+		}
+	}
+	watchers, err := x.Watchers(keys)
+	binder, users := bind.New(overlay{now, earlier}), map[string][]string{}
+	for i := 0; err == nil && i < len(watchers); i++ {
+		var links index.Links
+		links, err = binder.Links(watchers[i])
+		for _, e := range links.Edges {
+			users[e.To] = append(users[e.To], e.From)
+		}
+	}
+	return users, err
 }
 
 // overlay shows a Binder the project with some files put back.

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/graph/bind"
-	"cairn/internal/graph/resolve"
 	"cairn/internal/index"
 	"cairn/internal/lang"
 	"cairn/internal/scan"
@@ -27,12 +25,18 @@ type Change struct {
 	// Files may include deleted ones.
 	Files   []string
 	Symbols []Symbol
+	// Earlier is how the files were before the change, where that is known.
+	Earlier Earlier
 }
 
 // Impact returns the files that depend on a change, nearest first, up to a depth; 0 is any. From
 // a file it follows every edge. From a symbol it follows only references, from symbol to symbol.
 func (g *Graph) Impact(change Change, depth int) ([]Affected, error) {
-	s := spread{Graph: g, listed: map[string]bool{}, seen: map[Symbol]bool{}}
+	former, err := formerUsers(g.index, change.Earlier)
+	if err != nil {
+		return nil, err
+	}
+	s := spread{Graph: g, former: former, listed: map[string]bool{}, seen: map[Symbol]bool{}}
 	for _, file := range change.Files {
 		s.listed[file] = true
 		s.reach(Symbol{Path: file})
@@ -60,6 +64,7 @@ func (g *Graph) Impact(change Change, depth int) ([]Affected, error) {
 // spread is a breadth-first search over files and symbols. A Symbol without a name is a whole file.
 type spread struct {
 	*Graph
+	former   map[string][]string
 	depth    int
 	next     []Symbol
 	seen     map[Symbol]bool
@@ -93,19 +98,30 @@ func (s *spread) from(file string, names []string) error {
 	return err
 }
 
-// dependents of a deleted file are those that looked for it and no longer find it.
 func (s *spread) dependents(file string) (files []string, err error) {
+	files = slices.Concat(s.former[file], s.governed(file))
 	if s.index.File(file) == nil {
-		files, err = s.index.Watchers([]resolve.Key{resolve.PathKey(file), resolve.EndingKey(file)})
-		return slices.DeleteFunc(files, func(watcher string) bool {
-			return !bind.Related(lang.Detect(watcher), lang.Detect(file))
-		}), err
+		return files, nil
 	}
 	edges, err := s.users(file)
 	for _, e := range edges {
 		files = append(files, e.From)
 	}
 	return files, err
+}
+
+// governed returns the tests for which pytest loads a conftest.py, though none imports it.
+func (g *Graph) governed(file string) (tests []string) {
+	if path.Base(file) != "conftest.py" {
+		return nil
+	}
+	below := g.index.Under(scan.Dir(file))
+	for i := range below {
+		if below[i].Language == "python" && isRunnableTest(&below[i]) {
+			tests = append(tests, below[i].Path)
+		}
+	}
+	return tests
 }
 
 // fromSymbols first spreads inside the file, which takes no step in depth. A type stands for its members too.
