@@ -27,9 +27,10 @@ func csharpRules() rules {
 		"variable_declarator": csharpVariable,
 		"property_declaration enum_member_declaration parameter":       variableDefinition(Variable),
 		"catch_declaration declaration_pattern declaration_expression": localVariable,
-		"type_parameter":         typeParameter,
-		"block global_statement": localBlock,
-		"using_directive":        csharpUsing,
+		"type_parameter":   typeParameter,
+		"block":            hoisting("local_function_statement", localBlock),
+		"global_statement": localBlock,
+		"using_directive":  csharpUsing,
 		"namespace_declaration file_scoped_namespace_declaration": namespaceDeclaration,
 
 		"identifier": identifier,

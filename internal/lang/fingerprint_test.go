@@ -37,6 +37,7 @@ func TestFingerprintsFollowMeaningOnly(t *testing.T) {
 		{"A.java", "class A { List<List<B>> f() { return x; } }", "class A {\n  // why\n  List<List<B> > f() {\n    return x;\n  }\n}", "class A { List<List<B>> f() { return y; } }"},
 		{"a.rs", "fn f(a: u8) { g(a) }", "/// Doc.\nfn f(\n  a: u8,\n) {\n  g(a)\n}", "fn f(a: u8) { g(a); }"},
 		{"a.md", "# A\none two", "# A\n\none\ntwo\n", "# A\none three"},
+		{"a.yml", "a:\n  b:\n  - 1\nc: 2", "a:\r\n    b:\r\n        - 1\r\n\r\nc:  2\r\n", "a:\n  b:\n  - 1\n  c: 2"},
 		{"a.txt", "one two", "one  two\r\n", "one three"},
 	} {
 		prints := func(text string) (both [2]uint64) {

@@ -89,6 +89,8 @@ func anonymousMembers(w *walker, n node) route {
 	for child := n.First(); w.local && child.Exists(); child = child.Next() {
 		if child.Is("method_declaration") {
 			w.bind(localMethod(child.Field("name").Text()), unknown)
+		} else if child.Is("function_declaration") {
+			w.bind(child.Child("simple_identifier").Text(), unknown)
 		}
 	}
 	w.children(n)

@@ -30,7 +30,7 @@ func rustRules() rules {
 		"let_declaration let_condition":              rustLet,
 		"type_parameters":                            rustTypeParameters,
 		"closure_expression":                         closure,
-		"block":                                      withScope(rustBlock),
+		"block":                                      hoisting("function_item", localBlock),
 		"attribute_item":                             decorator(skip),
 		"use_declaration":                            rustUse,
 		"extern_crate_declaration":                   rustExternCrate,
@@ -179,16 +179,6 @@ func rustLet(w *walker, n node) route {
 	}
 	w.bindPattern(v.target, t)
 	return unknown
-}
-
-// rustBlock hoists the block's functions, which hide outer names even above their own line.
-func rustBlock(w *walker, n node) route {
-	for child := range n.Children() {
-		if child.Is("function_item") {
-			w.bind(child.Field("name").Text(), unknown)
-		}
-	}
-	return localBlock(w, n)
 }
 
 func rustArm(w *walker, n node) route {

@@ -1,7 +1,9 @@
 package lang
 
 import (
+	"path"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -125,15 +127,35 @@ func (c *collector) addWords(s span, class tokenClass) {
 
 // addProse adds a whole text that is not code, a line to a token.
 func (c *collector) addProse() {
+	extension := strings.ToLower(path.Ext(c.file))
+	nested := extension == ".yml" || extension == ".yaml"
+	var indents []int
 	for i, start := range c.starts[:len(c.starts)-1] {
 		end := c.starts[i+1] - 1
 		c.tokens = append(c.tokens, token{uint32(start), uint32(end), uint32(len(c.plain)), stringToken})
+		if nested {
+			indents = c.addNesting(c.text[start:max(start, end)], indents)
+		}
 		for at := start; at < end; at++ {
 			if b := c.text[at]; b > ' ' {
 				c.plain = append(c.plain, b)
 			}
 		}
 	}
+}
+
+// addNesting writes how deep a YAML line lies, however wide the steps are. indents holds the open levels.
+func (c *collector) addNesting(line string, indents []int) []int {
+	if strings.TrimSpace(line) == "" {
+		return indents
+	}
+	// An item's dash counts as indentation, since a list may or may not be indented below its key.
+	indent := len(line) - len(strings.TrimLeft(line, " -"))
+	for len(indents) > 0 && indents[len(indents)-1] >= indent {
+		indents = indents[:len(indents)-1]
+	}
+	c.plain = strconv.AppendInt(append(c.plain, '\n'), int64(len(indents)), 10)
+	return append(indents, indent)
 }
 
 // tokenAt returns the index of the first token that starts at or after an offset.

@@ -106,6 +106,18 @@ func withScope(r rule) rule {
 	}
 }
 
+// hoisting binds a block's functions first, since they hide outer names even above their own line.
+func hoisting(kind string, r rule) rule {
+	return withScope(func(w *walker, n node) route {
+		for child := range n.Children() {
+			if child.Is(kind) {
+				w.bind(child.Field("name").Text(), unknown)
+			}
+		}
+		return r(w, n)
+	})
+}
+
 // counted counts an idiom, then applies a rule.
 func counted(i Idiom, r rule) rule {
 	return func(w *walker, n node) route {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 // Python resolves a dotted module name, which starts with dots if it is relative.
@@ -83,6 +85,7 @@ func (r *Resolver) pythonRoots(folder string) (roots []string) {
 			if src := path.Join(dir, "src"); r.hasFolder(src) {
 				roots = append(roots, src)
 			}
+			roots = append(roots, r.statedRoots(dir)...)
 		}
 	}
 	for _, manifest := range slices.Concat(r.endingIn("pyproject.toml"), r.endingIn("setup.py"), r.endingIn("setup.cfg")) {
@@ -98,6 +101,33 @@ func (r *Resolver) pythonRoots(folder string) (roots []string) {
 		}
 	}
 	return roots
+}
+
+type pyproject struct {
+	Tool struct {
+		Pytest struct {
+			Options struct{ Pythonpath any } `toml:"ini_options"`
+		}
+	}
+}
+
+// statedRoots returns the folders that a folder's pyproject.toml puts on pytest's path.
+func (r *Resolver) statedRoots(folder string) []string {
+	return remember(r, question{"stated roots", folder, ""}, func() (roots []string) {
+		var manifest pyproject
+		_ = toml.Unmarshal(r.text(path.Join(folder, "pyproject.toml")), &manifest) // A broken one states none.
+		stated := manifest.Tool.Pytest.Options.Pythonpath
+		list, isList := stated.([]any)
+		if !isList {
+			list = []any{stated}
+		}
+		for _, item := range list {
+			if root, ok := item.(string); ok {
+				roots = append(roots, path.Join(folder, root))
+			}
+		}
+		return roots
+	})
 }
 
 // pythonRootOf finds a top-level package wherever a manifest or a script may have put it on the path.

@@ -50,6 +50,15 @@ func TestScriptLayouts(t *testing.T) {
 		"a package left out of the workspace": {memoryFiles{
 			"package.json": `{"workspaces": {"packages": ["p/*", "!p/x"]}}`, "p/x/package.json": `{"name": "x"}`, "p/x/index.js": "",
 		}, "x", ""},
+		"a member of another major version": {memoryFiles{
+			"package.json": `{"workspaces": ["x"], "dependencies": {"x": "^4.1.0"}}`, "x/package.json": `{"name": "x", "version": "1.0.0"}`, "x/index.js": "",
+		}, "x", ""},
+		"a member in the range": {memoryFiles{
+			"package.json": `{"workspaces": ["x"], "dependencies": {"x": "^4.1.0"}}`, "x/package.json": `{"name": "x", "version": "4.2.0"}`,
+		}, "x", "x/index.js"},
+		"a member under an alias": {memoryFiles{
+			"package.json": `{"workspaces": ["x"], "dependencies": {"y": "workspace:@a/x@*"}}`, "x/package.json": `{"name": "@a/x"}`,
+		}, "y", "x/index.js"},
 		"out of the root": {memoryFiles{"x.ts": ""}, "../../x", ""},
 	} {
 		if c.want != "" {
@@ -61,6 +70,15 @@ func TestScriptLayouts(t *testing.T) {
 	}
 }
 
+func TestPytestPath(t *testing.T) {
+	for _, stated := range []string{`"app/code"`, `["none", "app/code"]`} {
+		files := memoryFiles{"pyproject.toml": "[tool.pytest.ini_options]\npythonpath = " + stated, "app/code/cart.py": ""}
+		if got := New(files).Python("tests/test_cart.py", "cart"); got.File != "app/code/cart.py" {
+			t.Errorf("%s: got %+v", stated, got)
+		}
+	}
+}
+
 // Whatever a manifest holds, resolving ends, and leads only to the project's files.
 func FuzzManifests(f *testing.F) {
 	f.Add(`{"name": "x", "workspaces": ["**"], "exports": {"./*": ["./*"]}, "extends": "x", "compilerOptions": {"paths": {"*": ["/*"]}}}`, "x/y")
@@ -68,7 +86,7 @@ func FuzzManifests(f *testing.F) {
 	f.Add("module x\nreplace x => /\n", "x/..")
 	f.Fuzz(func(t *testing.T, manifest, name string) {
 		files := memoryFiles{"a/b.ts": "", "a/b.rs": ""}
-		for _, file := range []string{"package.json", "a/package.json", "tsconfig.json", "pnpm-workspace.yaml", "Cargo.toml", "go.mod", "go.work"} {
+		for _, file := range []string{"package.json", "a/package.json", "tsconfig.json", "pnpm-workspace.yaml", "Cargo.toml", "go.mod", "go.work", "pyproject.toml"} {
 			files[file] = manifest
 		}
 		r := New(files)

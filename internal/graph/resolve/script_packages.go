@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cairn/internal/safeyaml"
@@ -94,24 +95,37 @@ func bestPattern(entries []jsonMember, specifier string) (best jsonMember, filli
 
 // packageFolder finds a dependency's source in the project, or returns "".
 func (r *Resolver) packageFolder(manifestFile, name string) string {
-	manifest := r.json(manifestFile)
+	manifest, wanted := r.json(manifestFile), ""
 	for _, section := range [...]string{"dependencies", "devDependencies", "peerDependencies", "optionalDependencies"} {
-		switch protocol, place, _ := strings.Cut(manifest.get(section).get(name).text, ":"); protocol {
-		case "file", "link", "portal":
-			if folder := path.Join(path.Dir(manifestFile), place); r.has(path.Join(folder, "package.json")) {
-				return folder
-			}
-		case "npm":
-			return ""
+		wanted = cmp.Or(wanted, manifest.get(section).get(name).text)
+	}
+	switch protocol, place, _ := strings.Cut(wanted, ":"); {
+	case protocol == "npm":
+		return ""
+	case protocol == "workspace" && strings.LastIndexByte(place, '@') > 0:
+		name = place[:strings.LastIndexByte(place, '@')]
+	case protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && strings.HasPrefix(place, "."):
+		if folder := path.Join(path.Dir(manifestFile), place); r.has(path.Join(folder, "package.json")) {
+			return folder
 		}
 	}
 	for root := range upwards(path.Dir(manifestFile)) {
 		members := remember(r, question{"workspace", root, ""}, func() map[string]string { return r.workspace(root) })
-		if folder, ok := members[name]; ok {
+		if folder, ok := members[name]; ok && !otherMajor(wanted, r.json(path.Join(folder, "package.json")).get("version").text) {
 			return folder
 		}
 	}
 	return ""
+}
+
+// otherMajor reports whether a range such as "^4.1" plainly rules out a member's version, so that
+// the registry's package is installed. Version 0.0.0 is a placeholder that a release replaces.
+func otherMajor(wanted, version string) bool {
+	major, _, _ := strings.Cut(strings.TrimLeft(wanted, "^~"), ".")
+	if _, err := strconv.Atoi(major); err != nil || strings.Contains(wanted, " ") || strings.Contains(wanted, "|") {
+		return false
+	}
+	return version != "" && !strings.HasPrefix(version, "0.0.0") && !strings.HasPrefix(version, major+".")
 }
 
 type pnpmWorkspace struct{ Packages []string }
