@@ -24,7 +24,7 @@ const advised = 5
 func inWork[T any](ctx context.Context, r *run, operation func(*app.Project) (T, error)) (T, error) {
 	options := r.options
 	options.Root, options.Dir = r.work.root(), r.work.root()
-	options.Writer = app.Writer{Agent: "cook"}
+	options.Writer, options.Notify = app.Writer{Agent: "cook"}, r.remark
 	return app.With(ctx, options, operation)
 }
 

@@ -86,6 +86,11 @@ func (c checkout) changes(own bool) (found []change, err error) {
 	return found, err
 }
 
+func (c checkout) hasUnstaged() bool {
+	_, differs := c.git("diff", "--quiet")
+	return differs != nil
+}
+
 // since lists the paths that differ between a commit and HEAD, Cairn's own aside.
 func (c checkout) since(commit string) ([]string, error) {
 	out, err := c.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--end-of-options", commit, "HEAD")

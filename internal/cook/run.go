@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 
 	"cairn/internal/app"
@@ -59,6 +60,7 @@ type run struct {
 	advice   string
 	analyzed time.Time
 	after    []brief.Figure
+	remarked sync.Map
 }
 
 func (r *run) inWorktree() bool { return r.record.WorktreeName != "" }
@@ -66,6 +68,13 @@ func (r *run) inWorktree() bool { return r.record.WorktreeName != "" }
 func (r *run) notify(format string, args ...any) {
 	if r.options.Notify != nil {
 		r.options.Notify(fmt.Sprintf(format, args...))
+	}
+}
+
+// remark passes on what the project has to say, once in a run rather than at every step.
+func (r *run) remark(message string) {
+	if _, said := r.remarked.LoadOrStore(message, true); !said {
+		r.notify("%s", message)
 	}
 }
 

@@ -73,7 +73,12 @@ func (r *run) once(ctx context.Context, step *workflow.Step, since string) error
 	if err != nil {
 		return err
 	}
-	if err := r.commit(step.Name); err != nil {
+	// Hooks that format code refuse the first commit, and pass what they have mended.
+	if err = r.commit(step.Name); err != nil && r.work.hasUnstaged() {
+		err = r.commit(step.Name)
+	}
+	if err != nil {
+		_, _ = fmt.Fprintln(r.output, err)
 		return &failure{reason: fmt.Sprintf("the work of the step %q could not be committed", step.Name), output: err.Error()}
 	}
 	files, err := r.work.since(since)
@@ -135,6 +140,9 @@ func (r *run) environ(own map[string]string) []string {
 		"PRODIGY_SESSION_ID="+r.record.SessionID, "PRODIGY_SPEC_FILE="+r.specFile())
 	for _, name := range []string{"ARG", "INDEX", "TOTAL", "CAPTURED_OUTPUT"} {
 		env = append(env, name+"="+values[name])
+	}
+	if r.inWorktree() {
+		env = append(env, pythonPath(r.work.root())...)
 	}
 	for _, entry := range slices.Concat(environment(r.plan.Env), environment(own)) {
 		env = append(env, values.Expand(entry))
