@@ -160,7 +160,7 @@ func (t *turn) newModules(ctx context.Context, sources []string) (signs []string
 	return signs
 }
 
-// removedAPI names the exported symbols that left a file and turned up in no other that was edited.
+// removedAPI names the exported symbols that a file no longer exports, nor any other that was edited.
 func (t *turn) removedAPI(ctx context.Context, sources []string) (signs []string) {
 	kept, whole := map[string]bool{}, []string{}
 	for _, file := range sources {
@@ -170,7 +170,7 @@ func (t *turn) removedAPI(ctx context.Context, sources []string) (signs []string
 		}
 		whole = append(whole, file)
 		for _, symbol := range facts.Symbols {
-			kept[symbol.Name] = true
+			kept[symbol.Name] = kept[symbol.Name] || symbol.Exported
 		}
 	}
 	for _, file := range whole {

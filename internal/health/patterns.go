@@ -34,7 +34,7 @@ func (p *Project) Patterns(under string) (patterns []Pattern) {
 		}
 		for _, symbol := range file.Facts.Symbols {
 			for _, ending := range patternEndings {
-				if (symbol.Kind.IsType() && symbol.Kind != lang.Enum) && strings.HasSuffix(symbol.Name, ending) {
+				if symbol.Name != ending && strings.HasSuffix(symbol.Name, ending) && symbol.Kind.IsType() && behaves(file.Facts, symbol) {
 					evidence[ending] = append(evidence[ending], fmt.Sprintf("%s:%d %s", file.Path, symbol.Line, symbol.Name))
 				}
 			}
@@ -55,6 +55,15 @@ func (p *Project) Patterns(under string) (patterns []Pattern) {
 	}
 	slices.SortStableFunc(patterns, func(a, b Pattern) int { return b.Count - a.Count })
 	return patterns
+}
+
+// behaves tells a type that does something from an enum, an alias or a Go struct without methods.
+func behaves(facts *lang.Facts, symbol lang.Symbol) bool {
+	if symbol.Kind != lang.Type && facts.Language != "go" {
+		return symbol.Kind != lang.Enum
+	}
+	return symbol.Kind == lang.Interface ||
+		slices.ContainsFunc(facts.Functions, func(m lang.Measure) bool { return strings.HasPrefix(m.Name, symbol.Name+".") })
 }
 
 // TestLayouts counts the test files by where they lie and how they are named, as in "test_*.py in a folder of tests".

@@ -92,6 +92,9 @@ func (r *rememberRequest) call(ctx context.Context, p *app.Project) (brief.Answe
 		return p.Quality(ctx, &document.Assessment{Story: r.Story, Overall: r.Overall, AuditScore: r.AuditScore,
 			PatternCompliance: r.PatternCompliance, DebtScore: r.DebtScore, Details: r.Details})
 	case "handoff":
+		if r.To == "" {
+			return nil, app.Usagef("a handoff needs to, the name or role of the next agent")
+		}
 		return p.Handoff(ctx, memory.NewHandoff{To: r.To, Notes: r.Notes})
 	}
 	if r.Data == "" {
