@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -63,15 +64,18 @@ func (v Variables) Bind(line string) (script string, env []string) {
 	var state quoting
 	for i := 0; i < len(line); i++ {
 		name, length := reference(line[i:])
-		if length == 0 || !v.has(name) || state.escaped {
+		if length == 0 || !v.has(name) || state.escaped || state.inDocument && state.literal {
 			out.WriteByte(line[i])
 			state.step(line, i)
 			continue
 		}
-		carrier := fmt.Sprintf("CAIRN_VALUE_%d", len(env))
-		env = append(env, carrier+"="+v[name])
+		carrier, value := fmt.Sprintf("CAIRN_VALUE_%d", len(env)), v[name]
+		if _, err := strconv.Atoi(strings.TrimSpace(value)); err != nil && state.inSum() {
+			value = "not a number" // Some shells run what they find in a sum.
+		}
+		env = append(env, carrier+"="+value)
 		switch {
-		case state.quote == '"' || state.inDocument:
+		case state.quote == '"' || state.inDocument || state.inSum():
 			out.WriteString("${" + carrier + "}")
 		case state.quote == '\'':
 			out.WriteString(`'"${` + carrier + `}"'`)
@@ -89,8 +93,28 @@ type quoting struct {
 	quote   byte
 	escaped bool
 	// closer is the word that ends the here-document that is open, or that opens on the next line.
-	closer     string
-	inDocument bool
+	closer string
+	// literal is set if that word is quoted, so that the shell expands nothing in the document.
+	inDocument, literal bool
+	brackets            []bracket
+}
+
+// bracket is an open round bracket, inside which quoting starts anew.
+type bracket struct {
+	// outer is the quotation mark that was open before it.
+	outer byte
+	sum   bool
+}
+
+// inSum reports whether the line is inside $(( )).
+func (q *quoting) inSum() bool { return len(q.brackets) > 0 && q.brackets[len(q.brackets)-1].sum }
+
+func (q *quoting) open(line string, i int) {
+	expands := i > 0 && line[i-1] == '$'
+	if q.quote == 0 || q.quote == '"' && expands {
+		sum := expands && strings.HasPrefix(line[i:], "((") || !expands && q.inSum()
+		q.brackets, q.quote = append(q.brackets, bracket{q.quote, sum}), 0
+	}
 }
 
 func (q *quoting) step(line string, i int) {
@@ -105,15 +129,21 @@ func (q *quoting) step(line string, i int) {
 	case c == '\\' && q.quote != '\'':
 		q.escaped = true
 	case q.inDocument:
+	case c == '(':
+		q.open(line, i)
+	case c == ')' && q.quote == 0 && len(q.brackets) > 0:
+		last := len(q.brackets) - 1
+		q.quote, q.brackets = q.brackets[last].outer, q.brackets[:last]
 	case q.quote != 0:
 		if c == q.quote && c != '#' || c == '\n' && q.quote == '#' {
 			q.quote = 0
 		}
 	case c == '"' || c == '\'' || c == '#' && (i == 0 || line[i-1] <= ' '):
 		q.quote = c
-	case strings.HasPrefix(line[i:], "<<"):
+	case strings.HasPrefix(line[i:], "<<") && !q.inSum():
 		if fields := strings.Fields(strings.TrimLeft(line[i:], "<-")); len(fields) > 0 {
-			q.closer = strings.Trim(fields[0], `"'`)
+			q.closer = strings.Trim(fields[0], `"'\`)
+			q.literal = q.closer != fields[0]
 		}
 	}
 }

@@ -69,8 +69,12 @@ func TestValuesStayData(t *testing.T) {
 	for line, want := range map[string]string{
 		`printf %s $ARG`: value, `printf %s "<${ARG}>"`: "<" + value + ">", `printf %s '<${a.b}>'`: "<" + value + ">", `printf %s \$ARG$ARGS`: "$ARG",
 		"# it's\nprintf %s $ARG": value, "cat <<END\nit's $ARG\nEND\nprintf %s $ARG": "it's " + value + "\n" + value,
+		`printf %s "$(printf %s $ARG)" "$(printf %s "$ARG") ($ARG)"`:            value + value + " (" + value + ")",
+		"cat <<'END'\n$ARG\nEND":                                                "$ARG\n",
+		`printf %s $(( ($INDEX + 1) << 1 )) "$(($INDEX))"` + "\nprintf %s $ARG": "62" + value,
+		`(: $(($ARG))) 2>/dev/null || printf refused`:                           "refused",
 	} {
-		script, env := Variables{"ARG": value, "a.b": value}.Bind(line)
+		script, env := Variables{"ARG": value, "a.b": value, "INDEX": "2"}.Bind(line)
 		cmd := exec.Command("sh", "-c", script)
 		cmd.Env = append(os.Environ(), env...)
 		if out, err := cmd.Output(); err != nil || string(out) != want {
