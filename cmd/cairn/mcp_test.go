@@ -100,6 +100,7 @@ func TestMCPErrorsSayWhatWouldBeRight(t *testing.T) {
 	c.expect("lookup", `{"paths":["../x"]}`, "error: ../x is outside the project")
 	c.expect("remember", `{"title":"x"}`, `error: kind is ""; give one of decision`)
 	c.expect("remember", `{"kind":"note","title":"x"}`, "error: this call does not take title; its arguments are kind, text, focus")
+	c.expect("remember", `{"kind":"handoff"}`, "error: a handoff needs to")
 	c.expect("remember", `{"kind":"quality","overall":85,"title":"","cite":[]}`, "85")
 	if text := c.expect("lookup", `{"paths":".","budget":"100"}`, "left out"); tokens.Estimate(text) > 100 {
 		t.Errorf("over budget:\n%s", text)

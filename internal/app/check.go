@@ -87,7 +87,8 @@ func (p *Project) findWorse(ctx context.Context, request CheckRequest, changed [
 	if err != nil {
 		return err
 	}
-	p.warn(measured.Warnings)
+	unparsed := slices.DeleteFunc(measured.Unparsed(), func(path string) bool { return answer.Base != "" && !slices.Contains(changed, path) })
+	p.warn(append(measured.Warnings, unparsedWarning(unparsed)...))
 	change, err := p.changeOf(ctx, measured, answer.Base, changed)
 	if err != nil {
 		return err

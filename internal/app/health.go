@@ -65,12 +65,17 @@ func (p *Project) assess(ctx context.Context, reports []string) (a assessment, e
 		p.writeCache(duplicatesCache, key, duplicates)
 	}
 	a.SetDuplicates(duplicates)
-	if unparsed := a.Unparsed(); len(unparsed) > 0 {
-		a.Warnings = append(a.Warnings, fmt.Sprintf("%s did not parse in full, so figures may be missing: %s", brief.Count(len(unparsed), "file"), brief.Some(unparsed)))
-	}
+	a.Warnings = append(a.Warnings, unparsedWarning(a.Unparsed())...)
 	a.violations, err = a.Violations()
 	a.debts = a.Debts(a.violations)
 	return a, err
+}
+
+func unparsedWarning(paths []string) []string {
+	if len(paths) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s did not parse in full, so figures may be missing: %s", brief.Count(len(paths), "file"), brief.Some(paths))}
 }
 
 func (p *Project) warn(warnings []string) {
