@@ -76,7 +76,9 @@ func (a *Cooked) Text() string {
 		return a.Plan.Text() + a.Summary + "\n"
 	}
 	text := a.Summary + "\n" + a.Details()
-	if a.Branch != "" {
+	if a.Branch != "" && a.FilesChanged == 0 {
+		text += fmt.Sprintf("No code changed, so the branch holds only memory. To discard it: cairn worktree clean --force %s\n", a.SessionID)
+	} else if a.Branch != "" {
 		text += fmt.Sprintf("The work is on the branch %s, in %s. To take it: cairn worktree merge %s\n", a.Branch, Path(a.Worktree), a.SessionID)
 	}
 	return text
