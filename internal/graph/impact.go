@@ -157,24 +157,25 @@ func (s *spread) fromSymbols(file string, names []string) error {
 	})
 }
 
-// Tests returns the test files that reach a file in at most depth steps (0 is any), nearest first.
-func (g *Graph) Tests(file string, depth int) ([]string, error) {
-	affected, err := g.Impact(Change{Files: []string{file}}, depth)
-	paths := make([]string, len(affected))
-	for i, a := range affected {
-		paths[i] = a.Path
-	}
-	return g.TestsAmong(paths), err
-}
-
 // TestsAmong picks the files that hold tests. Helpers and data in a test folder are not run.
 func (g *Graph) TestsAmong(paths []string) (tests []string) {
 	for _, candidate := range paths {
-		if file := g.index.File(candidate); file != nil && isRunnableTest(file) {
+		if file := g.index.File(candidate); file != nil && (isRunnableTest(file) || g.hasInlineTests(file)) {
 			tests = append(tests, candidate)
 		}
 	}
 	return tests
+}
+
+// hasInlineTests reports whether a Rust file holds its own tests, in the usual module.
+func (g *Graph) hasInlineTests(file *index.File) bool {
+	if file.Language != "rust" || !file.Parsed {
+		return false
+	}
+	symbols, _ := g.index.BareSymbols(file) // A file that cannot be read has no known tests.
+	return slices.ContainsFunc(symbols, func(s lang.Symbol) bool {
+		return strings.HasPrefix(s.Name, "tests.") || strings.HasPrefix(s.Name, "test.")
+	})
 }
 
 func isRunnableTest(file *index.File) bool {

@@ -22,6 +22,7 @@ func cTable(grammar func() *syntax.Grammar) *table {
 		wrappers:    []string{"template_declaration"},
 		keywords:    "class=class",
 		exported:    cExported,
+		prepare:     hideMacros,
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever the Facts of some text change, so that stored ones are made again.
-const Version = 7
+const Version = 8
 
 // The bounds of one parse.
 const (

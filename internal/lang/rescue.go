@@ -14,14 +14,14 @@ func (w *walker) rescue() {
 	}
 	// open holds the definitions around the current line. One that is no symbol has index -1.
 	var open []indented
-	known := len(w.spans)
+	known, parsed := len(w.spans), map[string]extent{}
 	for i, t := range w.tokens {
 		if t.start == t.end || !w.opensLine(int(t.start)) {
 			continue
 		}
 		line := w.line(int(t.start))
 		indent := int(t.start) - w.starts[line-1]
-		if first := w.text[t.start]; isCloser(first) || first == '{' || strings.HasPrefix(w.text[t.start:], "where") {
+		if first := w.text[t.start]; isCloser(first) || first == '{' || first == '#' && !w.table.bareMethods || strings.HasPrefix(w.text[t.start:], "where") {
 			continue
 		}
 		for ; len(open) > 0 && open[len(open)-1].indent >= indent; open = open[:len(open)-1] {
@@ -29,6 +29,9 @@ func (w *walker) rescue() {
 		}
 		if at, ok := defined[line]; ok {
 			w.adopt(at, open)
+			if indent == 0 {
+				w.release(at, parsed, w.tokens[:i])
+			}
 			open = append(open, indented{at, indent})
 		} else if at, ok := w.rescueLine(i, indent, open); ok {
 			open = append(open, indented{at, indent})
@@ -39,14 +42,6 @@ func (w *walker) rescue() {
 	}
 	w.current = TopLevel
 	w.sortSymbols()
-}
-
-// adopt gives a class the field that an error made look like a variable of the file.
-func (w *walker) adopt(symbol int, open []indented) {
-	s := &w.facts.Symbols[symbol]
-	if len(open) > 0 && w.table.bareMethods && w.isClass(open[len(open)-1]) && !strings.Contains(s.Name, ".") {
-		s.Name = qualify(w.facts.Symbols[open[len(open)-1].symbol].Name, s.Name)
-	}
 }
 
 type indented struct{ symbol, indent int }

@@ -41,6 +41,8 @@ type table struct {
 	// bareMethods is set where no keyword introduces a method.
 	bareMethods bool
 	exported    func(w *walker, n node, name string) bool
+	// prepare hides from the parser what it would stumble over, keeping every offset. It may be nil.
+	prepare func(text string) string
 	// finish runs after the walk, and may be nil.
 	finish func(*walker)
 
@@ -85,7 +87,11 @@ func (t *table) compile() {
 func parseLimits() syntax.Limits { return syntax.Limits{Time: ParseLimit, Bytes: memoryLimit} }
 
 func (t *table) extract(c *collector) error {
-	tree, err := t.grammar().Parse(c.text, parseLimits())
+	text := c.text
+	if t.prepare != nil {
+		text = t.prepare(text)
+	}
+	tree, err := t.grammar().Parse(text, parseLimits())
 	if errors.Is(err, syntax.ErrTimeout) {
 		return ErrTimeout
 	} else if err != nil {

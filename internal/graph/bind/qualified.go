@@ -72,15 +72,29 @@ func inOwnPackage(b *Binder, u *unit, name string) (found thing) {
 func (b *Binder) inPackage(viewer *unit, pkg, name string) thing {
 	scope := viewer.dialect.family + ":" + pkg
 	files := paths(append(b.definers(scope, name), b.scope(mixedScope).holders(resolve.NameKey(scope, name))...))
-	if !strings.Contains(viewer.path, "src/test/") && strings.Contains(viewer.path, "src/main/") {
-		files = slices.DeleteFunc(files, func(file string) bool { return strings.Contains(file, "src/test/") })
-	}
+	files = slices.DeleteFunc(files, func(file string) bool { return isBuiltApart(viewer.path, file) })
 	if !slices.ContainsFunc(files, isPlatformKotlin) {
 		if files = resolve.Closest(viewer.path, files); len(files) > 1 && !viewer.dialect.scattered {
 			return thing{}
 		}
 	}
 	return b.definedIn(files, name)
+}
+
+// isBuiltApart reports whether a file is among tests that the viewer, as main code, is built without.
+// Tests often define stand-ins under the names of a library's or the language's own.
+func isBuiltApart(viewer, file string) bool {
+	shared := 0
+	for i := 0; i < min(len(viewer), len(file)) && viewer[i] == file[i]; i++ {
+		if viewer[i] == '/' {
+			shared = i + 1
+		}
+	}
+	own, _, _ := strings.Cut(viewer[shared:], "/")
+	other, _, _ := strings.Cut(file[shared:], "/")
+	isMain := own == "src" || own == "lib" || own == "app" || own == "main" || strings.HasSuffix(own, "Main")
+	isTest := other == "test" || other == "tests" || strings.HasSuffix(other, "Test")
+	return isMain && isTest || strings.Contains(viewer, "src/main/") && !strings.Contains(viewer, "src/test/") && strings.Contains(file, "src/test/")
 }
 
 func isPlatformKotlin(file string) bool { return strings.Contains(file, "Main/kotlin/") }
