@@ -12,6 +12,7 @@ import (
 	"cairn/internal/graph"
 	"cairn/internal/index"
 	"cairn/internal/lang"
+	"cairn/internal/memory/cite"
 	"cairn/internal/scan"
 	"cairn/internal/suggest"
 )
@@ -108,12 +109,13 @@ func remoteness(file *index.File) int {
 // definitions finds the symbols that a typed name means, exact names and own code first. Finding none is an error.
 func (p *Project) definitions(typed string) ([]definition, error) {
 	name, files := typed, p.index.Files()
-	if cut := strings.Index(typed, "#"); cut > 0 && typed[cut-1] != '.' {
+	// In "Cart.#total" the sign is part of a private member's name.
+	if ref := cite.ParseRef(typed); ref.Path != typed && !strings.HasSuffix(ref.Path, ".") {
 		var err error
-		if _, files, err = p.filesAt(typed[:cut]); err != nil {
+		if _, files, err = p.filesAt(ref.Path); err != nil {
 			return nil, err
 		}
-		name = typed[cut+1:]
+		name = ref.Symbol
 	}
 	name = strings.TrimSuffix(strings.ReplaceAll(strings.TrimSpace(name), "::", "."), "()")
 	if name == "" {

@@ -65,6 +65,7 @@ func pythonRules() rules {
 		"except_clause except_group_clause": counted(IdiomCatch, branch),
 		"try_statement":                     pythonLoop(descendants),
 		"match_statement":                   selection,
+		"case_pattern":                      pythonPattern,
 		"case_clause":                       pythonCase,
 		"boolean_operator":                  operation,
 		"if_clause":                         choice,
@@ -108,7 +109,12 @@ func pythonFunction(w *walker, n node) route {
 	for d := n.Parent().First(); d.Is("decorator", "comment") && n.Parent().Is("decorated_definition"); d = d.Next() {
 		f.receiver = f.receiver && d.Head().Text() != "staticmethod"
 	}
-	return w.defineFunction(f)
+	// An inner function hides outer names even above its own line.
+	inner := func(w *walker, _ node) route { return w.defineFunction(f) }
+	if w.local && !w.inType {
+		w.bind(f.name, unknown)
+	}
+	return hoisting("function_definition", inner)(w, f.body)
 }
 
 func pythonClass(w *walker, n node) route {
@@ -218,6 +224,15 @@ func pythonLoop(r rule) rule {
 func pythonCase(w *walker, n node) route {
 	if n.Head().Text() != "_" {
 		w.path()
+	}
+	return w.children(n)
+}
+
+// pythonPattern binds a bare name, which in a pattern captures and does not compare.
+func pythonPattern(w *walker, n node) route {
+	if name := n.Head(); name.Is("dotted_name") && !strings.Contains(name.Text(), ".") {
+		w.bind(name.Text(), unknown)
+		return unknown
 	}
 	return w.children(n)
 }
