@@ -86,6 +86,9 @@ func anonymousMembers(w *walker, n node) route {
 		w.local, w.inType, w.self = true, true, unknown
 	}
 	defer w.closeScope(w.openScope())
+	if class := n.Parent(); w.local && (class.Is("object_creation_expression") || class.Child("superclass", "super_interfaces", "delegation_specifier").Exists()) {
+		w.bind(localBase, unknown)
+	}
 	for child := n.First(); w.local && child.Exists(); child = child.Next() {
 		if child.Is("method_declaration") {
 			w.bind(localMethod(child.Field("name").Text()), unknown)
@@ -98,6 +101,17 @@ func anonymousMembers(w *walker, n node) route {
 	return unknown
 }
 
+// localBase is among the locals inside a local or anonymous class that has a base. Such a class
+// is no symbol, so nothing tells whether a bare call means a method that it inherits.
+const localBase = StepSuper
+
+// callInherited records a bare call under a localBase as one on an unknown receiver.
+func (w *walker) callInherited(n, name node) route {
+	w.called(w.step(unknown, name.Text()), name.Start())
+	w.childrenBut(n, name)
+	return unknown
+}
+
 // localMethod names a method of a local class among the locals, apart from the variables.
 func localMethod(name string) string { return name + "()" }
 
@@ -106,6 +120,9 @@ func javaCall(w *walker, n node) route {
 	if !receiver.Exists() && w.isLocal(localMethod(name.Text())) {
 		w.childrenBut(n, name)
 		return unknown
+	}
+	if !receiver.Exists() && w.isLocal(localBase) {
+		return w.callInherited(n, name)
 	}
 	return w.callMethod(n, receiver, name)
 }

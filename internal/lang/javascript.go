@@ -22,6 +22,7 @@ func scriptTable(grammar func() *syntax.Grammar) *table {
 		prose:              "jsx_text",
 		optionalSemicolons: true,
 		separateFunctions:  true,
+		hoisted:            scriptHoisted,
 		resultField:        "return_type",
 		wrappers: []string{
 			"export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration", "expression_statement",
@@ -108,15 +109,15 @@ func scriptExported(w *walker, n node, name string) bool {
 	return name[0] != '#' && name[0] != '_' && !hasModifier(n, "private")
 }
 
-// scriptBlock hoists the block's functions, which hide outer names even above their own line.
+// scriptBlock hoists the block's functions, classes and constants, which hide outer names even above their own line.
 func scriptBlock(w *walker, n node) route {
 	defer w.closeScope(w.openScope())
 	for child := n.First(); w.local && child.Exists(); child = child.Next() {
 		if child.Is("function_declaration", "generator_function_declaration", "class_declaration") {
 			w.bind(child.Field("name").Text(), unknown)
-		} else if child.Is("lexical_declaration", "variable_declaration") {
-			if v := child.Head(); isScriptFunction(v.Field("value")) {
-				w.bind(v.Field("name").Text(), unknown)
+		} else if child.Is("lexical_declaration") {
+			for _, name := range appendDeclared(nil, child) {
+				w.bind(name, unknown)
 			}
 		}
 	}

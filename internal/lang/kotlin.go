@@ -35,7 +35,7 @@ func kotlinRules() rules {
 		"user_type":             kotlinUserType,
 		"this_expression":       this,
 		"super_expression":      super,
-		"call_expression":       call,
+		"call_expression":       kotlinCall,
 		"indexing_expression":   element,
 		"value_argument":        func(w *walker, n node) route { w.use(n.Tail()); return unknown },
 		"as_expression":         last,
@@ -89,6 +89,14 @@ func kotlinClosure(w *walker, n node) route {
 	w.bind("it", unknown)
 	w.walkFunction(kotlinParts(n), "")
 	return unknown
+}
+
+// kotlinCall takes a capitalized name for a constructor, which no base hides.
+func kotlinCall(w *walker, n node) route {
+	if name := n.Head(); name.Is("simple_identifier") && w.isLocal(localBase) && !w.isLocal(name.Text()) && !isCapitalized(name.Text()) {
+		return w.callInherited(n, name)
+	}
+	return call(w, n)
 }
 
 func kotlinProperty(w *walker, n node) route {

@@ -15,6 +15,7 @@ var python = &table{
 	optionalSemicolons: true,
 	separateFunctions:  true,
 	functionScope:      true,
+	hoisted:            pythonHoisted,
 	resultField:        "return_type",
 	wrappers:           []string{"decorated_definition", "expression_statement"},
 	keywords:           "def=function class=class",
@@ -109,12 +110,7 @@ func pythonFunction(w *walker, n node) route {
 	for d := n.Parent().First(); d.Is("decorator", "comment") && n.Parent().Is("decorated_definition"); d = d.Next() {
 		f.receiver = f.receiver && d.Head().Text() != "staticmethod"
 	}
-	// An inner function hides outer names even above its own line.
-	inner := func(w *walker, _ node) route { return w.defineFunction(f) }
-	if w.local && !w.inType {
-		w.bind(f.name, unknown)
-	}
-	return hoisting("function_definition", inner)(w, f.body)
+	return w.defineFunction(f)
 }
 
 func pythonClass(w *walker, n node) route {
@@ -228,10 +224,17 @@ func pythonCase(w *walker, n node) route {
 	return w.children(n)
 }
 
-// pythonPattern binds a bare name, which in a pattern captures and does not compare.
+// pythonCapture returns a pattern's bare name, which captures and does not compare, or "".
+func pythonCapture(pattern node) string {
+	if name := pattern.Head(); name.Is("dotted_name") && !strings.Contains(name.Text(), ".") {
+		return name.Text()
+	}
+	return ""
+}
+
 func pythonPattern(w *walker, n node) route {
-	if name := n.Head(); name.Is("dotted_name") && !strings.Contains(name.Text(), ".") {
-		w.bind(name.Text(), unknown)
+	if name := pythonCapture(n); name != "" {
+		w.bind(name, unknown)
 		return unknown
 	}
 	return w.children(n)

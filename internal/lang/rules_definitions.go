@@ -180,7 +180,8 @@ func closure(w *walker, n node) route {
 
 // walkFunction walks a function's parts. symbol is its name as a symbol, if it is one.
 func (w *walker) walkFunction(f function, symbol string) {
-	defer w.closeScope(w.openScope())
+	mark := w.openScope()
+	defer w.closeScope(mark)
 	outer, outerMeter := w.place, w.meter
 	w.local, w.inType, w.owner = true, false, ""
 	own := w.measuring == 0 || w.table.separateFunctions && !f.node.Is("lambda")
@@ -201,6 +202,7 @@ func (w *walker) walkFunction(f function, symbol string) {
 	if symbol != "" {
 		w.declareType(symbol, result)
 	}
+	w.hoist(f.body, mark)
 	w.use(f.body)
 	w.place, w.meter = outer, outerMeter
 }

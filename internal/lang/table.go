@@ -32,6 +32,8 @@ type table struct {
 	separateFunctions bool
 	// functionScope is set where a local outlives the block that declares it.
 	functionScope bool
+	// hoisted lists the locals that hold in all of a function's body. It may be nil.
+	hoisted func(body node) []string
 	// resultField is the role of a function's result type.
 	resultField string
 	// wrappers are the kinds around a definition that belong to it, such as "export".

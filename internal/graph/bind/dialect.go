@@ -17,6 +17,10 @@ type dialect struct {
 
 	// nested languages look for a bare name in the modules around it, and with implicitThis in the types too.
 	nested, implicitThis bool
+	// basesHide: a base from outside the project may have a method that hides any function further out.
+	basesHide bool
+	// importsRebind: a second import of a name replaces the first, if and when it runs.
+	importsRebind bool
 	// scattered languages let the members of a type lie in several files.
 	scattered bool
 	// explicitExports: other files see only what is exported.

@@ -17,6 +17,8 @@ func (b *Binder) root(u *unit, within, name string) thing {
 		}
 		if t := b.enclosed(u, within, name); t.sort == definition {
 			return t
+		} else if t.sort == foreign && u.dialect.basesHide {
+			return b.pastForeignBase(u, within, name)
 		}
 	}
 	if t := b.inFile(u, name); t.found() {
@@ -26,6 +28,15 @@ func (b *Binder) root(u *unit, within, name string) thing {
 		return u.dialect.outermost(b, u, name)
 	}
 	return thing{sort: foreign}
+}
+
+// pastForeignBase looks outside a class whose inherited methods are not all known.
+func (b *Binder) pastForeignBase(u *unit, class, name string) thing {
+	t := b.root(u, owner(class), name)
+	if t.sort == definition && t.entry.kind.IsCallable() {
+		return undecided()
+	}
+	return t
 }
 
 // inlineAlias finds a name that an inline module imports.
@@ -82,6 +93,9 @@ func (b *Binder) inFile(u *unit, name string) thing {
 }
 
 func (b *Binder) aliased(u *unit, a alias) thing {
+	if a.contested {
+		return undecided()
+	}
 	t := u.dialect.imported(b, u, a.from)
 	if a.name == lang.Whole {
 		return t

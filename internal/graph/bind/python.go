@@ -9,7 +9,7 @@ import (
 
 func pythonDialect() *dialect {
 	return &dialect{
-		wildcardsSkipPrivate: true, lastWildcardWins: true, constructorCalls: true,
+		wildcardsSkipPrivate: true, lastWildcardWins: true, importsRebind: true, constructorCalls: true,
 		imported: func(b *Binder, u *unit, i *lang.Import) thing { return b.pythonModule(u.path, i.Path) },
 		targets:  pythonTargets, classify: onlyImports, shared: pythonShared, inModule: pythonInModule,
 		inNamespace: func(b *Binder, _ *unit, t thing, name string) thing {

@@ -14,7 +14,7 @@ import (
 
 func qualifiedDialect(family string) *dialect {
 	return &dialect{
-		family: family, nested: true, implicitThis: true, constructorCalls: true,
+		family: family, nested: true, implicitThis: true, basesHide: true, constructorCalls: true,
 		imported: func(b *Binder, u *unit, i *lang.Import) thing { return b.walk(u, thing{sort: namespace}, i.Path, nil) },
 		targets:  qualifiedTargets, classify: qualifiedClassify, inNamespace: inQualified,
 		shared:    inOwnPackage,

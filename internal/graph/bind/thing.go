@@ -37,6 +37,9 @@ const (
 	namespace
 )
 
+// undecided is a name with several possible meanings. It ends the search, and a call of it is counted as open.
+func undecided() thing { return thing{sort: foreign, uncertain: true} }
+
 func (t thing) found() bool { return t.sort != unknown }
 
 // search names one look-up: of a name in a file, or of a definition's type or member.

@@ -37,6 +37,8 @@ type entry struct {
 type alias struct {
 	from *lang.Import
 	name string
+	// contested is set if another import gives the same alias to something else.
+	contested bool
 }
 
 func newUnit(file string, facts *lang.Facts) *unit {
@@ -63,12 +65,8 @@ func newUnit(file string, facts *lang.Facts) *unit {
 	for i := range u.imports {
 		from := &u.imports[i]
 		for _, b := range from.Names {
-			name := b.Alias
-			if from.Kind == lang.Reexport && u.dialect.explicitExports {
-				name = reexported + name
-			}
-			if _, taken := u.aliases[name]; !taken && b.Alias != "" {
-				u.aliases[name] = alias{from, b.Name}
+			if b.Alias != "" {
+				u.addAlias(from, b)
 			}
 		}
 	}
@@ -76,6 +74,20 @@ func newUnit(file string, facts *lang.Facts) *unit {
 		u.exports[b.Alias] = lang.Expr(b.Name)
 	}
 	return u
+}
+
+func (u *unit) addAlias(from *lang.Import, b lang.Binding) {
+	name := b.Alias
+	if from.Kind == lang.Reexport && u.dialect.explicitExports {
+		name = reexported + name
+	}
+	a, taken := u.aliases[name]
+	if !taken {
+		a = alias{from: from, name: b.Name}
+	} else if u.dialect.importsRebind && (a.from.Path != from.Path || a.name != b.Name) {
+		a.contested = true
+	}
+	u.aliases[name] = a
 }
 
 // packages lists the file's namespaces.
@@ -204,7 +216,7 @@ func offerings(file string, facts *lang.Facts) map[resolve.Key]string {
 		add(resolve.NameKey(u.home, name), text)
 	}
 	for name, a := range u.aliases {
-		add(resolve.NameKey(file, strings.TrimPrefix(name, reexported)), fmt.Sprint(name, a.from.Path, a.from.Kind, a.name))
+		add(resolve.NameKey(file, strings.TrimPrefix(name, reexported)), fmt.Sprint(name, a.from.Path, a.from.Kind, a.name, a.contested))
 	}
 	for name, expr := range u.exports {
 		add(resolve.NameKey(file, name), string(expr))

@@ -59,7 +59,9 @@ func TestScriptLayouts(t *testing.T) {
 		"a member under an alias": {memoryFiles{
 			"package.json": `{"workspaces": ["x"], "dependencies": {"y": "workspace:@a/x@*"}}`, "x/package.json": `{"name": "@a/x"}`,
 		}, "y", "x/index.js"},
-		"out of the root": {memoryFiles{"x.ts": ""}, "../../x", ""},
+		"a declaration before its JavaScript": {memoryFiles{"src/x.js": ""}, "./x", "src/x.d.ts"},
+		"JavaScript that is named in full":    {memoryFiles{"src/x.d.ts": ""}, "./x.js", "src/x.js"},
+		"out of the root":                     {memoryFiles{"x.ts": ""}, "../../x", ""},
 	} {
 		if c.want != "" {
 			c.files[c.want] = ""
