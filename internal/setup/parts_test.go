@@ -97,6 +97,7 @@ func TestRemovalNeedsNoRecordForUsualFiles(t *testing.T) {
 }
 
 func FuzzParts(f *testing.F) {
+	f.Add("only carriage returns\r")
 	for _, seed := range []string{"", "{}", "// note", `{"hooks":{"Start":[]},}`, "a = 1", "devLoadAlwaysFiles:\n  - a\n"} {
 		f.Add(seed)
 	}
