@@ -79,6 +79,7 @@ context --module src
 context --mode full-scan
 symbol send
 impact mail.ts
+impact Disk.save package.json
 deps
 deps --list
 decide "Use TLS" --cite api.ts
@@ -197,6 +198,8 @@ func TestContractOnlyGrows(t *testing.T) {
 	p.addStored("v1")
 	p.write("a.ts", "import './b';\n")
 	p.write("b.ts", "import './a';\n")
+	p.write("store.ts", "export class Store { save() {} }\n")
+	p.write("disk.ts", "import { Store } from './store';\nexport class Disk extends Store { save() {} }\n")
 	commandLines(offered, cli.Commands())
 	p.jsonKeys(offered)
 	p.toolSchemas(offered)

@@ -49,7 +49,7 @@ func (p *Project) Impact(ctx context.Context, request ImpactRequest) (*brief.Imp
 	}
 	files = sortedSet(files)
 	g := graph.New(p.index)
-	affected, err := g.Impact(change, request.Depth)
+	affected, possible, err := g.Impact(change, request.Depth)
 	if err != nil || len(files) == 0 {
 		return answer, err
 	}
@@ -62,6 +62,7 @@ func (p *Project) Impact(ctx context.Context, request ImpactRequest) (*brief.Imp
 		return nil, err
 	}
 	answer.Tests = g.TestsAmong(reached)
+	p.addPossible(answer, g, possible, reached)
 	for _, partner := range log.Partners(files) {
 		if p.index.File(partner.Path) != nil {
 			answer.Cochanged = append(answer.Cochanged, brief.Cochange(partner))
@@ -96,6 +97,9 @@ func withChains(affected []graph.Affected) []brief.Affected {
 		}
 		chains[a.Path] = append(slices.Clip(chain), a.Path)
 		converted[i] = brief.Affected{Path: a.Path, Depth: a.Depth, Via: a.Via, Chain: chains[a.Path]}
+		if a.Through.Path != "" {
+			converted[i].Through = a.Through.Path + "#" + a.Through.Name
+		}
 	}
 	return converted
 }

@@ -23,11 +23,17 @@ type Graph struct {
 	// incoming holds all edges by their target, once a search has gone far enough to need them.
 	incoming map[string][]Edge
 	lookUps  int
+	// outlines holds files' symbols by name, and inInterfaces the methods of Go's interfaces by their plain name.
+	outlines     map[string]map[string]lang.Symbol
+	inInterfaces map[string][]Symbol
 }
 
 // New costs nothing until the graph is asked something.
 func New(x *index.Index) *Graph {
-	return &Graph{index: x, binder: bind.New(newProject(x)), bound: map[string][]bind.Bound{}}
+	return &Graph{
+		index: x, binder: bind.New(newProject(x)), bound: map[string][]bind.Bound{},
+		outlines: map[string]map[string]lang.Symbol{}, inInterfaces: map[string][]Symbol{},
+	}
 }
 
 // Imports returns the edges from a file to those that it depends on.

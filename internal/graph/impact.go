@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/internal/graph/bind"
 	"cairn/internal/index"
 	"cairn/internal/lang"
 	"cairn/internal/scan"
@@ -18,6 +19,8 @@ type Affected struct {
 	Depth int
 	// Via is the file through which it does: a changed one at depth 1, else one that is affected at Depth-1.
 	Via string
+	// Through is set if the way goes through a method that the change only overrides or implements.
+	Through Symbol
 }
 
 // Change is what Impact starts from.
@@ -31,19 +34,42 @@ type Change struct {
 
 // Impact returns the files that depend on a change, nearest first, up to a depth; 0 is any. From
 // a file it follows every edge. From a symbol it follows only references, from symbol to symbol.
-func (g *Graph) Impact(change Change, depth int) ([]Affected, error) {
+//
+// possible is the same search, which also goes from each method to those that it overrides or implements.
+func (g *Graph) Impact(change Change, depth int) (certain, possible []Affected, err error) {
 	former, err := formerUsers(g.index, change.Earlier)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		certain, err = (&spread{Graph: g, former: former}).run(change, depth)
 	}
-	s := spread{Graph: g, former: former, listed: map[string]bool{}, seen: map[Symbol]bool{}}
+	if err == nil {
+		possible, err = (&spread{Graph: g, former: former, dispatches: true}).run(change, depth)
+	}
+	return certain, possible, err
+}
+
+// spread is a breadth-first search over files and symbols. A Symbol without a name is a whole file.
+type spread struct {
+	*Graph
+	former map[string][]string
+	// dispatches lets the search go from a method to those that it overrides.
+	dispatches bool
+	depth      int
+	next       []Symbol
+	// seen holds what has been reached, each with its Through.
+	seen     map[Symbol]Symbol
+	listed   map[string]bool
+	affected []Affected
+}
+
+func (s *spread) run(change Change, depth int) ([]Affected, error) {
+	s.listed, s.seen = map[string]bool{}, map[Symbol]Symbol{}
 	for _, file := range change.Files {
 		s.listed[file] = true
-		s.reach(Symbol{Path: file})
+		s.reach(Symbol{Path: file}, Symbol{})
 	}
 	for _, symbol := range change.Symbols {
 		s.listed[symbol.Path] = true
-		s.reach(symbol)
+		s.reach(symbol, Symbol{})
 	}
 	for s.depth = 1; len(s.next) > 0 && (depth == 0 || s.depth <= depth); s.depth++ {
 		frontier := map[string][]string{}
@@ -61,28 +87,25 @@ func (g *Graph) Impact(change Change, depth int) ([]Affected, error) {
 	return s.affected, nil
 }
 
-// spread is a breadth-first search over files and symbols. A Symbol without a name is a whole file.
-type spread struct {
-	*Graph
-	former   map[string][]string
-	depth    int
-	next     []Symbol
-	seen     map[Symbol]bool
-	listed   map[string]bool
-	affected []Affected
+// mark reports whether a symbol is reached for the first time.
+func (s *spread) mark(symbol, through Symbol) bool {
+	_, seen := s.seen[symbol]
+	if !seen {
+		s.seen[symbol] = through
+	}
+	return !seen
 }
 
-func (s *spread) reach(symbol Symbol) {
-	if !s.seen[symbol] {
-		s.seen[symbol] = true
+func (s *spread) reach(symbol, through Symbol) {
+	if s.mark(symbol, through) {
 		s.next = append(s.next, symbol)
 	}
 }
 
-func (s *spread) list(file, via string) {
+func (s *spread) list(file, via string, through Symbol) {
 	if !s.listed[file] {
 		s.listed[file] = true
-		s.affected = append(s.affected, Affected{file, s.depth, via})
+		s.affected = append(s.affected, Affected{file, s.depth, via, through})
 	}
 }
 
@@ -92,10 +115,37 @@ func (s *spread) from(file string, names []string) error {
 	}
 	dependents, err := s.dependents(file)
 	for _, dependent := range dependents {
-		s.list(dependent, file)
-		s.reach(Symbol{Path: dependent})
+		s.list(dependent, file, Symbol{})
+		s.reach(Symbol{Path: dependent}, Symbol{})
 	}
-	return err
+	if err != nil || s.depth > 1 || !s.dispatches {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.outline(file))) {
+		if _, err := s.dispatch(Symbol{Path: file, Name: name}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dispatch reaches what a method overrides in other files, and returns what it overrides in its own.
+func (s *spread) dispatch(method Symbol) (own []Symbol, err error) {
+	// What tests put in the place of an interface is not what its callers run.
+	if !s.dispatches || s.outline(method.Path)[method.Name].Kind != lang.Method || s.index.File(method.Path).Category == scan.Test {
+		return nil, nil
+	}
+	bases, err := s.overridden(method)
+	for _, base := range bases {
+		through := cmp.Or(s.seen[method], base)
+		if base.Path != method.Path {
+			s.list(base.Path, method.Path, through)
+			s.reach(base, through)
+		} else if s.mark(base, through) {
+			own = append(own, base)
+		}
+	}
+	return own, err
 }
 
 func (s *spread) dependents(file string) (files []string, err error) {
@@ -124,37 +174,67 @@ func (g *Graph) governed(file string) (tests []string) {
 	return tests
 }
 
-// fromSymbols first spreads inside the file, which takes no step in depth. A type stands for its members too.
+// fromSymbols first spreads inside the file, which takes no step in depth.
 func (s *spread) fromSymbols(file string, names []string) error {
-	changed := map[string]bool{}
-	for _, name := range names {
-		changed[name] = true
-	}
-	isChanged := func(t Symbol) bool {
-		owner, _ := lang.Expr(t.Name).Cut()
-		return t.Path == file && (changed[t.Name] || s.depth == 1 && slices.Contains(names, string(owner)))
-	}
-	own, err := s.References(file)
-	for grew := err == nil; grew; {
-		grew = false
-		for _, r := range own {
-			if r.From != "" && !changed[r.From] && slices.ContainsFunc(r.Targets, isChanged) {
-				changed[r.From], s.seen[Symbol{Path: file, Name: r.From}], grew = true, true, true
-			}
-		}
+	changed, err := s.within(file, names)
+	if err != nil {
+		return err
 	}
 	return s.eachUser(file, func(user string) error {
 		bound, err := s.References(user)
 		for _, r := range bound {
-			if user == file || !slices.ContainsFunc(r.Targets, isChanged) {
+			at := slices.IndexFunc(r.Targets, func(t Symbol) bool { return changed[t] && s.follows(r, t) })
+			if user == file || at < 0 {
 				continue
 			}
-			if s.list(user, file); r.From != "" {
-				s.reach(Symbol{Path: user, Name: r.From})
+			through := s.seen[r.Targets[at]]
+			if s.list(user, file, through); r.From != "" {
+				s.reach(Symbol{Path: user, Name: r.From}, through)
 			}
 		}
 		return err
 	})
+}
+
+// follows rules out a call through "super" of a method that is reached only because it is overridden.
+func (s *spread) follows(r bind.Bound, target Symbol) bool {
+	return !r.Super || s.seen[target] != target
+}
+
+// within returns some symbols of a file, and those of it that use them. A type that changes stands for its members too.
+func (s *spread) within(file string, names []string) (map[Symbol]bool, error) {
+	own, err := s.References(file)
+	users := map[Symbol][]bind.Bound{}
+	for _, r := range own {
+		for _, target := range r.Targets {
+			users[target] = append(users[target], r)
+		}
+	}
+	var queue []Symbol
+	for _, name := range names {
+		queue = append(queue, Symbol{Path: file, Name: name})
+	}
+	if s.depth == 1 {
+		for _, name := range slices.Sorted(maps.Keys(s.outline(file))) {
+			if owner, _ := lang.Expr(name).Cut(); slices.Contains(names, string(owner)) && s.mark(Symbol{Path: file, Name: name}, Symbol{}) {
+				queue = append(queue, Symbol{Path: file, Name: name})
+			}
+		}
+	}
+	changed := map[Symbol]bool{}
+	for ; err == nil && len(queue) > 0; queue = queue[1:] {
+		symbol := queue[0]
+		changed[symbol] = true
+		for _, r := range users[symbol] {
+			if user := (Symbol{Path: file, Name: r.From}); r.From != "" && s.follows(r, symbol) && s.mark(user, s.seen[symbol]) {
+				queue = append(queue, user)
+			}
+		}
+		var bases []Symbol
+		bases, err = s.dispatch(symbol)
+		queue = append(queue, bases...)
+	}
+	return changed, err
 }
 
 // TestsAmong picks the files that hold tests. Helpers and data in a test folder are not run.
@@ -189,6 +269,8 @@ func isRunnableTest(file *index.File) bool {
 	case "python", "java", "kotlin", "php", "ruby":
 		lower := strings.ToLower(name)
 		return name != "conftest.py" && (scan.TestSubject(name) != "" || strings.Contains(lower, "test") && !strings.Contains(lower, "helper"))
+	case "sql", "html", "css", "graphql", "protobuf":
+		return false
 	}
 	return name != "mod.rs"
 }

@@ -111,6 +111,18 @@ func readerOf(name string) func(*detector, []byte) error {
 // IsManifest reports whether a change to the file's text can change the Stack.
 func IsManifest(file string) bool { return readerOf(path.Base(file)) != nil }
 
+// Configures reports whether a file sets the dependencies or the build of the code around it.
+func Configures(file string) bool {
+	switch name := path.Base(file); name {
+	case "go.sum", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "uv.lock", "poetry.lock", "Pipfile.lock", "Cargo.lock", "Gemfile.lock", "composer.lock":
+		return true
+	default:
+		isTSConfig, _ := path.Match("tsconfig*.json", name)
+		isRequirements, _ := path.Match("requirements*.txt", name)
+		return isTSConfig || isRequirements || IsManifest(file)
+	}
+}
+
 // Detect reads the manifests among files. read gives a file's text, or nil.
 func Detect(folder string, files []File, read func(path string) []byte) Stack {
 	d := &detector{Stack: Stack{Toolchains: map[string]string{}}, paths: make(map[string]bool, len(files))}

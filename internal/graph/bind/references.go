@@ -22,6 +22,8 @@ type Bound struct {
 	Targets []Target
 	// Possible is set for a call whose receiver has no known type, so that any method of its name could be meant.
 	Possible bool
+	// Super is set for a call of a base's own method, which no override replaces.
+	Super bool
 }
 
 // step is a definition that a name of a route led to.
@@ -117,6 +119,7 @@ func (b *Binder) References(file string) (bound []Bound, err error) {
 	}
 	b.eachReference(u, facts, func(r lang.Ref, o *outcome, _ bool) {
 		reference := Bound{Line: r.Line, Kind: r.Kind, Name: lastName(string(r.Target))}
+		reference.Super = lastName(owner(string(r.Target))) == lang.StepSuper
 		if r.From >= 0 && r.From < len(facts.Symbols) {
 			reference.From = facts.Symbols[r.From].Name
 		}
