@@ -138,7 +138,10 @@ func (p *Project) beforeDiff(ctx context.Context, ref string, changed []string) 
 	if err != nil {
 		return earlier, err
 	}
-	changed = slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return lang.Detect(path) == "" && p.index.File(path) != nil })
+	changed = slices.DeleteFunc(slices.Clone(changed), func(path string) bool {
+		file := p.index.File(path)
+		return file != nil && !file.Parsed && lang.Detect(path) == ""
+	})
 	contents, err := git.Contents(ctx, p.Root, commit, changed, scan.MaxFileSize)
 	earlier = graph.Earlier{Texts: contents, Facts: map[string]*lang.Facts{}}
 	for path, data := range contents {

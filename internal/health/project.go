@@ -131,7 +131,7 @@ func (p *Project) File(path string) *File { return p.byPath[path] }
 // Unparsed lists the source files that are missing from the figures, in whole or in part.
 func (p *Project) Unparsed() (paths []string) {
 	for _, file := range p.Index.Files() {
-		if file.Category == scan.Source && file.Traits == 0 && (!file.Parsed || file.Partial) && lang.Detect(file.Path) != "" &&
+		if file.Category == scan.Source && file.Traits == 0 && (file.Partial || !file.Parsed && lang.Detect(file.Path) != "") &&
 			p.Settings.Health.Exclude.Match(file.Path) == "" {
 			paths = append(paths, file.Path)
 		}

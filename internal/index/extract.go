@@ -117,6 +117,11 @@ func (e *extractor) extract(old File) *extract {
 	if skip == scan.NotSkipped && file.Category != scan.Asset {
 		text, file.Skip = scan.Decode(data)
 	}
+	if file.Language == "" {
+		if file.Language = lang.DetectText(file.Path, text); file.Language != "" && file.Category == scan.Other {
+			file.Category = scan.Source
+		}
+	}
 	file.Lines = countLines(text)
 	file.Traits |= scan.TextTraits(text, int(file.Lines), file.Category)
 	symbols := result.parse(text)
@@ -140,7 +145,7 @@ func (e *extractor) extract(old File) *extract {
 
 func (result *extract) parse(text []byte) []lang.Symbol {
 	file := &result.file
-	if file.Skip != scan.NotSkipped || file.Traits&scan.Minified != 0 || lang.Detect(file.Path) == "" {
+	if file.Skip != scan.NotSkipped || file.Traits&scan.Minified != 0 || lang.DetectText(file.Path, text) == "" {
 		return nil
 	}
 	facts, err := lang.Parse(file.Path, text)

@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever the Facts of some text change, so that stored ones are made again.
-const Version = 10
+const Version = 11
 
 // The bounds of one parse.
 const (
@@ -81,6 +81,9 @@ func lookUp(file string) language {
 // Detect names the language of a path, or returns "" if none has a parser.
 func Detect(file string) string { return lookUp(file).name }
 
+// DetectText is Detect for a file whose text is at hand, so it also knows a script by its first line.
+func DetectText(file string, text []byte) string { return Detect(file + scriptExtension(file, text)) }
+
 // Parse extracts the Facts of a text in UTF-8. A file without a parser gets only a Fingerprint.
 // It is safe for concurrent use, and keeps no reference to text.
 func Parse(file string, text []byte) (facts *Facts, err error) {
@@ -100,7 +103,7 @@ func collect(file string, text []byte, read func(*collector)) (err error) {
 	}()
 	// Whatever leaves the collector is cloned, so the text need not be copied.
 	c := newCollector(file, unsafe.String(unsafe.SliceData(text), len(text)))
-	language := lookUp(file)
+	language := lookUp(file + scriptExtension(file, text))
 	c.facts.Language = language.name
 	if language.extract == nil {
 		c.addProse()

@@ -111,7 +111,9 @@ func (c *Change) recall(path string, contents map[string][]byte) {
 	if version := health.ParseVersion(path, data); version != nil {
 		c.earlier.Facts[path] = version.Facts
 		// A file that was deleted or left the tests may have given its code to a measured one.
-		if c.project.File(path) != nil || c.project.Index.File(path) == nil && scan.Categorize(path) == scan.Source {
+		category := scan.Categorize(path)
+		wasSource := category == scan.Source || category == scan.Other && version.Facts.Language != ""
+		if c.project.File(path) != nil || c.project.Index.File(path) == nil && wasSource {
 			c.before[path] = version
 		}
 	}
