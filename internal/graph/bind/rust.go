@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -30,7 +31,8 @@ func (b *Binder) rustPath(u *unit, i *lang.Import, visit func(thing)) thing {
 		}
 		return b.once(search{u, "use " + within, i.Path}, func() thing { return b.follow(u, within, lang.Expr(i.Path), visit) })
 	}
-	t := b.moduleAt(b.resolver.RustModule(u.path, i.Path))
+	parent, _ := b.rustParent(u.path)
+	t := b.moduleAt(b.resolver.RustModule(u.path, i.Path, parent == ""))
 	visit(t)
 	return t
 }
@@ -40,13 +42,13 @@ func rustShared(b *Binder, u *unit, name string) thing {
 	case "self":
 		return b.moduleAt(resolve.Result{File: u.path})
 	case "super":
-		if parent := b.rustParent(u.path); parent != "" {
-			return b.moduleAt(resolve.Result{File: parent})
+		if parent, inline := b.rustParent(u.path); parent != "" {
+			return b.rustModuleIn(parent, inline)
 		}
 	case "crate":
 		root := u.path
 		for range maxDepth {
-			if parent := b.rustParent(root); parent != "" {
+			if parent, _ := b.rustParent(root); parent != "" {
 				root = parent
 			} else {
 				break
@@ -57,23 +59,43 @@ func rustShared(b *Binder, u *unit, name string) thing {
 	return thing{}
 }
 
-// rustParent chooses, where lib.rs and main.rs lie together, the one that declares the module.
-func (b *Binder) rustParent(file string) string {
-	parents := b.resolver.RustParents(file)
-	if len(parents) == 0 {
-		return ""
+// rustModuleIn gives an inline module of a file, or for "" the file's own.
+func (b *Binder) rustModuleIn(file, inline string) thing {
+	t := b.moduleAt(resolve.Result{File: file})
+	if inline != "" {
+		return b.defined(t.unit, inline)
 	}
-	name := path.Base(strings.TrimSuffix(strings.TrimSuffix(file, "/mod.rs"), ".rs"))
-	for _, parent := range parents {
-		b.resolver.Watch(resolve.NameKey(parent, name))
-		if len(parents) == 1 {
-			break
-		}
-		if u := b.unit(parent); u != nil && u.aliases[name].from != nil && u.aliases[name].from.Kind == lang.Submodule {
-			return parent
+	return t
+}
+
+// rustParent finds the file that declares a file as its module, and the inline module in which it does.
+func (b *Binder) rustParent(file string) (parent, inline string) {
+	module := strings.TrimSuffix(strings.TrimSuffix(file, "/mod.rs"), ".rs")
+	name := path.Base(module)
+	if parents := b.resolver.RustParents(file); len(parents) == 1 {
+		return parents[0], ""
+	} else if len(parents) > 1 {
+		return cmp.Or(b.rustDeclarer(parents, name), parents[0]), ""
+	}
+	// A folder without a file of its own may be an inline module of a file further up.
+	for folder := path.Dir(module); folder != "." && !b.resolver.IsCrateRoot(file); folder = path.Dir(folder) {
+		name = path.Base(folder) + "." + name
+		if parents := b.resolver.RustParents(folder + ".rs"); len(parents) > 0 {
+			return b.rustDeclarer(parents, name), owner(name)
 		}
 	}
-	return parents[0]
+	return "", ""
+}
+
+// rustDeclarer returns the first of some files, such as lib.rs and main.rs, that has "mod name;".
+func (b *Binder) rustDeclarer(files []string, name string) string {
+	for _, file := range files {
+		b.resolver.Watch(resolve.NameKey(file, name))
+		if u := b.unit(file); u != nil && u.aliases[name].from != nil && u.aliases[name].from.Kind == lang.Submodule {
+			return file
+		}
+	}
+	return ""
 }
 
 func rustOutermost(b *Binder, u *unit, name string) thing {

@@ -182,6 +182,9 @@ func (b *Binder) memberOfDefinition(viewer *unit, t thing, name string) thing {
 		}
 	}
 	if t.entry.kind == lang.Module && t.unit.dialect.importsAreMembers {
+		if name == "super" {
+			return b.rustModuleIn(t.unit.path, owner(t.name))
+		}
 		if declared, ok := b.inlineAlias(t.unit, t.name, name); ok {
 			return b.aliased(t.unit, declared)
 		}

@@ -94,7 +94,7 @@ func FuzzManifests(f *testing.F) {
 		r := New(files)
 		for _, file := range []string{
 			r.Script("a/b.ts", name).File, r.Go("a/b.go", name).File, r.Python("a/b.py", name).File, r.RustCrate("a/b.rs", name),
-			r.RustModule("a/b.rs", name).File, r.Include("a/b.c", name, false).File, r.Ruby("a/b.rb", name, true).File,
+			r.RustModule("a/b.rs", name, false).File, r.Include("a/b.c", name, false).File, r.Ruby("a/b.rb", name, true).File,
 		} {
 			if file != "" && !files.Has(file) {
 				t.Errorf("%q led to %q", name, file)

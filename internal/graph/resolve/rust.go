@@ -108,7 +108,7 @@ func (r *Resolver) crateRoots(folder string) []string {
 // RustParents returns the files that could declare a file as their module. A crate's root has none.
 func (r *Resolver) RustParents(file string) []string {
 	folder := path.Dir(file)
-	if slices.Contains(r.crateRoots(folder), file) {
+	if r.IsCrateRoot(file) {
 		return nil
 	}
 	if path.Base(file) == "mod.rs" {
@@ -120,13 +120,19 @@ func (r *Resolver) RustParents(file string) []string {
 	return r.crateRoots(folder)
 }
 
+// IsCrateRoot reports whether a file's name or a manifest says that a crate starts there.
+func (r *Resolver) IsCrateRoot(file string) bool {
+	return slices.Contains(r.crateRoots(path.Dir(file)), file)
+}
+
 // RustModule resolves "mod name;". The name has dots inside inline modules, and is a path if it starts with "./".
-func (r *Resolver) RustModule(from, name string) Result {
+// isRoot says that no module declares from.
+func (r *Resolver) RustModule(from, name string, isRoot bool) Result {
 	folder := path.Dir(from)
 	if strings.HasPrefix(name, "./") {
 		return found(r.firstFile(path.Join(folder, name)))
 	}
-	if path.Base(from) != "mod.rs" && len(r.RustParents(from)) > 0 {
+	if path.Base(from) != "mod.rs" && !isRoot {
 		folder = strings.TrimSuffix(from, ".rs")
 	}
 	base := path.Join(folder, strings.ReplaceAll(name, ".", "/"))

@@ -1,0 +1,42 @@
+package lang
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+const (
+	kotlinGap        = `\s+|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/`
+	kotlinAnnotation = `@[\w.:]+(?:\((?:[^()]|\([^()]*\))*\))?`
+)
+
+// kotlinBreaks match the headers that the grammar ends too early. The first group holds the line break.
+var kotlinBreaks = sync.OnceValue(func() map[string]*regexp.Regexp {
+	return map[string]*regexp.Regexp{
+		"constructor": regexp.MustCompile(`(?m)^[^/\n]*\bclass\s+\w+(?:\s*<[^{}()]*>)?((?:` + kotlinGap + `|` + kotlinAnnotation + `|public|private|protected|internal|actual)+)constructor\b`),
+		"where ":      regexp.MustCompile(`(?m)^[^/\n]*[\w)>?]((?:` + kotlinGap + `)+)where \w+ ?:`),
+	}
+})
+
+var kotlinPieces = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(kotlinAnnotation + `|` + kotlinGap) })
+
+// joinHeaders blanks the line breaks and comments before a class's "constructor" and before a "where".
+func joinHeaders(text string) string {
+	for _, word := range [...]string{"constructor", "where "} {
+		if !strings.Contains(text, word) {
+			continue
+		}
+		joined := []byte(text)
+		for _, at := range kotlinBreaks()[word].FindAllStringSubmatchIndex(text, -1) {
+			copy(joined[at[2]:], kotlinPieces().ReplaceAllStringFunc(text[at[2]:at[3]], func(piece string) string {
+				if piece[0] == '@' {
+					return piece
+				}
+				return strings.Repeat(" ", len(piece))
+			}))
+		}
+		text = string(joined)
+	}
+	return text
+}
