@@ -72,6 +72,10 @@ func TestMalformed(t *testing.T) {
 		"<coverage>\n<packages>\n</other>": "r:3: malformed XML",
 		"{\n\"files\": {\n,":               "r:3: malformed JSON",
 		`{"total":{"lines":{}}}`:           "r:1: a summary has no lines",
+
+		"{\"files\":{\"a\":{\n\"missing_lines\":[1,null]}}}":                      "r:2: a list of lines holds something",
+		`{"files":[{"path":["a"],"traces":[{"line":null}]}]}`:                     "r:1: a trace of a has no line number",
+		`{"a":{"statementMap":{"0":{"start":{"line":null}}}}}`:                    "r:1: a statement of a has no line number",
 		"<!DOCTYPE r [<!ENTITY e SYSTEM \"coverage.go\">]>\n<report>&e;</report>": "r:2: malformed XML: invalid character entity &e;",
 	} {
 		if _, err := Parse("r", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,6 +28,9 @@ func (r *Report) readJSON(text []byte) (int, error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return lineAt(max(syntax.Offset-1, 0)), fmt.Errorf("malformed JSON: %w", syntax)
 	}
+	if list, ok := errors.AsType[listError](err); ok {
+		return lineAt(int64(max(bytes.Index(text, []byte(list)), 0))), err
+	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if wrong.Field == "" {
 			return 1, errUnknown
@@ -36,12 +40,27 @@ func (r *Report) readJSON(text []byte) (int, error) {
 	return 1, err
 }
 
+// lineList refuses null among its numbers, which would else be read as line 0 and dropped.
+type lineList []int
+
+func (l *lineList) UnmarshalJSON(list []byte) error {
+	if err := json.Unmarshal(list, (*[]int)(l)); err != nil || *l != nil && bytes.Contains(list, []byte("null")) {
+		return listError(list)
+	}
+	return nil
+}
+
+// listError holds the text of a faulty list, by which its line is found.
+type listError string
+
+func (listError) Error() string { return "a list of lines holds something that is no whole number" }
+
 func (r *Report) readCoveragePy(text []byte) error {
 	var report struct {
 		Files map[string]struct {
-			Executed []int `json:"executed_lines"`
-			Missing  []int `json:"missing_lines"`
-			Excluded []int `json:"excluded_lines"`
+			Executed lineList `json:"executed_lines"`
+			Missing  lineList `json:"missing_lines"`
+			Excluded lineList `json:"excluded_lines"`
 			Summary  struct {
 				Covered *int `json:"covered_lines"`
 			} `json:"summary"`
@@ -73,7 +92,7 @@ func (r *Report) readTarpaulin(text []byte) error {
 		Files []struct {
 			Path   []string `json:"path"`
 			Traces []struct {
-				Line  int `json:"line"`
+				Line  *int `json:"line"`
 				Stats struct {
 					Line *float64 `json:"Line"`
 				} `json:"stats"`
@@ -85,8 +104,10 @@ func (r *Report) readTarpaulin(text []byte) error {
 	for _, file := range report.Files {
 		name := path.Join(file.Path...)
 		for _, trace := range file.Traces {
-			if err == nil && trace.Stats.Line != nil {
-				err = r.mark(name, trace.Line, trace.Line, *trace.Stats.Line > 0)
+			if trace.Line == nil {
+				err = cmp.Or(err, fmt.Errorf("a trace of %s has no line number", name))
+			} else if err == nil && trace.Stats.Line != nil {
+				err = r.mark(name, *trace.Line, *trace.Line, *trace.Stats.Line > 0)
 			}
 		}
 	}
@@ -96,7 +117,7 @@ func (r *Report) readTarpaulin(text []byte) error {
 type istanbulFile struct {
 	Statements map[string]struct {
 		Start struct {
-			Line int `json:"line"`
+			Line *int `json:"line"`
 		} `json:"start"`
 	} `json:"statementMap"`
 	Hits map[string]float64 `json:"s"`
@@ -127,7 +148,11 @@ func (r *Report) readIstanbul(text []byte, inJest bool) error {
 			return errUnknown
 		}
 		for id, statement := range file.Statements {
-			if err := r.mark(name, statement.Start.Line, statement.Start.Line, file.Hits[id] > 0); err != nil {
+			line := statement.Start.Line
+			if line == nil {
+				return fmt.Errorf("a statement of %s has no line number", name)
+			}
+			if err := r.mark(name, *line, *line, file.Hits[id] > 0); err != nil {
 				return err
 			}
 		}
