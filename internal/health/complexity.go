@@ -133,7 +133,7 @@ func risks(churn Churn, path string, facts *lang.Facts, limits config.Health, co
 	case len(facts.Functions) == 0:
 	case covered != nil && *covered < LowCoverage:
 		named = append(named, fmt.Sprintf("untested (%.0f%% covered)", *covered))
-	case covered == nil && !isReached:
+	case covered == nil && seemsUntested(path, isReached):
 		named = append(named, "untested (no test reaches it)")
 	}
 	if inCycle {
