@@ -26,7 +26,7 @@ func recall[T any](ctx context.Context, p *Project, operation func(*memory.Memor
 	result, err := operation(memory.Open(memory.Options{
 		Store: store.Store{
 			Root: safefile.At(p.Root), Dir: p.Config.Paths.Memory, Threshold: settings.Threshold(), Keep: settings.KeepVersions,
-			Agent: p.options.Writer.Agent, Session: p.options.Writer.Session, History: source, Now: time.Now, Notify: p.notifyOnce,
+			Agent: p.options.Writer.Agent, Session: p.options.Writer.Session, History: memoryHistory{ctx, p}, Now: time.Now, Notify: p.notifyOnce,
 		},
 		Code: source, FilePerDecision: settings.FilePerDecision, ADRFolders: settings.ADRFolders, Siblings: p.siblings, Rel: p.Rel,
 	}))

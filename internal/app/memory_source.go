@@ -12,11 +12,10 @@ import (
 	"cairn/internal/index"
 	"cairn/internal/lang"
 	"cairn/internal/memory/cite"
-	"cairn/internal/memory/merge"
 	"cairn/internal/safefile"
 )
 
-// source shows the memory the project's code and its history. Only a citation that has left its
+// source shows the memory the project's code. Only a citation that has left its
 // place makes it touch the index.
 type source struct {
 	ctx     context.Context
@@ -152,21 +151,4 @@ func (s *source) readRenames() map[string]string {
 		}
 	}
 	return renames
-}
-
-func (s *source) Committed(name string) []byte { return s.blob("HEAD:./" + name) }
-
-func (s *source) Unmerged(name string) merge.Sides {
-	return merge.Sides{Base: s.blob(":1:./" + name), Ours: s.blob(":2:./" + name), Theirs: s.blob(":3:./" + name)}
-}
-
-func (s *source) blob(name string) []byte {
-	if s.project.Repo == nil {
-		return nil
-	}
-	data, err := git.Run(s.ctx, s.project.Root, "cat-file", "blob", name)
-	if err != nil {
-		return nil
-	}
-	return data
 }

@@ -93,7 +93,7 @@ func (p *Project) addMemory(ctx context.Context, data *report.Data) error {
 	}
 	for _, d := range slices.Backward(all[max(len(all)-reportedDecisions, 0):]) {
 		entry := report.Decision{
-			ID: d.ID, Title: shareable(d.Title), Agent: shareable(d.Agent), Text: shareable(d.Decision.Decision), Why: shareable(d.Rationale),
+			ID: d.ID, Title: shareable(d.Title), Agent: shareable(brief.Writer(d.Agent)), Text: shareable(d.Decision.Decision), Why: shareable(d.Rationale),
 			Status: strings.ToLower(shareable(d.Status)), Freshness: string(d.Freshness),
 		}
 		if !d.Time.IsZero() {

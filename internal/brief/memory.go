@@ -77,7 +77,15 @@ func decisionHead(d memory.Decision) string {
 	if d.Archived {
 		marks += ", archived"
 	}
-	return entry("", strings.TrimSpace(fmt.Sprintf("%s #%d %s [%s] %s %s", d.ID, d.Number, d.Title, marks, day(d.Date), d.Agent)))
+	return entry("", strings.TrimSpace(fmt.Sprintf("%s #%d %s [%s] %s %s", d.ID, d.Number, d.Title, marks, day(d.Date), Writer(d.Agent))))
+}
+
+// Writer is a writer's name for people to read, and "" for one who gave none.
+func Writer(name string) string {
+	if name == document.Unknown {
+		return ""
+	}
+	return name
 }
 
 // what is the decision's text, unless it only repeats the title.
@@ -168,7 +176,7 @@ func (a Quality) Text() string {
 	text := entry("", fmt.Sprintf("latest: %s; trend: %s; %s", cmp.Or(a.Latest.Score(), "no score"), a.Trend, Count(len(a.History), "assessment")))
 	for i := len(a.History) - 1; i >= max(0, len(a.History)-recentAssessments); i-- {
 		one := a.History[i]
-		line := day(one.Date) + " " + one.Agent
+		line := strings.TrimSpace(day(one.Date) + " " + Writer(one.Agent))
 		for _, part := range [][2]string{{"story", one.Story}, {"overall", one.Overall}, {"audit", one.AuditScore}, {"patterns", one.PatternCompliance}, {"debt", one.DebtScore}} {
 			if part[1] != "" {
 				line += "; " + part[0] + " " + part[1]

@@ -147,7 +147,10 @@ type Repaired struct {
 // Text implements Answer.
 func (a Repaired) Text() (text string) {
 	for _, r := range a.Repaired {
-		text += fmt.Sprintf("%s was %s; rebuilt from: %s; the old bytes are in %s\n", Path(r.Path), r.Fault, r.Source, Path(r.Copy))
+		if text += fmt.Sprintf("%s was %s; rebuilt from: %s", Path(r.Path), r.Fault, r.Source); r.Copy != "" {
+			text += "; the old bytes are in " + Path(r.Copy)
+		}
+		text += "\n"
 	}
 	return cmp.Or(text, "nothing to repair\n")
 }

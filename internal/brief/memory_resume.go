@@ -193,7 +193,11 @@ func (a *Resume) handoffLines(s memory.Standing, budget int) (head, details []re
 	h := *s.Handoff
 	kept := h
 	kept.Summary, kept.NextActions, kept.Blockers, kept.Files = "", nil, nil, nil
-	title := entry("handoff ", fmt.Sprintf("from %s to %s, %s", gist(h.From), gist(h.To), h.Time.UTC().Format("2006-01-02 15:04Z")))
+	agents := "to " + gist(h.To)
+	if Writer(h.From) != "" {
+		agents = "from " + gist(h.From) + " " + agents
+	}
+	title := entry("handoff ", fmt.Sprintf("%s, %s", agents, h.Time.UTC().Format("2006-01-02 15:04Z")))
 	for len(kept.Notes) > gistSize/4 && tokens.Estimate(title+entry("  notes: ", kept.Notes)) > budget/2 {
 		kept.Notes = shorten(kept.Notes, len(kept.Notes)*3/4)
 	}

@@ -20,8 +20,10 @@ import (
 
 type noHistory struct{}
 
-func (noHistory) Committed(string) []byte     { return nil }
-func (noHistory) Unmerged(string) merge.Sides { return merge.Sides{} }
+func (noHistory) Committed(string) []byte             { return nil }
+func (noHistory) Unmerged(string, []byte) merge.Sides { return merge.Sides{} }
+func (noHistory) EverHad(string) bool                 { return false }
+func (noHistory) Holds(string, []byte) bool           { return false }
 
 const logFile = ".workspace/decisions/decisions-log.md"
 

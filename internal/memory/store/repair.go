@@ -21,11 +21,12 @@ const (
 	Truncated  Fault = "truncated"
 	Garbled    Fault = "garbled"
 	Conflicted Fault = "conflicted"
+	Deleted    Fault = "deleted"
 )
 
 type damage struct {
 	Fault Fault
-	// whole is the text that a truncated file was cut from.
+	// whole is the text that a truncated file was cut from, or that a deleted one had.
 	whole []byte
 }
 
@@ -35,7 +36,7 @@ func (d damage) harmful() bool { return d.Fault != Sound }
 // wrote or that git has checked out is as its author meant it, however much shorter it is.
 func (s *Store) damage(kind document.Kind, data []byte, depth int) damage {
 	if data == nil {
-		return damage{}
+		return s.deletion(kind)
 	}
 	versions, _ := s.versions(kind)
 	hash := Hash(data)
@@ -118,7 +119,7 @@ func (s *Store) Check(kind document.Kind, data []byte) Fault {
 type Repaired struct {
 	Path  string `json:"path"`
 	Fault Fault  `json:"damage"`
-	// Copy is where the damaged bytes are kept.
+	// Copy is where the damaged bytes are kept, or "" for a deleted file.
 	Copy string `json:"copy"`
 	// Source is "earlier text", "both sides", or "remains" when there was nothing to restore from.
 	Source string `json:"source"`
@@ -135,7 +136,7 @@ func (tx Tx) Repair(kind document.Kind) (*Repaired, error) {
 	switch done.Fault {
 	case Sound:
 		return nil, nil
-	case Truncated:
+	case Truncated, Deleted:
 		text, done.Source = tx.damage(kind, old, tx.Keep).whole, "earlier text"
 	case Garbled:
 		text, done.Source = tx.rebuild(kind, old)
@@ -146,6 +147,9 @@ func (tx Tx) Repair(kind document.Kind) (*Repaired, error) {
 		return nil, err
 	}
 	text, _ = tx.resolve(kind, text)
+	if done.Fault == Deleted {
+		return done, tx.save(kind, nil, text)
+	}
 	// Unlike a version, this copy is never cleaned away.
 	done.Copy = tx.Path("versions", "damaged", document.Stamp(tx.Now())+"-"+path.Base(kind.Path))
 	if err := tx.Root.Ignore(tx.Path("versions")); err != nil {

@@ -22,8 +22,12 @@ import (
 type History interface {
 	// Committed returns the file as the checked-out commit has it.
 	Committed(name string) []byte
-	// Unmerged returns the sides of a file whose merge is unfinished.
-	Unmerged(name string) merge.Sides
+	// Unmerged returns the sides of the merge that left conflict markers in a file, which now holds data.
+	Unmerged(name string, data []byte) merge.Sides
+	// EverHad reports whether any commit, on any branch, has had the file.
+	EverHad(name string) bool
+	// Holds reports whether a text of the file is stored, as in a commit or a stash, and is not merely staged.
+	Holds(name string, text []byte) bool
 }
 
 // Store is the memory's folder, as one writer sees it.
@@ -63,8 +67,10 @@ func (s *Store) Read(kind document.Kind) (*md.Doc, error) {
 	if err != nil {
 		return nil, err
 	}
-	if damage := s.damage(kind, data, 1); damage.harmful() {
-		s.Notify("%s is %s, so entries may be missing; run `cairn memory repair`", s.Path(kind.Path), damage.Fault)
+	if data != nil || s.leftTraces(kind) {
+		if damage := s.damage(kind, data, 1); damage.harmful() {
+			s.Notify("%s is %s, so entries may be missing; run `cairn memory repair`", s.Path(kind.Path), damage.Fault)
+		}
 	}
 	return s.Parse(kind, data), nil
 }
@@ -83,7 +89,7 @@ func (s *Store) resolve(kind document.Kind, data []byte) (resolved []byte, had b
 	if !had {
 		return data, false
 	}
-	resolved, conflicts := sides.Resolve(s.History.Unmerged(s.Path(kind.Path)))
+	resolved, conflicts := sides.Resolve(s.History.Unmerged(s.Path(kind.Path), data))
 	for _, c := range conflicts {
 		s.Notify("%s: the sides disagree on %q %s; both texts are kept, so choose one", s.Path(kind.Path), c.Section, c.Field)
 	}
@@ -124,7 +130,9 @@ func (tx Tx) Open(kind document.Kind) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	if damage := tx.damage(kind, old, 1); damage.harmful() {
+	if damage := tx.damage(kind, old, 1); damage.Fault == Deleted {
+		return nil, fmt.Errorf("%s is deleted; bring it back with `cairn memory repair`, or give a new text to `cairn memory write %s --base %s`", tx.Path(kind.Path), kind.Name, Hash([]byte(kind.Template)))
+	} else if damage.harmful() {
 		return nil, fmt.Errorf("%s is %s; run `cairn memory repair` first, or keep the text as it is with `cairn memory write`", tx.Path(kind.Path), damage.Fault)
 	}
 	start, _ := tx.resolve(kind, old)
