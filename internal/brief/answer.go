@@ -4,6 +4,7 @@ package brief
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -40,7 +41,11 @@ func JSON(answer Answer) ([]byte, error) {
 
 // ErrorJSON is the JSON form of a failure.
 func ErrorJSON(cause error) []byte {
-	line, _ := withStatus("error", map[string]string{"message": cause.Error()})
+	keys := map[string]string{"message": cause.Error()}
+	if run, ok := errors.AsType[*RunError](cause); ok {
+		keys["session_id"] = run.SessionID
+	}
+	line, _ := withStatus("error", keys)
 	return line
 }
 

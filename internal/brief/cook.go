@@ -27,6 +27,8 @@ type Iteration struct {
 	Reason string `json:"reason,omitempty"`
 	Detail string `json:"detail,omitempty"`
 	Ref    string `json:"ref,omitempty"`
+	// Repositories is the folder that keeps the git repositories which it made.
+	Repositories string `json:"repositories,omitempty"`
 }
 
 // Line tells of the iteration in one line.
@@ -47,8 +49,21 @@ func (it Iteration) Line() string {
 	if len(it.Files) > 0 {
 		text += " (" + some(it.Files, itemsInLine) + ")"
 	}
+	if it.Repositories != "" {
+		text += "; the git repositories that it made are in " + Path(it.Repositories)
+	}
 	return text
 }
+
+// RunError ends a run that has begun, and so can be resumed.
+type RunError struct {
+	SessionID string
+	Cause     error
+}
+
+func (e *RunError) Error() string { return e.Cause.Error() }
+
+func (e *RunError) Unwrap() error { return e.Cause }
 
 // Figure is one measure of the project.
 type Figure struct {

@@ -83,13 +83,23 @@ func (r *run) aside(ctx context.Context, name, line string) error {
 	if line == "" {
 		return nil
 	}
+	before, err := r.work.nested()
+	if err != nil {
+		return err
+	}
 	r.notify("%s: %s", name, line)
 	_, failed := r.shell(ctx, name+" ("+line+")", line, nil, r.plan.Timeout)
 	changes, err := r.work.changes(false)
 	for _, c := range changes {
 		r.Residue[c.path] = r.work.stateOf(c)
 	}
-	return errors.Join(failed, err)
+	after, unlisted := r.work.nested()
+	for _, repository := range after {
+		if !slices.Contains(before, repository) {
+			r.Residue[repository] = ""
+		}
+	}
+	return errors.Join(failed, err, unlisted)
 }
 
 func (c checkout) stateOf(changed change) string {
@@ -114,9 +124,12 @@ func (r *run) commit(subject string, options ...string) error {
 	return r.work.commit(changes, fmt.Sprintf("cook: %.60s\n\nIteration %d of the run %s.", redacted(subject), len(r.Log)+1, r.record.SessionID), options...)
 }
 
-func (r *run) iterate(ctx context.Context) error {
+func (r *run) iterate(ctx context.Context) (err error) {
 	if r.Start == "" {
 		if err := r.keepOwn(); err != nil {
+			return err
+		}
+		if r.Nested, err = r.work.nested(); err != nil {
 			return err
 		}
 		r.Start = r.work.head()
@@ -146,7 +159,7 @@ func (r *run) iterate(ctx context.Context) error {
 	if err := errors.Join(r.tally(), r.save()); err != nil || !r.Metrics {
 		return err
 	}
-	_, err := r.figures(ctx, true)
+	_, err = r.figures(ctx, true)
 	return err
 }
 
@@ -231,7 +244,7 @@ func (r *run) rollBack() error {
 		return err
 	}
 	if r.work.head() == r.Start {
-		return nil
+		return r.moveNestedAside()
 	}
 	r.Rejected.Ref = fmt.Sprintf("refs/cairn/%s/iteration-%d", r.record.SessionID, r.Rejected.Number)
 	if _, err := r.work.git("update-ref", r.Rejected.Ref, "HEAD"); err != nil {
@@ -240,6 +253,8 @@ func (r *run) rollBack() error {
 	if err := r.save(); err != nil {
 		return err
 	}
-	_, err := r.work.git("reset", "-q", "--hard", r.Start+"^{commit}", "--")
-	return err
+	if _, err := r.work.git("reset", "-q", "--hard", r.Start+"^{commit}", "--"); err != nil {
+		return err
+	}
+	return r.moveNestedAside()
 }

@@ -39,8 +39,10 @@ type progress struct {
 	// Residue is what setup and verify left behind, which is no step's work. An untracked file maps
 	// to "", and a tracked one to its state then.
 	Residue map[string]string `json:"residue"`
-	Log     []brief.Iteration `json:"log"`
-	Before  []brief.Figure    `json:"before"`
+	// Nested holds the repositories that lay in the worktree when the iteration began.
+	Nested []string          `json:"nested"`
+	Log    []brief.Iteration `json:"log"`
+	Before []brief.Figure    `json:"before"`
 	// Blocker is the entry that an earlier failure left in the memory's progress.
 	Blocker string `json:"blocker"`
 }
@@ -116,7 +118,10 @@ func (r *run) execute(ctx context.Context, confirm func(string) error) error {
 	defer unlock()
 	r.notify("run %s; if it is stopped, go on with: cairn cook --resume %[1]s", r.record.SessionID)
 	err = r.loop(ctx)
-	return r.finish(ctx, err)
+	if err = r.finish(ctx, err); err != nil {
+		return &brief.RunError{SessionID: r.record.SessionID, Cause: err}
+	}
+	return nil
 }
 
 // checkHome refuses to mix the user's uncommitted work with a step's.

@@ -89,7 +89,7 @@ func (c checkout) clean(store runs.Store, run *runs.Run, force bool) (reason str
 	_, noBranch := c.git("rev-parse", "--quiet", "--verify", "refs/heads/"+branch)
 	if !force {
 		if reason = c.unmerged(work, branch, noBranch == nil, run); reason != "" {
-			return reason + "; merge it, or give --force", nil
+			return reason + ", or give --force", nil
 		}
 	}
 	if _, err = c.git("worktree", "remove", "--force", dir); err != nil && work.Repo != nil {
@@ -115,13 +115,19 @@ func (c checkout) unmerged(work checkout, branch string, hasBranch bool, run *ru
 		changes, err := work.changes(false)
 		own, _ := work.changes(true)
 		if err != nil || len(own) > 0 || slices.ContainsFunc(changes, func(c change) bool { return !stopped.isResidue(work, c) }) {
-			return "it has uncommitted work"
+			return "it has uncommitted work; merge it"
+		}
+		nested, _ := work.nested()
+		for _, repository := range nested {
+			if _, left := stopped.Residue[repository]; !left {
+				return "it holds a git repository of its own, " + brief.Path(repository) + ", which no merge carries; move that out"
+			}
 		}
 		tips = append(tips, work.head())
 	}
 	for _, tip := range tips {
 		if _, err := c.git("merge-base", "--is-ancestor", tip, "HEAD"); err != nil {
-			return "it has unmerged commits"
+			return "it has unmerged commits; merge it"
 		}
 	}
 	return ""
