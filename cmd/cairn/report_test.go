@@ -110,6 +110,7 @@ func TestReportInABrowser(t *testing.T) {
 	p.write(".cairn.yml", "architecture:\n  layers:\n    - paths: web\n    - paths: core\n")
 	p.cairn("decide", markup, "--cite", "core/money.py#total")
 	p.cairn("progress", "--story", "Payments", "--add", markup)
+	p.cairn("progress", "--done", "cook wt-k3x9a2bq, Review: 1 iteration", "--done", "cook dinner, twice")
 	p.cairn("phase", "enter", "--slice", "S1", "--phase", "plan")
 	p.cairn("metrics")
 	p.write("core/money.py", "from web.views import checkout\n\ndef total():\n    if checkout:\n        return 2\n")
@@ -119,7 +120,7 @@ func TestReportInABrowser(t *testing.T) {
 	b := openPage(t, filepath.Join(p.dir, ".prodigy", "report.html"))
 	b.expect(`"images: " + document.images.length`, "images: 0")
 	b.expectText("decisions", markup, "code changed")
-	b.expectText("progress", "Payments", markup, "● plan")
+	b.expectText("progress", "Payments", markup, "● plan", "1 of 2 tasks done", "↻ cook wt-k3x9a2bq")
 	b.expectText("trends", "Lines of code", "+1 since")
 	b.expectText("fix", "core/money.py")
 	b.expectText("modules", "core/money.py → web/views.py → core/money.py")
@@ -143,4 +144,18 @@ func TestReportOfAnEmptyProjectSaysWhatToDo(t *testing.T) {
 	p := newProject(t, 0)
 	p.cairn("report", "--out", "out/page.html")
 	openPage(t, filepath.Join(p.dir, "out", "page.html")).expect("document.querySelector('main').textContent", "cairn init", "cairn metrics", "cairn decide", "cairn progress")
+}
+
+func TestReportReplacesOnlyAReport(t *testing.T) {
+	const mine = "<!doctype html>\n<title>Shop</title>\n"
+	p := newProject(t, 0)
+	p.write("index.html", mine)
+	p.write("empty.html", "")
+	p.cairn("report", "--out", "empty.html")
+	p.cairn("report", "--out", "empty.html")
+	out, err := p.command("cairn", "report", "--out", "index.html").CombinedOutput()
+	kept, _ := os.ReadFile(filepath.Join(p.dir, "index.html"))
+	if err == nil || !strings.Contains(string(out), "is no Cairn report") || string(kept) != mine {
+		t.Errorf("got %v: %s; the file holds %.40q", err, out, kept)
+	}
 }

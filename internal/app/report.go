@@ -2,7 +2,10 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +18,7 @@ import (
 	"cairn/internal/memory"
 	"cairn/internal/process"
 	"cairn/internal/report"
+	"cairn/internal/runs"
 	"cairn/internal/safefile"
 	"cairn/internal/secret"
 )
@@ -114,6 +118,8 @@ func (p *Project) addMemory(ctx context.Context, data *report.Data) error {
 			tasks[i] = shareable(tasks[i])
 		}
 	}
+	data.Runs = slices.DeleteFunc(slices.Clone(data.Progress.Completed), func(text string) bool { return !runs.IsEntry(text) })
+	data.Progress.Completed = slices.DeleteFunc(data.Progress.Completed, runs.IsEntry)
 	return err
 }
 
@@ -128,11 +134,27 @@ func (p *Project) writeReport(out string, page []byte) (file string, err error) 
 	if file = out; !filepath.IsAbs(out) {
 		file = filepath.Join(p.options.Dir, out)
 	}
-	if err = os.MkdirAll(filepath.Dir(file), 0o777); err == nil {
-		err = safefile.At(filepath.Dir(file)).Write(filepath.Base(file), page)
+	folder, name := safefile.At(filepath.Dir(file)), filepath.Base(file)
+	if holdsOtherText(folder, name) {
+		return "", fmt.Errorf("%s exists and is no Cairn report; delete it, or give --out another name", out)
+	}
+	if err = os.MkdirAll(folder.Dir, 0o777); err == nil {
+		err = folder.Write(name, page)
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot write %s (%w); give --out a file in a folder that you may write to", out, err)
 	}
 	return file, nil
+}
+
+// holdsOtherText reports whether writing a page to a file would destroy something else.
+func holdsOtherText(folder safefile.Root, name string) bool {
+	file, err := folder.Open(name)
+	if err != nil {
+		return errors.Is(err, fs.ErrPermission)
+	}
+	defer file.Close()
+	const head = 64 << 10
+	start, _ := io.ReadAll(io.LimitReader(file, head))
+	return len(start) > 0 && !report.IsPage(start)
 }

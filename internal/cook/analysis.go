@@ -94,7 +94,7 @@ func (r *run) remember(ctx context.Context, cause error) (err error) {
 		return err
 	}
 	_, err = inWork(ctx, r, func(p *app.Project) (any, error) {
-		entry := "cook " + r.record.SessionID + ", " + r.record.Summary
+		entry := r.record.Entry()
 		change := memory.ProgressChange{Add: []string{entry}, Done: []string{entry}}
 		if cause != nil {
 			change = memory.ProgressChange{Block: []string{entry}}

@@ -31,16 +31,18 @@ type Data struct {
 	Summary health.Summary `json:"summary"`
 	Files   []File         `json:"files"`
 	// Layers holds the modules' paths, the top layer first.
-	Layers    [][]string           `json:"layers"`
-	Links     []Link               `json:"links"`
-	Cycles    [][]string           `json:"cycles"`
-	Broken    []Finding            `json:"broken"`
-	FixFirst  []Finding            `json:"fixFirst"`
-	Trends    []Trend              `json:"trends"`
-	Decisions []Decision           `json:"decisions"`
-	Progress  document.Tasks       `json:"progress"`
-	Slices    []memory.SliceStatus `json:"slices"`
-	Warnings  []string             `json:"warnings"`
+	Layers    [][]string     `json:"layers"`
+	Links     []Link         `json:"links"`
+	Cycles    [][]string     `json:"cycles"`
+	Broken    []Finding      `json:"broken"`
+	FixFirst  []Finding      `json:"fixFirst"`
+	Trends    []Trend        `json:"trends"`
+	Decisions []Decision     `json:"decisions"`
+	Progress  document.Tasks `json:"progress"`
+	// Runs are the finished runs of cook, which are no tasks.
+	Runs     []string             `json:"runs"`
+	Slices   []memory.SliceStatus `json:"slices"`
+	Warnings []string             `json:"warnings"`
 }
 
 // File is one source file.
@@ -203,4 +205,9 @@ func embedded(pattern string) (text string) {
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+}
+
+// IsPage reports whether a file that starts with these bytes was written by Render.
+func IsPage(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("<!doctype html>")) && bytes.Contains(start, []byte(": Cairn report</title>"))
 }

@@ -91,6 +91,15 @@ func New(inWorktree bool) *Run {
 // BranchOf names a worktree's branch.
 func BranchOf(id string) string { return "prodigy/" + id }
 
+// Entry is what a run adds to the memory's progress.
+func (s State) Entry() string { return "cook " + s.SessionID + ", " + s.Summary }
+
+// IsEntry tells a run's Entry from a task.
+func IsEntry(text string) bool {
+	head, _, hasSummary := strings.Cut(text, ", ")
+	return hasSummary && strings.Count(head, " ") == 1 && (strings.HasPrefix(head, "cook wt-") || strings.HasPrefix(head, "cook session-"))
+}
+
 func randomID() string { return strings.ToLower(rand.Text()[:8]) }
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Second) }

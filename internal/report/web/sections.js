@@ -75,6 +75,7 @@ function drawProgress() {
     tasks > 0 && el("p", "quiet", `${completed.length} of ${count(tasks, "task")} done`),
     !story && tasks + blockers.length === 0 && empty("No task is tracked. To start, run", 'cairn progress --story "Name" --add "Task"'),
     ...group("Blocked", "▲", blockers), ...group("Pending", "○", pending), ...group("Done", "✓", [...completed].reverse()),
+    ...group("Runs of cook", "↻", [...data.runs].reverse()),
     el("h3", "", "Phases"),
     data.slices.length > 0 ? list(data.slices, 8, chain) : el("p", "quiet", "No slice has entered a phase; see ", el("code", "", "cairn phase enter"), "."),
   ]);

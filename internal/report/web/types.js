@@ -21,6 +21,7 @@
  * @property {Trend[]} trends
  * @property {Decision[]} decisions
  * @property {{story: string, completed: string[], pending: string[], blockers: string[]}} progress
+ * @property {string[]} runs
  * @property {Slice[]} slices
  * @property {string[]} warnings
  */
