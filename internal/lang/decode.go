@@ -8,9 +8,6 @@ import (
 // ErrDamaged is returned for data that Encode did not write.
 var ErrDamaged = errors.New("the stored facts are damaged")
 
-// Decode reverses Encode. The result does not refer to data.
-func Decode(data []byte) (*Facts, error) { return DecodeSections(data, AllSections) }
-
 // DecodeSymbols reads only the symbols.
 func DecodeSymbols(data []byte) ([]Symbol, error) {
 	f, err := DecodeSections(data, SymbolSection)

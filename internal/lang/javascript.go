@@ -8,14 +8,15 @@ import (
 
 // TypeScript's grammar extends JavaScript's, so one set of rules serves all three.
 var (
-	javascript = scriptTable(syntax.JavaScript)
-	typescript = scriptTable(syntax.TypeScript)
-	tsx        = scriptTable(syntax.TSX)
+	javascript = scriptTable(syntax.JavaScript, nil)
+	typescript = scriptTable(syntax.TypeScript, hideVariance)
+	tsx        = scriptTable(syntax.TSX, hideVariance)
 )
 
-func scriptTable(grammar func() *syntax.Grammar) *table {
+func scriptTable(grammar func() *syntax.Grammar, prepare func(string) string) *table {
 	return &table{
 		grammar:            grammar,
+		prepare:            prepare,
 		rules:              scriptRules,
 		comments:           "comment html_comment hash_bang_line",
 		literals:           "string template_string template_literal_type regex",

@@ -15,7 +15,7 @@ const (
 var kotlinBreaks = sync.OnceValue(func() map[string]*regexp.Regexp {
 	return map[string]*regexp.Regexp{
 		"constructor": regexp.MustCompile(`(?m)^[^/\n]*\bclass\s+\w+(?:\s*<[^{}()]*>)?((?:` + kotlinGap + `|` + kotlinAnnotation + `|public|private|protected|internal|actual)+)constructor\b`),
-		"where ":      regexp.MustCompile(`(?m)^[^/\n]*[\w)>?]((?:` + kotlinGap + `)+)where \w+ ?:`),
+		"where":       regexp.MustCompile(`(?m)^[^/\n]*[\w)>?]((?:` + kotlinGap + `)+)where \w+ ?:`),
 	}
 })
 
@@ -23,7 +23,7 @@ var kotlinPieces = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // joinHeaders blanks the line breaks and comments before a class's "constructor" and before a "where".
 func joinHeaders(text string) string {
-	for _, word := range [...]string{"constructor", "where "} {
+	for _, word := range [...]string{"constructor", "where"} {
 		if !strings.Contains(text, word) {
 			continue
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever the Facts of some text change, so that stored ones are made again.
-const Version = 11
+const Version = 12
 
 // The bounds of one parse.
 const (

@@ -13,7 +13,7 @@ import (
 
 func checkRoundTrip(t *testing.T, facts *Facts) {
 	t.Helper()
-	decoded, err := Decode(facts.Encode())
+	decoded, err := DecodeSections(facts.Encode(), AllSections)
 	for i := range facts.Symbols {
 		facts.Symbols[i].Signature = ""
 	}
@@ -63,7 +63,7 @@ func FuzzParse(f *testing.F) {
 func FuzzDecode(f *testing.F) {
 	eachFixture(f, func(_ string, source txtar.File) { f.Add(mustParse(f, source.Name, string(source.Data)).Encode()) })
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if _, err := Decode(data); err != nil && !errors.Is(err, ErrDamaged) {
+		if _, err := DecodeSections(data, AllSections); err != nil && !errors.Is(err, ErrDamaged) {
 			t.Error(err)
 		}
 	})
