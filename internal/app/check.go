@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -70,6 +71,16 @@ func (p *Project) Check(ctx context.Context, request CheckRequest) (*brief.Check
 		err = p.recordCheck(ctx, answer)
 	}
 	return answer, err
+}
+
+// SARIF gives a check's answer the form that code hosts read.
+func (p *Project) SARIF(answer *brief.Check) brief.SARIF {
+	log := brief.SARIF{Check: answer, Version: Version()}
+	if p.Repo != nil {
+		folder, _ := filepath.Rel(p.Repo.Top, p.Root)
+		log.Folder = filepath.ToSlash(folder)
+	}
+	return log
 }
 
 func (p *Project) changedSince(ctx context.Context, ref string) (base string, changed []string, err error) {

@@ -3,6 +3,7 @@ package brief
 import (
 	"fmt"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func (a *Check) Text() string {
 	if a.Blocked() || a.Base == "" {
 		verdict = Count(len(a.Findings)-notices, "finding")
 	}
-	if verdict += " in " + Count(a.Files, "file"); a.Base != "" {
+	if verdict += " in " + Count(a.Files, "source file"); a.Base != "" {
 		verdict += fmt.Sprintf(" changed since %.8s", a.Base)
 	}
 	if notices > 0 {
@@ -50,6 +51,8 @@ func (a *Check) Text() string {
 type SARIF struct {
 	*Check
 	Version string `json:"-"`
+	// Folder is the root's place in the work tree. Code hosts look for a finding's file from the top.
+	Folder string `json:"-"`
 }
 
 // Text implements Answer.
@@ -68,7 +71,7 @@ func (a SARIF) Text() string {
 	// SARIF reads brackets as links and braces as placeholders.
 	plain := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 	for _, f := range a.Findings {
-		place := object{"artifactLocation": object{"uri": (&url.URL{Path: f.Path}).String(), "uriBaseId": "%SRCROOT%"}, "region": object{"startLine": max(f.Line, 1)}}
+		place := object{"artifactLocation": object{"uri": (&url.URL{Path: path.Join(a.Folder, f.Path)}).String(), "uriBaseId": "%SRCROOT%"}, "region": object{"startLine": max(f.Line, 1)}}
 		results = append(results, object{
 			"ruleId": f.Rule, "ruleIndex": slices.Index(check.Rules, f.Rule), "level": strings.Replace(f.Severity, check.Notice, "note", 1),
 			"message": object{"text": plain.Replace(f.Message)}, "locations": []object{{"physicalLocation": place}},

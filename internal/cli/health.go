@@ -63,7 +63,7 @@ func (d *door) checkCommand() *cobra.Command {
 	return d.writing(cmd, func(ctx context.Context, p *app.Project, _ []string) (brief.Answer, error) {
 		answer, err := p.Check(ctx, request)
 		if format == "sarif" {
-			return brief.SARIF{Check: answer, Version: app.Version()}, err
+			return p.SARIF(answer), err
 		}
 		return answer, err
 	})

@@ -168,8 +168,11 @@ func (c checkout) checkMergeable(run *runs.Run) error {
 		return fmt.Errorf("the run stopped inside an iteration that was never verified; finish it with cairn cook --resume %s, or use git merge %s", run.SessionID, run.Branch)
 	}
 	changes, err := c.changes(false)
-	if c.merging() || slices.ContainsFunc(changes, func(c change) bool { return !c.untracked }) {
-		return errors.New("the checkout has uncommitted changes or a merge under way; commit or stash first")
+	if c.merging() {
+		return errors.New("the checkout has a merge under way; finish or abort it first")
+	}
+	if at := slices.IndexFunc(changes, func(c change) bool { return !c.untracked }); at >= 0 {
+		return fmt.Errorf("the checkout has uncommitted changes, as in %s; commit or stash first", brief.Path(changes[at].path))
 	}
 	return err
 }
