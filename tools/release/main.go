@@ -32,7 +32,7 @@ func main() {
 }
 
 func release(version, out string) (archive string, err error) {
-	if version == "" || strings.Trim(version, "0123456789abcdefghijklmnopqrstuvwxyz.+-") != "" {
+	if version == "" || strings.Trim(strings.ToLower(version), "0123456789abcdefghijklmnopqrstuvwxyz.+-") != "" {
 		return "", fmt.Errorf("the version %q is not like 1.2.3", version)
 	}
 	stage, err := os.MkdirTemp("", "cairn-release-")
@@ -73,7 +73,7 @@ func assemble(dir, version string) error {
 		root.GenBashCompletionFileV2(in("completions/cairn.bash"), true), root.GenZshCompletionFile(in("completions/_cairn")),
 		root.GenFishCompletionFile(in("completions/cairn.fish"), true), root.GenPowerShellCompletionFileWithDesc(in("completions/cairn.ps1")),
 		doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "Cairn " + version, Manual: "Cairn"}, in("man/man1")),
-		os.CopyFS(in("docs"), os.DirFS("docs")), copyFiles(dir, "README.md", "LICENSE", "SECURITY.md"), copyLicences(in("licenses")),
+		os.CopyFS(in("docs"), os.DirFS("docs")), copyFiles(dir, "README.md", "ARCHITECTURE.md", "CONTRIBUTING.md", "SECURITY.md", "LICENSE"), copyLicences(in("licenses")),
 	)
 }
 
@@ -90,10 +90,12 @@ func copyFiles(dir string, files ...string) error {
 	return nil
 }
 
-// copyLicences carries the notice of each module that is linked in, as their licences ask.
+// copyLicences carries the notice of Go and of each module that is linked in, as their licences ask.
 func copyLicences(dir string) error {
 	modules, err := goTool("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./cmd/cairn")
-	for line := range strings.Lines(modules) {
+	goRoot, unknown := goTool("env", "GOROOT")
+	err = errors.Join(err, unknown)
+	for line := range strings.Lines(modules + "go " + goRoot) {
 		module, source, _ := strings.Cut(strings.TrimSpace(line), " ")
 		files, _ := filepath.Glob(filepath.Join(source, "[Ll][Ii][Cc][Ee][Nn]*"))
 		err = errors.Join(err, copyFiles(filepath.Join(dir, module), files...))
