@@ -246,6 +246,28 @@ func TestExamplesInTheDocsRun(t *testing.T) {
 	}
 }
 
+// A YAML example is a workflow, a .cairn.yml, or GitHub's own, which starts with "on".
+func TestSettingsInTheDocsAreAccepted(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, block := range strings.Split(string(text), "```yaml\n")[1:] {
+			example, _, _ := strings.Cut(block, "```")
+			switch p := newShop(t); {
+			case strings.Contains(example, "\nsteps:"):
+				p.write("workflow.yml", example)
+				p.cairn("cook", "workflow.yml", "--dry-run", "--agent-command", "git")
+			case !strings.HasPrefix(example, "on:"):
+				p.write(".cairn.yml", example)
+				p.cairn("sync")
+			}
+		}
+	}
+}
+
 func (p project) runExample(line string) {
 	line, _, _ = strings.Cut(line, " #")
 	args, err := shellquote.Split(line)
