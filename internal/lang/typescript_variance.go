@@ -44,5 +44,5 @@ func isTypeParameter(text string) bool {
 		return false
 	}
 	rest = strings.TrimLeft(rest, " \t\r\n")
-	return rest != "" && strings.Contains(",=>", rest[:1]) && !strings.HasPrefix(rest, "==") || strings.HasPrefix(rest, "extends ")
+	return rest != "" && strings.ContainsAny(rest[:1], ",=>") && !strings.HasPrefix(rest, "==") || strings.HasPrefix(rest, "extends ")
 }
