@@ -22,6 +22,7 @@ func (m memoryFiles) Paths() iter.Seq[string] { return slices.Values(slices.Sort
 func (m memoryFiles) Text(file string) []byte { return []byte(m[file]) }
 
 func TestScriptLayouts(t *testing.T) {
+	const ownCondition = `{"compilerOptions": {"customConditions": ["source"]}}`
 	for name, c := range map[string]struct {
 		files           memoryFiles
 		specifier, want string
@@ -59,6 +60,15 @@ func TestScriptLayouts(t *testing.T) {
 		"a member under an alias": {memoryFiles{
 			"package.json": `{"workspaces": ["x"], "dependencies": {"y": "workspace:@a/x@*"}}`, "x/package.json": `{"name": "@a/x"}`,
 		}, "y", "x/index.js"},
+		"the config's own condition first": {memoryFiles{
+			"tsconfig.json": ownCondition, "package.json": `{"name": "x", "exports": {"import": "./a.js", "source": "./b.ts"}}`, "a.js": "",
+		}, "x", "b.ts"},
+		"exports that lack the config's condition": {memoryFiles{
+			"tsconfig.json": ownCondition, "package.json": `{"name": "x", "exports": {"import": "./a.js"}}`,
+		}, "x", "a.js"},
+		"a path that is not exported, with a condition": {memoryFiles{
+			"tsconfig.json": ownCondition, "package.json": `{"name": "x", "exports": {".": "./a.js"}}`,
+		}, "x/y", ""},
 		"a declaration before its JavaScript": {memoryFiles{"src/x.js": ""}, "./x", "src/x.d.ts"},
 		"JavaScript that is named in full":    {memoryFiles{"src/x.d.ts": ""}, "./x.js", "src/x.js"},
 		"out of the root":                     {memoryFiles{"x.ts": ""}, "../../x", ""},
@@ -85,6 +95,7 @@ func TestPytestPath(t *testing.T) {
 func FuzzManifests(f *testing.F) {
 	f.Add(`{"name": "x", "workspaces": ["**"], "exports": {"./*": ["./*"]}, "extends": "x", "compilerOptions": {"paths": {"*": ["/*"]}}}`, "x/y")
 	f.Add("[package]\nname = \"x\"\n[lib]\npath = \"../..\"\n[dependencies]\nx = { path = \"/\" }", "x")
+	f.Add(`{"name": "x", "imports": {"#a": {"s": null}}, "compilerOptions": {"customConditions": ["s"], "rootDirs": ["a"], "outDir": "a", "moduleSuffixes": [""], "baseUrl": "a"}, "references": [{"path": "a"}]}`, "#a")
 	f.Add("module x\nreplace x => /\n", "x/..")
 	f.Fuzz(func(t *testing.T, manifest, name string) {
 		files := memoryFiles{"a/b.ts": "", "a/b.rs": ""}

@@ -62,14 +62,15 @@ func (s scriptSearch) target(folder string, value jsonValue, filling string) Res
 	} else if entry != "" && entry[0] != '#' && !strings.HasPrefix(entry, "../") && s.packageFolder(path.Join(folder, "package.json"), entry) == "" {
 		return Result{} // "imports" may name another package
 	}
-	var options []jsonValue
-	for _, condition := range s.options.conditions {
-		options = append(options, value.get(condition))
-	}
+	var own, others []jsonValue
 	for _, m := range value.members {
-		options = append(options, m.value)
+		if slices.Contains(s.options.conditions, m.name) {
+			own = append(own, m.value)
+		} else {
+			others = append(others, m.value)
+		}
 	}
-	for _, option := range append(options, value.items...) {
+	for _, option := range slices.Concat(own, others, value.items) {
 		if result := s.target(folder, option, filling); !result.Missing {
 			return result
 		}
