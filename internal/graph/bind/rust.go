@@ -21,20 +21,25 @@ func rustDialect() *dialect {
 }
 
 func (b *Binder) rustPath(u *unit, i *lang.Import, visit func(thing)) thing {
-	if first, rest, _ := strings.Cut(i.Path, "."); i.Kind != lang.Submodule {
-		// In "use name::name" and "extern crate name", the first is a crate and not the import itself.
+	if i.Kind != lang.Submodule {
 		within := owner(i.Names[0].Alias)
-		if a, ok := b.inlineAlias(u, within, first); ok && a.from.Kind != lang.Submodule && strings.HasPrefix(a.from.Path+".", first+".") && !b.defined(u, join(within, first)).found() {
-			crate := rustOutermost(b, u, first)
-			visit(crate)
-			return b.walk(u, crate, rest, visit)
-		}
-		return b.once(search{u, "use " + within, i.Path}, func() thing { return b.follow(u, within, lang.Expr(i.Path), visit) })
+		return b.once(search{u, "use " + within, i.Path}, func() thing { return b.rustUse(u, within, i.Path, visit) })
 	}
 	parent, _ := b.rustParent(u.path)
 	t := b.moduleAt(b.resolver.RustModule(u.path, i.Path, parent == ""))
 	visit(t)
 	return t
+}
+
+func (b *Binder) rustUse(u *unit, within, route string, visit func(thing)) thing {
+	first, rest, _ := strings.Cut(route, ".")
+	// In "use name::name" and "extern crate name", the first is a crate and not the import itself.
+	if a, ok := b.inlineAlias(u, within, first); ok && a.from.Kind != lang.Submodule && strings.HasPrefix(a.from.Path+".", first+".") && !b.defined(u, join(within, first)).found() {
+		crate := rustOutermost(b, u, first)
+		visit(crate)
+		return b.walk(u, crate, rest, visit)
+	}
+	return b.follow(u, within, lang.Expr(route), visit)
 }
 
 func rustShared(b *Binder, u *unit, name string) thing {
