@@ -23,7 +23,7 @@ type Earlier struct {
 
 // EarlierEdges resolves files as they used to be, among the rest as they are, and returns their dependencies.
 func EarlierEdges(x *index.Index, earlier Earlier) (edges []Edge, err error) {
-	binder := bind.New(overlay{newProject(x), earlier})
+	binder := bind.New(newOverlay(newProject(x), earlier))
 	for _, path := range slices.Sorted(maps.Keys(earlier.Facts)) {
 		links, err := binder.Links(path)
 		if err != nil {
@@ -52,7 +52,7 @@ func formerUsers(x *index.Index, earlier Earlier) (map[string][]string, error) {
 		}
 	}
 	watchers, err := x.Watchers(keys)
-	binder, users := bind.New(overlay{now, earlier}), map[string][]string{}
+	binder, users := bind.New(newOverlay(now, earlier)), map[string][]string{}
 	for i := 0; err == nil && i < len(watchers); i++ {
 		var links index.Links
 		links, err = binder.Links(watchers[i])
@@ -67,6 +67,18 @@ func formerUsers(x *index.Index, earlier Earlier) (map[string][]string, error) {
 type overlay struct {
 	project
 	earlier Earlier
+	// members holds the earlier files by their scope.
+	members map[string][]bind.Member
+}
+
+func newOverlay(now project, earlier Earlier) overlay {
+	o := overlay{now, earlier, map[string][]bind.Member{}}
+	for file, facts := range earlier.Facts {
+		if member, ok := bind.MemberOf(file, facts); ok {
+			o.members[member.Scope] = append(o.members[member.Scope], member)
+		}
+	}
+	return o
 }
 
 func (o overlay) Has(file string) bool {
@@ -114,11 +126,7 @@ func (o overlay) Facts(file string, sections lang.Sections) (*lang.Facts, error)
 func (o overlay) Members(scope string) ([]bind.Member, error) {
 	members, err := o.project.Members(scope)
 	members = slices.DeleteFunc(members, func(m bind.Member) bool { _, changed := o.earlier.Texts[m.Path]; return changed })
-	for file, facts := range o.earlier.Facts {
-		if member, ok := bind.MemberOf(file, facts); ok && member.Scope == scope {
-			members = append(members, member)
-		}
-	}
+	members = append(members, o.members[scope]...)
 	slices.SortFunc(members, func(a, b bind.Member) int { return strings.Compare(a.Path, b.Path) })
 	return members, err
 }
