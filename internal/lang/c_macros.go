@@ -5,21 +5,14 @@ import "strings"
 // hideMacros blanks the macros that most often derail the parser: the one in "class EXPORT Name {",
 // and a line such as "LIB_BEGIN_NAMESPACE" or "Q_OBJECT".
 func hideMacros(text string) string {
-	var hidden []byte
-	at := 0
+	p, at := patch{text: text}, 0
 	for line := range strings.Lines(text) {
 		if macro := strayMacro(line); macro != "" {
-			if hidden == nil {
-				hidden = []byte(text)
-			}
-			copy(hidden[at+strings.Index(line, macro):], strings.Repeat(" ", len(macro)))
+			p.blank(at+strings.Index(line, macro), len(macro))
 		}
 		at += len(line)
 	}
-	if hidden == nil {
-		return text
-	}
-	return string(hidden)
+	return p.String()
 }
 
 func strayMacro(line string) string {

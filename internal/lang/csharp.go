@@ -11,6 +11,7 @@ var csharp = &table{
 	wrappers:    []string{"variable_declaration", "field_declaration"},
 	keywords:    "class=class interface=interface enum=enum struct=type public=method protected=method private=method void=method",
 	exported:    csharpExported,
+	prepare:     func(text string) string { return hideEmptyCollections(hideConditions(text)) },
 	finish:      settleNamespaces,
 }
 

@@ -9,8 +9,8 @@ import (
 // TypeScript's grammar extends JavaScript's, so one set of rules serves all three.
 var (
 	javascript = scriptTable(syntax.JavaScript, nil)
-	typescript = scriptTable(syntax.TypeScript, hideVariance)
-	tsx        = scriptTable(syntax.TSX, hideVariance)
+	typescript = scriptTable(syntax.TypeScript, func(text string) string { return separateSignatures(hideNewerTypeScript(text)) })
+	tsx        = scriptTable(syntax.TSX, hideNewerTypeScript)
 )
 
 func scriptTable(grammar func() *syntax.Grammar, prepare func(string) string) *table {

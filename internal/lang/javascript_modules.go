@@ -52,7 +52,7 @@ func scriptExport(w *walker, n node) route {
 		} else if n.Has("*") {
 			names = []Binding{{Name: Everything}}
 		}
-		typeOnly := allTypes || strings.HasPrefix(n.Text(), "export type")
+		typeOnly := allTypes || strings.HasPrefix(w.text[n.Start():], "export type")
 		w.addImport(Import{Path: stringValue(source), Kind: Reexport, TypeOnly: typeOnly, Names: names}, span{n.Start(), n.End()})
 	case declaration.Exists():
 		w.exportDeclaration(n)

@@ -6,7 +6,7 @@ import "cairn/internal/lang/syntax"
 var kotlin = &table{
 	grammar:            syntax.Kotlin,
 	rules:              kotlinRules,
-	prepare:            joinHeaders,
+	prepare:            func(text string) string { return joinHeaders(hideNewerKotlin(text)) },
 	comments:           "line_comment multiline_comment",
 	literals:           "string_literal character_literal",
 	optionalSemicolons: true,

@@ -40,3 +40,21 @@ func joinHeaders(text string) string {
 	}
 	return text
 }
+
+// hideNewerKotlin blanks what the grammar predates: the "fun" of "fun interface", a comma before "]" or "->",
+// and the "actual" of a constructor's property.
+func hideNewerKotlin(text string) string {
+	p := patch{text: text}
+	for at := range p.find("fun interface ") {
+		p.blank(at, len("fun"))
+	}
+	for at := range p.find(",") {
+		if after := strings.TrimLeft(text[at+1:], blanks); strings.HasPrefix(after, "]") || strings.HasPrefix(after, "->") {
+			p.blank(at, 1)
+		}
+	}
+	for at := range p.find(" actual va") {
+		p.blank(at, len(" actual"))
+	}
+	return p.String()
+}

@@ -1,0 +1,40 @@
+package lang
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestSyntaxThatTheGrammarsLack(t *testing.T) {
+	for _, c := range []struct{ file, text, want string }{
+		{"overloads.ts", "export const map: {\n  (a: 1): Box<1>\n  /** Two. */\n  <A>(a: A): void\n  // Three.\n  <\n    B\n  >(b: B): B[]\n\t<C>(c: C): C\n} = make()\nfunction last() {}\n", "map:1-10 last:11-11"},
+		{"continued.ts", "const id =\n  <A>(a: A) => a\nconst make = () =>\n  <A>(a: A) => a\nfunction pair\n  <A>(a: A) {}\n", "id:1-2 make:3-4 pair:5-6"},
+		{"types.ts", "export type * from './a'\nexport type * as b from './b'\nfunction last() {}\n", "last:3-3"},
+		{"Job.kt", "fun interface Job {\n  fun run()\n}\n", "Job:1-3 Job.run:2-2"},
+		{"Commas.kt", "@Tables(all = [\n  A::class,\n])\nclass Db\nfun f(x: Int) = when (x) {\n  1,\n  -> 2\n  else -> 3\n}\n", "Db:4-4 f:5-9"},
+		{"Actual.kt", "actual class Stop(\n  internal actual val job: Job\n) {\n  fun go() {}\n}\n", "Stop:1-5 Stop.go:4-4"},
+		{"Empty.cs", "class A {\n  int[] a = [];\n  int[] B() => F([], new int[] { 1 });\n}\n", "A:1-4 A.B:3-3"},
+		{"Bases.cs", "class A : B\n#if X\n  , C\n#else\n  , D\n#endif\n{\n  void M() {}\n}\n", "A:1-9 A.M:8-8"},
+		{"Headers.cs", "class A {\n#if X\n  void New() {\n#else\n  void Old() {\n#endif\n  }\n}\n", "A:1-8 A.New:3-7"},
+		{"Else.cs", "class A {\n  void M() {\n    if (a) {}\n#if X\n    else if (b) {}\n#endif\n    else {}\n  }\n}\n", "A:1-9 A.M:2-8"},
+		{"Whole.cs", "/*\n Prose\n*/\n#if X\nclass New {}\n#else\nclass Old {}\n#endif\n", "New:5-5 Old:7-7"},
+	} {
+		facts, err := Parse(c.file, []byte(c.text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, s := range facts.Symbols {
+			got = append(got, fmt.Sprintf("%s:%d-%d", s.Name, s.Line, s.EndLine))
+		}
+		if facts.Partial || strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %v, partial %v; want %s", c.file, got, facts.Partial, c.want)
+		}
+		for _, i := range facts.Imports {
+			if !i.TypeOnly {
+				t.Errorf("%s: the export of %s is not type-only", c.file, i.Path)
+			}
+		}
+	}
+}
