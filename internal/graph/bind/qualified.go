@@ -67,14 +67,14 @@ func inOwnPackage(b *Binder, u *unit, name string) (found thing) {
 }
 
 // inPackage takes the closest file where several modules of a build define the same name. Where
-// none is closest there is no telling. The parts of a C# class, and the platforms' versions of a
-// Kotlin one, are twins.
+// none is closest there is no telling. The parts of a C# class, the platforms' versions of a
+// Kotlin one, and the overloads of a Kotlin function are twins.
 func (b *Binder) inPackage(viewer *unit, pkg, name string) thing {
 	scope := viewer.dialect.family + ":" + pkg
 	files := paths(append(b.definers(scope, name), b.scope(mixedScope).holders(resolve.NameKey(scope, name))...))
 	files = slices.DeleteFunc(files, func(file string) bool { return isBuiltApart(viewer.path, file) })
 	if !slices.ContainsFunc(files, isPlatformKotlin) {
-		if files = resolve.Closest(viewer.path, files); len(files) > 1 && !viewer.dialect.scattered {
+		if files = resolve.Closest(viewer.path, files); len(files) > 1 && !viewer.dialect.scattered && !areOverloads(files) {
 			return thing{}
 		}
 	}
@@ -95,6 +95,11 @@ func isBuiltApart(viewer, file string) bool {
 	isMain := own == "src" || own == "lib" || own == "app" || own == "main" || strings.HasSuffix(own, "Main")
 	isTest := other == "test" || other == "tests" || strings.HasSuffix(other, "Test")
 	return isMain && isTest || strings.Contains(viewer, "src/main/") && !strings.Contains(viewer, "src/test/") && strings.Contains(file, "src/test/")
+}
+
+// areOverloads reports whether files that define one name are Kotlin of one folder, and so of one module.
+func areOverloads(files []string) bool {
+	return !slices.ContainsFunc(files, func(file string) bool { return path.Ext(file) != ".kt" || path.Dir(file) != path.Dir(files[0]) })
 }
 
 func isPlatformKotlin(file string) bool { return strings.Contains(file, "Main/kotlin/") }
