@@ -46,7 +46,7 @@ func (p *Project) survey(found *brief.Findings, request ContextRequest, top stri
 		}
 		found.Folders = append(found.Folders, brief.Folder{
 			Path: module.Path, Role: module.Role(), Purpose: layout.Purpose(p.index, module.Path, p.text),
-			Files: len(module.Files), Lines: module.SourceLines, Symbols: usedSymbols(symbols, mainSymbols),
+			Files: len(module.Files), Lines: module.SourceLines, Symbols: usedSymbols(layout.DistinctNames(symbols), mainSymbols),
 		})
 		files = append(files, module.Files...)
 		types = append(types, slices.DeleteFunc(symbols, func(s layout.Used) bool { return !s.Kind.IsType() })...)

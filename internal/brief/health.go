@@ -33,6 +33,9 @@ func summaryText(s health.Summary) string {
 	if s.Coverage != nil {
 		tests = fmt.Sprintf("%.1f%% of lines covered; %s below %d%% or out of the tests' reach", *s.Coverage, Count(s.Gaps, "file"), health.LowCoverage)
 	}
+	if s.Unjudged > 0 {
+		tests += "; unknown for " + Count(s.Unjudged, "file") + " in a language without edges"
+	}
 	return fmt.Sprintf("source: %s, %s of code, %s\ndebt: %s, %s, %s, %s\nstructure: %s, %s, %s\ntests: %s\n",
 		Count(s.Files, "file"), Count(s.Lines, "line"), Count(s.Functions, "function"),
 		Count(s.Complex, "complex function"), Count(s.Duplicates, "duplicate"), Count(s.Hotspots, "hotspot"), Count(s.Markers, "TODO-style marker"),

@@ -102,7 +102,7 @@ func (p project) Text(file string) []byte { return p.Index.Text(p.File(file)) }
 
 func (p project) Facts(path string, sections lang.Sections) (*lang.Facts, error) {
 	file := p.File(path)
-	if file == nil || !isBound(file) {
+	if file == nil || !HasEdges(file) {
 		return nil, nil
 	}
 	p.database.Lock()
@@ -114,4 +114,5 @@ func (p project) Facts(path string, sections lang.Sections) (*lang.Facts, error)
 	return lang.DecodeSections(data, sections)
 }
 
-func isBound(file *index.File) bool { return file.Parsed && bind.Supports(file.Language) }
+// HasEdges reports whether a file is parsed, in a language whose imports and references are followed.
+func HasEdges(file *index.File) bool { return file.Parsed && bind.Supports(file.Language) }

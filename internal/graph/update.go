@@ -85,7 +85,7 @@ func inParallel(paths []string, newWorker func() func(path string) error) error 
 func (u updater) linker() func(path string) error {
 	binder := bind.New(u.project)
 	return func(path string) error {
-		if file := u.File(path); file == nil || !isBound(file) {
+		if file := u.File(path); file == nil || !HasEdges(file) {
 			return nil
 		}
 		links, err := binder.Links(path)

@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"cairn/internal/graph"
+	"cairn/internal/index"
 )
 
 // isBuildScript reports whether a file builds or maintains the project. Nobody expects a test to import it.
@@ -26,4 +29,6 @@ func isBuildScript(file string) bool {
 }
 
 // seemsUntested is the estimate for a file that is in no report.
-func seemsUntested(file string, isReached bool) bool { return !isReached && !isBuildScript(file) }
+func seemsUntested(file *index.File, isReached bool) bool {
+	return !isReached && graph.HasEdges(file) && !isBuildScript(file.Path)
+}

@@ -7,6 +7,7 @@ import (
 
 	"cairn/internal/config"
 	"cairn/internal/history"
+	"cairn/internal/index"
 	"cairn/internal/lang"
 )
 
@@ -122,18 +123,18 @@ func (p *Project) Risk(file *File) float64 {
 
 // Risks names what is risky about a file.
 func (p *Project) Risks(file *File) []string {
-	return risks(p.churn, file.Path, file.Facts, p.Settings.Health, file.Percent(), file.Reached, file.InCycle)
+	return risks(p.churn, file.File, file.Facts, p.Settings.Health, file.Percent(), file.Reached, file.InCycle)
 }
 
-func risks(churn Churn, path string, facts *lang.Facts, limits config.Health, covered *float64, isReached, inCycle bool) (named []string) {
-	if churn.isHotspot(path, facts, limits) {
-		named = append(named, fmt.Sprintf("hotspot (%d changes in a year, complexity %d)", churn.Changes(path), Complexity(facts)))
+func risks(churn Churn, file *index.File, facts *lang.Facts, limits config.Health, covered *float64, isReached, inCycle bool) (named []string) {
+	if churn.isHotspot(file.Path, facts, limits) {
+		named = append(named, fmt.Sprintf("hotspot (%d changes in a year, complexity %d)", churn.Changes(file.Path), Complexity(facts)))
 	}
 	switch {
 	case len(facts.Functions) == 0:
 	case covered != nil && *covered < LowCoverage:
 		named = append(named, fmt.Sprintf("untested (%.0f%% covered)", *covered))
-	case covered == nil && seemsUntested(path, isReached):
+	case covered == nil && seemsUntested(file, isReached):
 		named = append(named, "untested (no test reaches it)")
 	}
 	if inCycle {

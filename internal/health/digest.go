@@ -95,7 +95,7 @@ func (d *Digest) Risks(x *index.Index, path string, churn Churn, covered []byte,
 		}
 		DropTests(facts)
 	}
-	return risks(churn, path, facts, settings, percent, d.has(path, reached), d.has(path, cyclic)), nil
+	return risks(churn, file, facts, settings, percent, d.has(path, reached), d.has(path, cyclic)), nil
 }
 
 func versionKey(file *index.File) uint64 { return keyOf(file.Path) ^ file.Hash>>8 }

@@ -1,5 +1,7 @@
 package health
 
+import "cairn/internal/graph"
+
 // Summary counts what an analysis found.
 type Summary struct {
 	Files     int `json:"files"`
@@ -18,6 +20,8 @@ type Summary struct {
 	Coverage *float64 `json:"coverage"`
 	// Gaps counts the files with too few tests.
 	Gaps int `json:"untested_files"`
+	// Unjudged counts those that are in no report, and in a language without edges.
+	Unjudged int `json:"unjudged_files"`
 }
 
 // Summarize counts.
@@ -27,6 +31,9 @@ func (p *Project) Summarize(violations []Violation, debts []Debt) Summary {
 		s.Lines, s.Functions, s.Markers = s.Lines+file.Facts.CodeLines, s.Functions+len(file.Facts.Functions), s.Markers+len(file.Facts.Markers)
 		if file.IsGap() {
 			s.Gaps++
+		}
+		if file.Percent() == nil && !graph.HasEdges(file.File) {
+			s.Unjudged++
 		}
 		if p.churn.isHotspot(file.Path, file.Facts, p.Settings.Health) {
 			s.Hotspots++

@@ -96,7 +96,7 @@ func (f *File) gap() float64 {
 	if percent := f.Percent(); percent != nil {
 		return 1 - *percent/100
 	}
-	if !seemsUntested(f.Path, f.Reached) || len(f.Facts.Functions) == 0 {
+	if !seemsUntested(f.File, f.Reached) || len(f.Facts.Functions) == 0 {
 		return 0
 	}
 	return 1
@@ -119,7 +119,7 @@ func (f *File) Named() []lang.Measure {
 func (f *File) Untested() []lang.Measure {
 	return slices.DeleteFunc(f.Named(), func(m lang.Measure) bool {
 		if f.Coverage == nil {
-			return !seemsUntested(f.Path, f.Reached)
+			return !seemsUntested(f.File, f.Reached)
 		}
 		covered, total := f.Covered(m)
 		return covered > 0 || total == 0

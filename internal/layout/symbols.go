@@ -63,6 +63,16 @@ func MainSymbols(x *index.Index, files []*index.File, counts func(user *index.Fi
 	return found, nil
 }
 
+// DistinctNames keeps the first symbol of each name: overloads and the parts of a class say nothing more.
+func DistinctNames(symbols []Used) []Used {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(symbols), func(s Used) bool {
+		repeated := seen[s.Name]
+		seen[s.Name] = true
+		return repeated
+	})
+}
+
 func nameUsers(x *index.Index, file *index.File, counts func(*index.File) bool) (map[string]int, error) {
 	edges, err := x.EdgesTo(file.Path)
 	users := map[string]int{}
