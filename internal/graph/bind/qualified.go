@@ -73,12 +73,27 @@ func (b *Binder) inPackage(viewer *unit, pkg, name string) thing {
 	scope := viewer.dialect.family + ":" + pkg
 	files := paths(append(b.definers(scope, name), b.scope(mixedScope).holders(resolve.NameKey(scope, name))...))
 	files = slices.DeleteFunc(files, func(file string) bool { return isBuiltApart(viewer.path, file) })
+	if len(files) > 1 {
+		files = withoutCopies(viewer.path, files)
+	}
 	if !slices.ContainsFunc(files, isPlatformKotlin) {
 		if files = resolve.Closest(viewer.path, files); len(files) > 1 && !viewer.dialect.scattered && !areOverloads(files) {
 			return thing{}
 		}
 	}
 	return b.definedIn(files, name)
+}
+
+// withoutCopies leaves out the files in folders of fixtures or vendored code that the viewer is not in, if others remain.
+func withoutCopies(viewer string, files []string) []string {
+	originals := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		folders := strings.Split(strings.ToLower(file), "/")[resolve.Nearness(viewer, file):]
+		return slices.Contains(folders, "fixtures") || slices.Contains(folders, "vendor")
+	})
+	if len(originals) == 0 {
+		return files
+	}
+	return originals
 }
 
 // isBuiltApart reports whether a file is among tests that the viewer, as main code, is built without.

@@ -7,8 +7,9 @@ import (
 )
 
 // Include resolves C's #include. The compiler's search path is unknown, so a header is found by
-// the end of its path, and only if one candidate is closer than the rest. A bare <name> must lie
-// right in a folder called include or at the root: else <string.h> could mean anybody's.
+// the end of its path, and only if one candidate is closer than the rest, or of the closest is
+// alone in a folder called include. A bare <name> must lie right in such a folder or at the root:
+// else <string.h> could mean anybody's.
 func (r *Resolver) Include(from, header string, angled bool) Result {
 	folder, topic := path.Dir(from), "quoted include"
 	if angled {
@@ -19,14 +20,29 @@ func (r *Resolver) Include(from, header string, angled bool) Result {
 			return Result{File: beside}
 		}
 		if strings.HasPrefix(header, "../") {
-			return Result{Missing: true}
+			return r.includeAbove(from, header)
 		}
-		return only(from, slices.DeleteFunc(r.endingIn(path.Clean(header)), func(file string) bool {
-			root := path.Base(strings.TrimSuffix(file, header))
-			system := !strings.Contains(header, "/") || strings.HasPrefix(header, "sys/")
-			return angled && system && root != "include" && root != "."
+		rootOf := func(file string) string { return path.Base(strings.TrimSuffix(file, header)) }
+		system := angled && (!strings.Contains(header, "/") || strings.HasPrefix(header, "sys/"))
+		files := Closest(from, slices.DeleteFunc(r.endingIn(path.Clean(header)), func(file string) bool {
+			return system && rootOf(file) != "include" && rootOf(file) != "."
 		}))
+		if public := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return rootOf(file) != "include" }); len(public) == 1 {
+			files = public
+		}
+		return only(from, files)
 	})
+}
+
+// includeAbove finds a path that climbs out of some folder of the search path. A bare name says too little.
+func (r *Resolver) includeAbove(from, header string) Result {
+	for header = path.Clean(header); strings.HasPrefix(header, "../"); {
+		header = header[len("../"):]
+	}
+	if !strings.Contains(header, "/") {
+		return Result{Missing: true}
+	}
+	return found(only(from, r.endingIn(header)).File)
 }
 
 // Ruby resolves require_relative, or require through the usual load path.

@@ -135,6 +135,6 @@ func (r *Resolver) RustModule(from, name string, isRoot bool) Result {
 	if path.Base(from) != "mod.rs" && !isRoot {
 		folder = strings.TrimSuffix(from, ".rs")
 	}
-	base := path.Join(folder, strings.ReplaceAll(name, ".", "/"))
+	base := path.Join(folder, strings.ReplaceAll(strings.ReplaceAll(name, "r#", ""), ".", "/"))
 	return found(r.firstFile(base+".rs", path.Join(base, "mod.rs")))
 }
