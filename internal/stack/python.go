@@ -63,6 +63,7 @@ func (d *detector) requirements(text []byte) error {
 		key, value, _ := strings.Cut(line, "=")
 		switch key = strings.TrimSpace(key); {
 		case key == "python_requires":
+			value, _, _ = strings.Cut(value, "#")
 			d.toolchain("python", strings.Trim(value, ` "',`))
 		case key == "[tool:pytest]":
 			d.commands("", "pytest")

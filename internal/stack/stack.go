@@ -85,6 +85,10 @@ func readerOf(name string) func(*detector, []byte) error {
 		return (*detector).gradleSettings
 	case "composer.json":
 		return (*detector).composer
+	case "phpunit.xml", "phpunit.xml.dist":
+		return command("", "vendor/bin/phpunit")
+	case ".rspec":
+		return command("", "bundle exec rspec")
 	case "Makefile", "GNUmakefile":
 		return (*detector).makefile
 	case "CMakeLists.txt":
@@ -102,8 +106,11 @@ func readerOf(name string) func(*detector, []byte) error {
 	case "rust-toolchain.toml":
 		return (*detector).rustToolchain
 	}
-	if strings.HasSuffix(name, ".csproj") {
+	switch path.Ext(name) {
+	case ".csproj":
 		return (*detector).dotnet
+	case ".sln", ".slnx":
+		return command("dotnet build", "dotnet test")
 	}
 	return nil
 }

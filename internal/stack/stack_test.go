@@ -39,6 +39,9 @@ func TestDetect(t *testing.T) {
 			"pom.xml": `<?xml version="1.0" encoding="ISO-8859-1"?><project><parent><groupId>org.springframework.boot</groupId></parent><artifactId>app</artifactId>` +
 				"<modules><module>core</module></modules><properties><java.version>17</java.version></properties></project>",
 		},
+		"folder [] [] map[python:>=3.9] [] [dotnet build] [bundle exec rspec dotnet test vendor/bin/phpunit] []": {
+			"A.sln": "", "src/A/A.csproj": "<Project/>", ".rspec": "", "phpunit.xml.dist": "", "setup.py": `python_requires=">=3.9",  # the oldest`,
+		},
 		"folder [] [api] map[] [] [cd ./api && go build ./...] [cd ./api && go test ./...] [web/package.json]": {
 			"api/go.mod": "module x", "web/package.json": "{", "a;b/Package.swift": "",
 		},
