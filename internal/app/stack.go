@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/internal/brief"
 	"cairn/internal/index"
 	"cairn/internal/pack"
 	"cairn/internal/scan"
@@ -32,6 +33,12 @@ func (p *Project) deriveStack(changes *index.Changes) error {
 		files = append(files, entry)
 	}
 	found := stack.Detect(filepath.Base(p.Root), files, func(path string) []byte { return p.text(p.index.File(path)) })
+	// The overview lists them all; this is for the one who has just broken one.
+	for _, manifest := range found.Unreadable {
+		if changes.Everything && !strings.Contains(manifest, "/") || slices.Contains(changes.Added, manifest) || slices.Contains(changes.Modified, manifest) {
+			p.notify("%s cannot be parsed, so the project's name, members and commands may be wrong; mend its syntax", brief.Path(manifest))
+		}
+	}
 	data, err := json.Marshal(found)
 	if err != nil {
 		return err
