@@ -56,6 +56,8 @@ func (r *Resolver) pythonAbsolute(folder, below string) Result {
 	var namespace Result
 	for _, root := range roots {
 		switch first := r.pythonModule(path.Join(root, top)); {
+		case first.File != "" && below != top && !strings.HasPrefix(path.Base(first.File), "__init__."):
+			// A plain module has no submodules: it only shares its name with a package under another root.
 		case first.File != "":
 			return r.pythonModule(path.Join(root, below))
 		case first.Folder != "" && !standard:

@@ -91,6 +91,19 @@ func TestPytestPath(t *testing.T) {
 	}
 }
 
+func TestNamespacePackageWithAModuleOfItsName(t *testing.T) {
+	r := New(memoryFiles{"src/shop/shop.py": "", "src/shop/cart/__init__.py": "", "src/shop/cart/items.py": "", "src/shop/till.py": ""})
+	for module, want := range map[string]Result{
+		"shop.cart.items": {File: "src/shop/cart/items.py"},
+		"shop.shop":       {File: "src/shop/shop.py"},
+		"shop.plugin.x":   {}, // another distribution's part of the namespace
+	} {
+		if got := r.Python("src/shop/till.py", module); got != want {
+			t.Errorf("%s: got %+v, want %+v", module, got, want)
+		}
+	}
+}
+
 // Whatever a manifest holds, resolving ends, and leads only to the project's files.
 func FuzzManifests(f *testing.F) {
 	f.Add(`{"name": "x", "workspaces": ["**"], "exports": {"./*": ["./*"]}, "extends": "x", "compilerOptions": {"paths": {"*": ["/*"]}}}`, "x/y")
