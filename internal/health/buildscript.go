@@ -15,7 +15,10 @@ func isBuildScript(file string) bool {
 	if len(parts) > 2 && slices.Contains([]string{"packages", "apps", "crates"}, parts[0]) {
 		parts = parts[2:]
 	}
-	if len(parts) > 1 && (parts[0][0] == '.' || slices.Contains([]string{"script", "scripts", "hack", "ci", "buildSrc", "magefiles", "xtask"}, parts[0])) {
+	if len(parts) > 1 && (parts[0][0] == '.' || slices.Contains([]string{"script", "scripts", "hack", "ci", "buildSrc", "build-logic", "magefiles", "xtask"}, parts[0])) {
+		return true
+	}
+	if folder := "/" + path.Dir(file); strings.HasSuffix(folder, "/migrations") || strings.HasSuffix(folder, "/db/migrate") {
 		return true
 	}
 	name := path.Base(file)

@@ -146,7 +146,7 @@ func isTestName(name string) bool { return TestSubject(name) != "" }
 // each language's habit: "cart" for test_cart.py, cart_test.go and cart.spec.ts. It is "" for other files.
 func TestSubject(name string) string {
 	language := Language(name)
-	for _, mark := range [...]string{".test.", ".spec.", "_test.", "_spec.", "-test.", "_unittest.", "_tests.", ".test-d.", ".cy."} {
+	for _, mark := range [...]string{".test.", ".spec.", "_test.", "_spec.", "-test.", "_unittest.", "_tests.", ".test-d.", ".tst.", ".cy."} {
 		if subject, _, found := strings.Cut(name, mark); found && (language != "" || mark[0] == '.') && (mark != "_spec." || language != "go" && language != "python") {
 			return subject
 		}
@@ -177,10 +177,10 @@ func TestSubject(name string) string {
 // inTestFolder spares Go and Python packages named "test" or "testing" below the top, which are
 // mostly libraries that the project ships.
 func inTestFolder(file string) bool {
-	language, depth := Language(file), 0
+	language, depth, above := Language(file), 0, ""
 	for dir := range strings.SplitSeq(Dir(file), "/") {
 		switch dir {
-		case "tests", "Tests", "__tests__", "testdata", "e2e", "fixtures", "__fixtures__", "__mocks__", "__snapshots__", "androidTest", "commonTest":
+		case "tests", "Tests", "__tests__", "testdata", "e2e", "fixtures", "__fixtures__", "__testfixtures__", "testFixtures", "__mocks__", "__snapshots__", "androidTest", "commonTest":
 			return true
 		case "test":
 			if depth == 0 || language != "python" && language != "go" {
@@ -195,11 +195,12 @@ func inTestFolder(file string) bool {
 				return true
 			}
 		default:
-			if strings.HasSuffix(dir, ".Tests") || depth == 0 && (strings.HasSuffix(dir, "_tests") || strings.HasSuffix(dir, "-tests")) {
+			isSourceSet := above == "src" && strings.HasSuffix(dir, "Test") && (language == "kotlin" || language == "java")
+			if isSourceSet || strings.HasSuffix(dir, ".Tests") || depth == 0 && (strings.HasSuffix(dir, "_tests") || strings.HasSuffix(dir, "-tests")) {
 				return true
 			}
 		}
-		depth++
+		depth, above = depth+1, dir
 	}
 	return false
 }

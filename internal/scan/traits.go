@@ -25,19 +25,31 @@ func (t Traits) Foreign() bool { return t&(Vendored|Generated|Minified) != 0 }
 func PathTraits(file string) Traits {
 	var traits Traits
 	inPackage := false // In com/example/app, "example" is only part of a package's name.
-	for dir := range strings.SplitSeq(strings.ToLower(Dir(file)), "/") {
+	folder := strings.ToLower(Dir(file))
+	// Further down, these names are as often the product's own.
+	switch top, _, deeper := strings.Cut(folder, "/"); {
+	case top == "deps" && deeper, top == ".yarn":
+		traits |= Vendored
+	case top == "playground", top == "playgrounds", top == "docs_src":
+		traits |= Example
+	}
+	for dir := range strings.SplitSeq(folder, "/") {
 		switch dir {
 		case "vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty", "extern", "node_modules", "site-packages", "bower_components":
 			traits |= Vendored
-		case "__generated__":
+		case "__generated__", "single_include":
 			traits |= Generated
+		case "dist":
+			if language := Language(file); language == "javascript" || language == "css" {
+				traits |= Generated
+			}
 		case "java", "kotlin", "scala", "com", "org":
 			inPackage = true
 		case "doc":
-			if Language(file) != "go" {
+			if language := Language(file); language != "go" && language != "rust" {
 				traits |= Example
 			}
-		case "example", "examples", "_examples", "samples", "demo", "demos", "docs", "tutorials", "benchmark", "benchmarks", "benches", "bench":
+		case "example", "examples", "_example", "_examples", "samples", "demo", "demos", "docs", "tutorials", "benchmark", "benchmarks", "__benchmarks__", "benches", "bench":
 			if !inPackage {
 				traits |= Example
 			}
