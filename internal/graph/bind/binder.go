@@ -26,6 +26,8 @@ type Binder struct {
 	// entries counts what units holds.
 	entries int
 	scopes  map[string]*scope
+	// reopened caches where a Ruby name leads that several files define: a gem's module is in nearly all.
+	reopened map[string][]string
 	// err is the first failure of the project. Look-ups after it find nothing.
 	err error
 
@@ -43,7 +45,7 @@ const maxCachedEntries = 80_000
 // New makes a Binder.
 func New(project Project) *Binder {
 	return &Binder{
-		project: project, resolver: resolve.New(project),
+		project: project, resolver: resolve.New(project), reopened: map[string][]string{},
 		units: map[string]*unit{}, scopes: map[string]*scope{}, pending: map[search]bool{}, included: map[*unit]map[string]bool{},
 	}
 }

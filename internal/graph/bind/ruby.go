@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/internal/graph/resolve"
 	"cairn/internal/index"
 	"cairn/internal/lang"
 )
@@ -35,15 +36,15 @@ func rubyShared(b *Binder, u *unit, name string) thing {
 	return thing{}
 }
 
-// inRuby prefers, of the files that open a class or module, the one that is named after it.
 func (b *Binder) inRuby(viewer *unit, name string) thing {
-	files := paths(b.definers(viewer.home, name))
-	wanted := strings.ToLower(lastName(name)) + ".rb"
-	named := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		return strings.ReplaceAll(path.Base(file), "_", "") != wanted
-	})
-	if len(named) > 0 {
-		files = named
+	b.resolver.Watch(resolve.NameKey(viewer.home, name))
+	files, known := b.reopened[name]
+	if !known {
+		files = paths(b.definers(viewer.home, name))
+		if len(files) > 1 {
+			files = namedAfter(name, files)
+			b.reopened[name] = files
+		}
 	}
 	if len(files) > 1 {
 		t := b.definedIn(files[:1], name)
@@ -51,6 +52,18 @@ func (b *Binder) inRuby(viewer *unit, name string) thing {
 		return t
 	}
 	return b.definedIn(files, name)
+}
+
+// namedAfter prefers, of the files that open a class or module, those that are named after it.
+func namedAfter(name string, files []string) []string {
+	wanted := strings.ToLower(lastName(name)) + ".rb"
+	named := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return strings.ReplaceAll(path.Base(file), "_", "") != wanted
+	})
+	if len(named) == 0 {
+		return files
+	}
+	return named
 }
 
 func rubyClassify(_ *Binder, _ *unit, t thing, named bool) (index.EdgeType, *lang.Import) {
