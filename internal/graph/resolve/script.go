@@ -75,7 +75,17 @@ func (s scriptSearch) relative(specifier string) string {
 			}
 		}
 	}
-	return ""
+	return s.unbuilt(target)
+}
+
+// unbuilt finds the source of a path in a package's output folder, from which tests often import.
+func (s scriptSearch) unbuilt(target string) string {
+	folder := path.Dir(s.nearest(path.Dir(target), "package.json"))
+	if _, inside := cutFolder(target, cmp.Or(s.scriptOptions(folder).outDir, path.Join(folder, "dist"))); !inside {
+		return ""
+	}
+	entry, _ := cutFolder(target, folder)
+	return s.built(folder, entry)
 }
 
 // cutFolder returns the part of a path below a folder.
