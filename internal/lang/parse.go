@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever the Facts of some text change, so that stored ones are made again.
-const Version = 13
+const Version = 14
 
 // The bounds of one parse.
 const (

@@ -27,7 +27,7 @@ func TestCategorize(t *testing.T) {
 func TestTraits(t *testing.T) {
 	for file, want := range map[string]Traits{
 		"vendor/a.go": Vendored, "examples/a.py": Example, "src/main/java/com/example/A.java": 0, "a.min.js": Minified, "yarn.lock": Generated,
-		"dist/a.js": Generated, "cmd/dist/a.go": 0, "single_include/a/a.hpp": Generated,
+		"dist/a.js": Generated, "cmd/dist/a.go": 0, "single_include/a/a.hpp": Generated, "extras/a_amalgamated.cpp": Generated,
 		"deps/lua/a.c": Vendored, "deps/deps.go": 0, "app/deps/auth/a.py": 0, ".yarn/releases/yarn.cjs": Vendored,
 		"playground/css/a.js": Example, "src/playground/a.js": 0, "docs_src/a.py": Example, "_example/a/main.go": Example, "src/doc/help.rs": 0,
 	} {

@@ -59,6 +59,9 @@ func PathTraits(file string) Traits {
 	if strings.Contains(name, ".min.") || strings.HasSuffix(name, ".js.map") || strings.HasSuffix(name, ".css.map") {
 		traits |= Minified
 	}
+	if strings.Contains(name, "amalgamated.") {
+		traits |= Generated
+	}
 	for _, ending := range [...]string{".lock", "-lock.json", "-lock.yaml", "go.sum", ".pb.go", "_pb2.py", ".pb.h", ".pb.cc", ".snap", ".Designer.cs", ".g.cs"} {
 		if strings.HasSuffix(name, ending) {
 			traits |= Generated
