@@ -48,11 +48,12 @@ func codeBefore(text string) string {
 	for text = text[max(0, len(text)-reach):]; ; {
 		text = strings.TrimRight(text, blanks)
 		line := strings.LastIndexByte(text, '\n') + 1
-		if strings.HasSuffix(text, "*/") && strings.Contains(text, "/*") {
+		switch {
+		case strings.HasSuffix(text, "*/") && strings.Contains(text, "/*"):
 			text = text[:strings.LastIndex(text, "/*")]
-		} else if strings.HasPrefix(strings.TrimLeft(text[line:], blanks), "//") {
+		case strings.HasPrefix(strings.TrimLeft(text[line:], blanks), "//"):
 			text = text[:line]
-		} else {
+		default:
 			return text
 		}
 	}

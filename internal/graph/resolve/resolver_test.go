@@ -41,7 +41,7 @@ func TestScriptLayouts(t *testing.T) {
 			"tools/x/config/package.json": `{"name": "@a/config"}`,
 			"tools/x/config/base.json":    `{"compilerOptions": {"paths": {"@/*": ["${configDir}/src/*"]}}}`,
 		}, "@/x", "src/x.ts"},
-		"a path into dist, which is not built": {memoryFiles{"package.json": "{}"}, "../dist/core/x.js", "src/core/x.ts"},
+		"a path into dist, which is not built": {memoryFiles{"package.json": "{}", "tsconfig.json": `{"compilerOptions": {"outDir": ".cache"}}`}, "../dist/core/x.js", "src/core/x.ts"},
 		"a path into outDir":                   {memoryFiles{"tsconfig.json": `{"compilerOptions": {"outDir": "made", "rootDir": "code"}}`}, "../made/x.js", "code/x.ts"},
 		"a missing path elsewhere":             {memoryFiles{"package.json": "{}", "src/x.ts": ""}, "../lib/x.js", ""},
 		"a config that extends itself":         {memoryFiles{"tsconfig.json": `{"extends": "./tsconfig"}`}, "./x", "src/x.ts"},

@@ -81,10 +81,10 @@ func (s scriptSearch) relative(specifier string) string {
 // unbuilt finds the source of a path in a package's output folder, from which tests often import.
 func (s scriptSearch) unbuilt(target string) string {
 	folder := path.Dir(s.nearest(path.Dir(target), "package.json"))
-	if _, inside := cutFolder(target, cmp.Or(s.scriptOptions(folder).outDir, path.Join(folder, "dist"))); !inside {
+	entry, _ := cutFolder(target, folder)
+	if _, inOutDir := cutFolder(target, s.scriptOptions(folder).outDir); !inOutDir && !strings.HasPrefix(entry, "dist/") {
 		return ""
 	}
-	entry, _ := cutFolder(target, folder)
 	return s.built(folder, entry)
 }
 
