@@ -36,6 +36,7 @@ func kotlinRules() rules {
 		"user_type":             kotlinUserType,
 		"this_expression":       this,
 		"super_expression":      super,
+		"prefix_expression":     kotlinPrefixed,
 		"call_expression":       kotlinCall,
 		"indexing_expression":   element,
 		"value_argument":        func(w *walker, n node) route { w.use(n.Tail()); return unknown },
@@ -63,6 +64,32 @@ func kotlinType(w *walker, n node) route {
 		kind = Type
 	}
 	w.defineType(n, n, name.Text(), kind, func() { w.childrenBut(n, name) })
+	return unknown
+}
+
+// kotlinPrefixed finds the definition that the grammar, after two annotations, takes for an infix
+// call: "private fun f() {}" has the shape of "a to f() {}".
+func kotlinPrefixed(w *walker, n node) route {
+	operand := n
+	for operand.Is("prefix_expression") && operand.Head().Is("annotation") {
+		operand = operand.Tail()
+	}
+	call := operand
+	for call.Head().Is("infix_expression") {
+		call = call.Head()
+	}
+	if w.local || operand == n || !call.Is("infix_expression") || !hasWord("fun class interface object val var", call.Head().Next().Text()) {
+		return descendants(w, n)
+	}
+	tree, err := operand.Reparse(parseLimits())
+	if err != nil {
+		return descendants(w, n)
+	}
+	defer tree.Close()
+	for annotated := n; annotated != operand; annotated = annotated.Tail() {
+		decorator(descendants)(w, annotated.Head())
+	}
+	w.children(tree.Root())
 	return unknown
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever the Facts of some text change, so that stored ones are made again.
-const Version = 14
+const Version = 15
 
 // The bounds of one parse.
 const (

@@ -14,6 +14,8 @@ func TestSyntaxThatTheGrammarsLack(t *testing.T) {
 		{"Job.kt", "fun interface Job {\n  fun run()\n}\n", "Job:1-3 Job.run:2-2"},
 		{"Commas.kt", "@Tables(all = [\n  A::class,\n])\nclass Db\nfun f(x: Int) = when (x) {\n  1,\n  -> 2\n  else -> 3\n}\n", "Db:4-4 f:5-9"},
 		{"Actual.kt", "actual class Stop(\n  internal actual val job: Job\n) {\n  fun go() {}\n}\n", "Stop:1-5 Stop.go:4-4"},
+		{"Annotated.kt", "@A\n@B\nprivate fun view() {\n  draw()\n}\n\n@A\n@B(1)\ninternal class Box {\n  fun open() {}\n}\n\n@A\n@B\nprivate val late by lazy { 1 }\n\nfun last() {}\n",
+			"view:3-5 Box:9-11 Box.open:10-10 late:15-15 last:17-17"},
 		{"Empty.cs", "class A {\n  int[] a = [];\n  int[] B() => F([], new int[] { 1 });\n}\n", "A:1-4 A.B:3-3"},
 		{"Bases.cs", "class A : B\n#if X\n  , C\n#else\n  , D\n#endif\n{\n  void M() {}\n}\n", "A:1-9 A.M:8-8"},
 		{"Headers.cs", "class A {\n#if X\n  void New() {\n#else\n  void Old() {\n#endif\n  }\n}\n", "A:1-8 A.New:3-7"},

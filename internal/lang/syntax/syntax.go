@@ -106,6 +106,11 @@ func (g *Grammar) ParsePart(text string, start, end int, limits Limits) (*Tree, 
 	return tree, nil
 }
 
+// Reparse parses a node's text as if it were a file, for a node that its surroundings made the grammar misread.
+func (n Node) Reparse(limits Limits) (*Tree, error) {
+	return n.tree.grammar.ParsePart(n.tree.text, n.Start(), n.End(), limits)
+}
+
 // Close gives the tree's memory back.
 func (t *Tree) Close() {
 	t.nodes = nil
