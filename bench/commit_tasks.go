@@ -13,7 +13,7 @@ const (
 	// historySet names the training tasks that are made from commits.
 	historySet = "history"
 	// Each repository gives tasks from basesPerRepo points in its past: the commitsPerBase after each.
-	basesPerRepo   = 3
+	basesPerRepo   = 11
 	commitsPerBase = 300
 	mostGoldFiles  = 3
 )
@@ -41,7 +41,11 @@ func commitTasks(clone, repo string) ([]task, error) {
 			if len(fields) != 3 {
 				continue
 			}
-			t := task{ID: fields[0], Repo: repo, Base: base, Set: historySet, Query: asTask(fields[1], random), GoldFiles: goldOf(strings.Fields(fields[2]), random)}
+			files := strings.Fields(fields[2])
+			t := task{ID: fields[0], Repo: repo, Base: base, Set: historySet, Query: asTask(fields[1], random), GoldFiles: goldOf(files, random)}
+			t.Tested = slices.ContainsFunc(files, func(file string) bool {
+				return scan.Categorize(file) == scan.Test && !slices.Contains(t.GoldFiles, file)
+			})
 			if t.Query != "" && len(t.GoldFiles) > 0 {
 				tasks = append(tasks, t)
 			}

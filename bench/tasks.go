@@ -24,6 +24,8 @@ type task struct {
 	GoldSymbols []string `json:"gold_symbols"`
 	// Set is the name of its file.
 	Set string `json:"-"`
+	// Tested is set for a task made from a commit that also changed a test.
+	Tested bool `json:"-"`
 }
 
 const firstLineSuffix = ", first line"

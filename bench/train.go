@@ -19,7 +19,32 @@ const folds = 5
 // lesson is one task with its candidates.
 type lesson struct {
 	Task    task
+	Traits  []rank.Traits
 	Samples []rank.Sample
+}
+
+// A real task is worth several that are made from commits. Of those, one that came with a test is
+// more like a report of a fault than one that tidied up.
+const (
+	realWeight     = 5
+	testedWeight   = 1.5
+	untestedWeight = 0.7
+)
+
+func (l lesson) contest() contest {
+	c := contest{Traits: l.Traits, Weight: realWeight}
+	if l.Task.Tested {
+		c.Weight = testedWeight
+	} else if l.Task.Set == historySet {
+		c.Weight = untestedWeight
+	}
+	for i, sample := range l.Samples {
+		c.Rivals, c.Matches = append(c.Rivals, sample.Signals), append(c.Matches, sample.Matches)
+		if slices.Contains(l.Task.GoldFiles, sample.Path) {
+			c.Right = append(c.Right, i)
+		}
+	}
+	return c
 }
 
 func trainCommand() *cobra.Command {
@@ -92,11 +117,11 @@ func measureTasks(snapshots string, tasks []task) (lessons []lesson, err error) 
 	for _, dir := range dirs {
 		err := withSnapshot(dir, func(source rank.Source) error {
 			for _, t := range byDir[dir] {
-				samples, err := rank.Samples(source, t.Query, len(t.GoldSymbols) > 0)
+				traits, samples, err := rank.Samples(source, t.Query, len(t.GoldSymbols) > 0)
 				if err != nil {
 					return err
 				}
-				lessons = append(lessons, lesson{t, samples})
+				lessons = append(lessons, lesson{t, traits, samples})
 			}
 			return nil
 		})
@@ -107,27 +132,19 @@ func measureTasks(snapshots string, tasks []task) (lessons []lesson, err error) 
 	return lessons, nil
 }
 
-// realWeight is how many made-up tasks a real one is worth.
-const realWeight = 5
-
 func fitModels(lessons []lesson) *rank.Models {
 	var files, symbols []contest
 	for _, l := range lessons {
-		c := contest{Weight: realWeight}
-		if l.Task.Set == historySet {
-			c.Weight = 1
-		}
-		for i, sample := range l.Samples {
-			if c.Rivals = append(c.Rivals, sample.Signals); slices.Contains(l.Task.GoldFiles, sample.Path) {
-				c.Right = append(c.Right, i)
-				symbols = append(symbols, symbolContest(l.Task, sample))
-			}
-		}
+		c := l.contest()
 		files = append(files, c)
+		for _, i := range c.Right {
+			symbols = append(symbols, symbolContest(l.Task, l.Samples[i]))
+		}
 	}
+	net := fit(files, recipe{inputs: rank.SignalNames[:], units: 40, wordUnits: 16, epochs: 8, decay: 4e-4, vary: withGaps})
 	return &rank.Models{
-		Files:   fit(files, recipe{inputs: rank.SignalNames[:], units: 20, epochs: 8, decay: 3e-3, vary: sometimesWithoutHistory}),
-		Symbols: fit(symbols, recipe{inputs: rank.SymbolSignalNames[:], units: 4, epochs: 60, decay: 1e-2}),
+		Words: net.words, Files: net.model,
+		Symbols: fit(symbols, recipe{inputs: rank.SymbolSignalNames[:], units: 4, epochs: 120, decay: 1e-2}).model,
 	}
 }
 
@@ -141,17 +158,50 @@ func symbolContest(t task, sample rank.Sample) contest {
 	return c
 }
 
-// sometimesWithoutHistory teaches the model to do without commits, as it must in a shallow clone.
-func sometimesWithoutHistory(rivals [][]float32, random *rand.Rand) [][]float32 {
-	if random.IntN(6) > 0 {
-		return rivals
+// One lesson in gapEvery lacks each signal, and as many lack all history.
+const gapEvery = 10
+
+// withGaps teaches the model to lean on no one signal, and to do without commits, as it must in a shallow clone.
+func withGaps(c contest, random *rand.Rand) contest {
+	var kept rank.Signals
+	for i := range rank.WordFit {
+		if random.IntN(gapEvery) > 0 {
+			kept[i] = gapEvery / (gapEvery - 1.0)
+		}
 	}
-	bare := make([][]float32, len(rivals))
-	for i, signals := range rivals {
-		bare[i] = slices.Clone(signals)
-		clear(bare[i][rank.SimilarCommits : rank.HasHistory+1])
+	c.Rivals = cloneEach(c.Rivals)
+	if random.IntN(gapEvery) == 0 {
+		clear(kept[rank.SimilarCommits : rank.HasHistory+1])
+		c = withoutCommitWords(c)
 	}
-	return bare
+	for _, signals := range c.Rivals {
+		for i := range signals {
+			signals[i] *= kept[i]
+		}
+	}
+	return c
+}
+
+func withoutCommitWords(c contest) contest {
+	c.Traits, c.Matches = slices.Clone(c.Traits), cloneEach(c.Matches)
+	for i := range c.Traits {
+		clear(c.Traits[i][rank.CommonInCommits:])
+	}
+	for i, matches := range c.Matches {
+		for m := range matches {
+			clear(matches[m].Ways[rank.InCommits:])
+		}
+		c.Matches[i] = slices.DeleteFunc(matches, func(m rank.WordMatch) bool { return m == rank.WordMatch{Word: m.Word} })
+	}
+	return c
+}
+
+func cloneEach[T any](lists [][]T) [][]T {
+	clones := make([][]T, len(lists))
+	for i, list := range lists {
+		clones[i] = slices.Clone(list)
+	}
+	return clones
 }
 
 // crossValidate deals the repositories into folds, those with the most real tasks first.
@@ -179,10 +229,7 @@ func crossValidate(lessons []lesson) (outcomes []outcome) {
 
 // predict orders files and symbols as a search would with these models.
 func predict(models *rank.Models, l lesson) outcome {
-	rivals := make([][]float32, len(l.Samples))
-	for i, sample := range l.Samples {
-		rivals[i] = sample.Signals
-	}
+	rivals, _ := withFits(&models.Words, l.contest())
 	chances := models.FileChances(rivals)
 	order := rank.BestFirst(chances)
 	result := outcome{Task: l.Task, Sure: len(order) > 0 && chances[order[0]] >= rank.SureScore}

@@ -1,5 +1,7 @@
 package rank
 
+import "iter"
+
 // usualChunk is the number of terms in a function of ordinary size.
 const usualChunk = 90
 
@@ -27,32 +29,39 @@ func (s *search) matchChunks() (err error) {
 			}
 		}
 	}
-	mass, _ := s.titleMass()
+	mass := s.titleMass()
 	for _, c := range s.candidates {
 		v := &c.Signals
 		var beyondPath float32
 		for _, m := range c.chunkMatches {
 			v[Chunk], v[SecondChunk] = max(v[Chunk], m.task), max(v[SecondChunk], min(v[Chunk], m.task))
-			v[TitleChunk], v[ProseChunk] = max(v[TitleChunk], m.title), max(v[ProseChunk], m.prose)
-			beyondPath = max(beyondPath, m.beyondPath)
+			v[TitleChunk], beyondPath = max(v[TitleChunk], m.title), max(beyondPath, m.beyondPath)
 		}
 		v[PlaceCover] = (v[PlaceCover] + beyondPath) / mass
 	}
-	s.relative(Chunk, TitleChunk, SecondChunk, ProseChunk)
+	s.relative(Chunk, TitleChunk, SecondChunk)
 	return nil
 }
 
 func (s *search) scoreChunks(c *Candidate, term int, found *hit) {
 	list, t := &s.lists[term], &s.terms[term]
 	titleIDF := list.idf * flag(t.title)
-	c.terms = append(c.terms, term)
+	c.terms, c.hits = append(c.terms, term), append(c.hits, found)
 	c.Signals[PlaceCover] += titleIDF * flag(found.InPath)
-	for chunk, count := range found.Chunks() {
-		if chunk < 0 || chunk >= len(c.chunks) {
-			return
-		}
-		m, gain := &c.chunkMatches[chunk], saturate(int32(count), int32(c.chunks[chunk].Length), usualChunk)
+	for chunk, gain := range c.chunkGains(found) {
+		m := &c.chunkMatches[chunk]
 		m.task, m.title, m.prose = m.task+list.weight*gain, m.title+titleIDF*gain, m.prose+flag(t.prose)*list.weight*gain
 		m.beyondPath += titleIDF * flag(!found.InPath)
+	}
+}
+
+// chunkGains yields each of a candidate's chunks that has a term, with BM25's gain there.
+func (c *Candidate) chunkGains(found *hit) iter.Seq2[int, float32] {
+	return func(yield func(int, float32) bool) {
+		for chunk, count := range found.Chunks() {
+			if chunk < 0 || chunk >= len(c.chunks) || !yield(chunk, saturate(int32(count), int32(c.chunks[chunk].Length), usualChunk)) {
+				return
+			}
+		}
 	}
 }

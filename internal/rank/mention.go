@@ -82,12 +82,12 @@ func leadingNumber(s string) int {
 // findMentions resolves each reference to the files whose paths end most like it.
 func (s *search) findMentions() {
 	s.mentions = map[int]*mention{}
-	s.refs = s.references()
-	if len(s.refs) == 0 {
+	refs := s.references()
+	if len(refs) == 0 {
 		return
 	}
 	named := map[string][]int{}
-	for _, ref := range s.refs {
+	for _, ref := range refs {
 		for _, segment := range ref.segments {
 			named[segment] = nil
 		}
@@ -98,7 +98,7 @@ func (s *search) findMentions() {
 		if places, ok := named[stem]; ok {
 			named[stem] = append(places, place)
 		} else if isIndexName(stem) {
-			if own, _ := ownName(file); own != stem {
+			if own := ownName(file); own != stem {
 				if places, ok := named[own]; ok {
 					named[own] = append(places, place)
 				}
@@ -106,7 +106,7 @@ func (s *search) findMentions() {
 		}
 	}
 	var trace []*mention
-	for _, ref := range s.refs {
+	for _, ref := range refs {
 		places := s.resolve(ref.segments, named)
 		for _, place := range places {
 			if m := s.note(place, ref, len(places)); ref.frame && ref.callerFirst {
@@ -174,16 +174,8 @@ func pathFit(file string, segments []string, at int) int {
 }
 
 func (s *search) setMentions() {
-	pairs := map[string]bool{}
-	for _, ref := range s.refs {
-		for i := 1; i < len(ref.segments) && !ref.frame; i++ {
-			pairs[ref.segments[i-1]+"/"+ref.segments[i]] = true
-		}
-	}
 	for _, c := range s.candidates {
-		v, dir := &c.Signals, scan.Dir(c.File.Path)
-		v[MentionedFolder] = flag(pairs[path.Base(scan.Dir(dir))+"/"+path.Base(dir)])
-		m := s.mentions[c.place]
+		v, m := &c.Signals, s.mentions[c.place]
 		switch {
 		case m == nil:
 		case m.depth > 0 && !m.inTitle:

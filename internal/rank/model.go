@@ -6,10 +6,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
-	"strings"
 	"sync"
-
-	"cairn/internal/lang"
 )
 
 // Model weighs signals: a weight for each, plus a few hidden units for how they bear on one another.
@@ -22,15 +19,15 @@ type Model struct {
 
 // Unit adds Out times its weighted sum of the signals, when that sum is above zero.
 type Unit struct {
-	In   []float32 `json:"in"`
-	Bias float32   `json:"bias"`
-	Out  float32   `json:"out"`
+	Row
+	Out float32 `json:"out"`
 }
 
-// Models are the two that a search uses. "go run ./bench train" writes them.
+// Models are the three that a search uses. "go run ./bench train" writes them.
 type Models struct {
-	Files   Model `json:"files"`
-	Symbols Model `json:"symbols"`
+	Words   WordModel `json:"words"`
+	Files   Model     `json:"files"`
+	Symbols Model     `json:"symbols"`
 }
 
 //go:embed model.json
@@ -54,14 +51,18 @@ func (m *Model) Score(signals []float32) float32 {
 }
 
 // Activation is the unit's weighted sum, or zero if that is negative.
-func (u *Unit) Activation(signals []float32) float32 { return max(u.Bias+dot(u.In, signals), 0) }
+func (u *Unit) Activation(signals []float32) float32 { return max(u.Sum(signals), 0) }
 
-func dot(weights, signals []float32) (sum float32) {
-	signals = signals[:len(weights)]
-	for i, weight := range weights {
-		sum += weight * signals[i]
+// dot keeps four sums, which the processor adds side by side.
+func dot(weights, values []float32) float32 {
+	var a, b, c, d float32
+	for ; len(weights) >= 4 && len(values) >= 4; weights, values = weights[4:], values[4:] {
+		a, b, c, d = a+weights[0]*values[0], b+weights[1]*values[1], c+weights[2]*values[2], d+weights[3]*values[3]
 	}
-	return sum
+	for i, weight := range weights {
+		a += weight * values[i]
+	}
+	return a + b + c + d
 }
 
 // Chances scores rivals and turns the scores into chances that add up to 1.
@@ -96,7 +97,7 @@ func (m *Models) FileChances(rivals [][]float32) []float64 {
 	}
 	for i, v := range rivals {
 		if unasked(v) && bestSource > 0 {
-			chances[i] *= min(bestSource/bestTest/2, 1)
+			chances[i] *= testShare * min(bestSource/bestTest, 1)
 		}
 		sum += chances[i]
 	}
@@ -106,8 +107,12 @@ func (m *Models) FileChances(rivals [][]float32) []float64 {
 	return chances
 }
 
-// leastCover is the share of the title that a source file must have to be put before a test.
-const leastCover = 0.25
+const (
+	// leastCover is the share of the title that a source file must have to be put before a test.
+	leastCover = 0.25
+	// testShare is what such a test keeps of its chance. It is shown beside its source file anyway.
+	testShare = 0.2
+)
 
 // BestFirst returns the places of chances from the largest down; equal ones keep their order.
 func BestFirst(chances []float64) []int {
@@ -120,37 +125,15 @@ func BestFirst(chances []float64) []int {
 }
 
 // weigh scores the candidates and puts the best first.
-func weigh(candidates []*Candidate) {
-	rivals := make([][]float32, len(candidates))
-	for i, c := range candidates {
+func (s *search) weigh() {
+	s.readings = models().Words.Read(s.traits)
+	rivals := make([][]float32, len(s.candidates))
+	for i, c := range s.candidates {
 		rivals[i] = c.Signals[:]
+		models().Words.Fit(s.readings, c.matches, rivals[i])
 	}
 	for i, chance := range models().FileChances(rivals) {
-		candidates[i].score = chance
+		s.candidates[i].score = chance
 	}
-	slices.SortStableFunc(candidates, func(a, b *Candidate) int { return cmp.Compare(b.score, a.score) })
-}
-
-// Sample is one file's signals and its symbols', for training.
-type Sample struct {
-	Path          string
-	Signals       []float32
-	Symbols       []lang.Symbol
-	SymbolSignals [][]float32
-}
-
-// Samples returns a task's candidates, unweighed.
-func Samples(source Source, task string, withSymbols bool) ([]Sample, error) {
-	s, err := measure(source, Request{Task: task, Within: "."})
-	if err != nil {
-		return nil, err
-	}
-	samples := make([]Sample, len(s.candidates))
-	for i, c := range s.candidates {
-		samples[i] = Sample{Path: strings.Clone(c.File.Path), Signals: slices.Clone(c.Signals[:])}
-		if withSymbols {
-			samples[i].Symbols, samples[i].SymbolSignals = c.symbols, s.symbolSignals(c)
-		}
-	}
-	return samples, nil
+	slices.SortStableFunc(s.candidates, func(a, b *Candidate) int { return cmp.Compare(b.score, a.score) })
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"cairn/internal/lang"
-	"cairn/internal/scan"
 )
 
 // A report names the code that its author called; the fault is often one step behind it. So the
@@ -58,9 +57,6 @@ func (s *search) setNeighbours() error {
 		}
 		if err := s.followCalls(l); err != nil {
 			return err
-		}
-		for _, c := range s.candidates {
-			c.Signals[BesideLeader] += l.weight * flag(c != l.Candidate && scan.Dir(c.File.Path) == scan.Dir(l.File.Path))
 		}
 		l.Signals[Leader] = l.weight
 	}

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -12,10 +11,9 @@ const (
 	// phraseWords is the length of the runs of words that are looked for, since a message's
 	// variable parts break up any longer one.
 	phraseWords = 3
-	// Bounds on the work: phrases, files read, and one file's size.
+	// Bounds on the work: phrases, and files read.
 	mostPhrases = 40
 	phraseFiles = 24
-	phraseSize  = 400 << 10
 )
 
 // phrase is a run of the task's text, and the terms that a file must have to hold it.
@@ -87,18 +85,15 @@ func (s *search) matchPhrases() {
 	phrases := s.phrases()
 	holders := make([][]*Candidate, len(phrases))
 	for _, c := range s.candidates[:min(len(s.candidates), phraseFiles)] {
-		var text []byte
 		for i, p := range phrases {
-			if c.File.Stamp.Size > phraseSize || slices.ContainsFunc(p.terms, func(term int) bool { _, has := slices.BinarySearch(c.terms, term); return !has }) {
+			if slices.ContainsFunc(p.terms, func(term int) bool { _, has := slices.BinarySearch(c.terms, term); return !has }) {
 				continue
 			}
-			if text == nil {
-				text = s.Text(c.File)
-			}
-			if at := bytes.Index(text, []byte(p.text)); at >= 0 {
+			text := s.textOf(c)
+			if at := strings.Index(text, p.text); at >= 0 {
 				holders[i] = append(holders[i], c)
 				if len(p.text) > len(c.phrase) {
-					c.phrase, c.phraseLine = p.text, 1+bytes.Count(text[:at], []byte("\n"))
+					c.phrase, c.phraseLine = p.text, 1+strings.Count(text[:at], "\n")
 				}
 			}
 		}

@@ -13,8 +13,12 @@ import (
 	"cairn/internal/scan"
 )
 
-// candidateCount is how many files get every signal.
-const candidateCount = 48
+const (
+	// candidateCount is how many files get every signal.
+	candidateCount = 56
+	// mostRead is the size past which a file is not read for phrases and pairs.
+	mostRead = 400 << 10
+)
 
 // Source is what a search reads.
 type Source struct {
@@ -67,12 +71,13 @@ type Candidate struct {
 	chunks       []postings.Chunk
 	symbols      []lang.Symbol
 	chunkMatches []chunkMatch
-	// terms holds the places among the task's terms of those that the file has.
-	terms []int
+	// terms holds the places among the task's terms of those that the file has, and hits their postings.
+	terms   []int
+	hits    []*hit
+	matches []WordMatch
+	text    string
 	// commits holds the places in the history of the commits that changed the file.
 	commits []int32
-	// commitCounts holds how often each of the task's terms is in the messages of the file's commits.
-	commitCounts []float32
 	// defined and phrase are the evidence for their signals.
 	defined    []string
 	phrase     string
@@ -84,11 +89,15 @@ type search struct {
 	Source
 	*task
 	files []index.File
+	size  corpus
+	past  past
 	// lists holds each of the task's terms' postings and weight.
 	lists []termList
+	// traits and readings are by term too.
+	traits   []Traits
+	readings []Reading
 	// rough holds the signals that are cheap enough to know of every file.
 	rough    []roughSignals
-	refs     []reference
 	mentions map[int]*mention
 	// described remembers describes, since the same names recur.
 	described  map[string]float32
@@ -107,7 +116,7 @@ func Search(source Source, request Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	weigh(s.candidates)
+	s.weigh()
 	result := Result{Confidence: s.confidence()}
 	total := len(s.candidates) + len(s.rest)
 	shown := min(cmp.Or(request.Limit, total), total)
@@ -138,7 +147,8 @@ func measure(source Source, request Request) (*search, error) {
 		return nil, err
 	}
 	s.findMentions()
-	past := s.matchHistory()
+	s.matchHistory()
+	s.scaleRough()
 	s.choose(request.Within)
 	s.findVoters()
 	if err := s.matchChunks(); err != nil {
@@ -150,8 +160,14 @@ func measure(source Source, request Request) (*search, error) {
 	s.setText()
 	s.setMentions()
 	s.matchPhrases()
-	s.setHistory(past)
+	s.matchPairs()
+	s.setHistory()
 	s.setRoles()
+	s.setTraits()
+	s.matchWords()
+	if err := s.setTested(); err != nil {
+		return nil, err
+	}
 	return s, s.setNeighbours()
 }
 
@@ -169,6 +185,7 @@ func (s *search) choose(within string) {
 		if score == 0 || file.Doc == 0 || !scan.Under(file.Path, within) {
 			continue
 		}
+		score += 0.3*r.commitWords + 0.3*r.recent
 		switch role := roleOf(file); {
 		case role == sourceRole || r.mention >= 1 && role != testRole:
 		case wanted[role]:
@@ -179,13 +196,24 @@ func (s *search) choose(within string) {
 		matching = append(matching, scored{place, score})
 	}
 	slices.SortFunc(matching, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), a.place-b.place) })
-	for i, m := range matching {
-		if i < candidateCount {
-			s.candidates = append(s.candidates, &Candidate{File: &s.files[m.place], place: m.place})
-		} else {
-			s.rest = append(s.rest, m.place)
+	var sources float32
+	for _, m := range matching[:min(len(matching), candidateCount)] {
+		c := &Candidate{File: &s.files[m.place], place: m.place}
+		if s.candidates = append(s.candidates, c); roleOf(c.File) == sourceRole {
+			c.Signals[RoughPlace], sources = 1-log1p(sources)/log1p(candidateCount), sources+1
 		}
 	}
+	for _, m := range matching[len(s.candidates):] {
+		s.rest = append(s.rest, m.place)
+	}
+}
+
+// textOf reads a candidate from disk once.
+func (s *search) textOf(c *Candidate) string {
+	if c.text == "" && c.File.Stamp.Size <= mostRead {
+		c.text = string(s.Text(c.File))
+	}
+	return c.text
 }
 
 // byPlace maps places in the index to candidates.

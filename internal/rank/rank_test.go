@@ -7,7 +7,9 @@ import (
 )
 
 func TestModelWasTrainedOnTheseSignals(t *testing.T) {
-	if !slices.Equal(models().Files.Inputs, SignalNames[:]) || !slices.Equal(models().Symbols.Inputs, SymbolSignalNames[:]) {
+	m := models()
+	if !slices.Equal(m.Files.Inputs, SignalNames[:]) || !slices.Equal(m.Symbols.Inputs, SymbolSignalNames[:]) ||
+		!slices.Equal(m.Words.Traits, TraitNames[:]) || !slices.Equal(m.Words.Ways, WayNames[:]) {
 		t.Error("the signals changed; run go run ./bench train")
 	}
 }
@@ -16,6 +18,51 @@ func TestEverySignalOfFitHasAReason(t *testing.T) {
 	for signal := range Size { // Those from Size on say what sort of file or task it is.
 		if signal != HasHistory && !slices.ContainsFunc(reasons(), func(r reason) bool { return slices.Contains(r.signals, signal) }) {
 			t.Errorf("%s is never shown in why", SignalNames[signal])
+		}
+	}
+	for way := range WayCount {
+		if !slices.ContainsFunc(reasons(), func(r reason) bool { return slices.Contains(r.ways, way) }) {
+			t.Errorf("%s is never shown in why", WayNames[way])
+		}
+	}
+}
+
+func TestPairsSurviveSpellingButNotDistance(t *testing.T) {
+	reader := newPairReader(analyze("primary key lost"))
+	for text, want := range map[string]int{
+		"the primary keys": 1, "primaryKey := 1": 1, "if key_is_primary:": 1, "PRIMARY KEY": 1,
+		"primary column key": 0, "primary\nkey": 0, "key key": 0, "": 0,
+	} {
+		got := 0
+		for range reader.pairs(text) {
+			got++
+		}
+		if got != want {
+			t.Errorf("%q has %d pairs, want %d", text, got, want)
+		}
+	}
+}
+
+func TestNamesThatTheTaskNearlyHas(t *testing.T) {
+	task := analyze("authentication breaks the calender and the autoreloader")
+	for name, want := range map[string]bool{
+		"auth": true, "calendar": true, "reload": true, "calendar-view": true,
+		"breaks": false, "cart": false, "au": false, "": false,
+	} {
+		if got := task.likeness(name); got > 0 != want || got > 1 {
+			t.Errorf("%q: likeness %v", name, got)
+		}
+	}
+}
+
+func TestWhereATaskHasItsWords(t *testing.T) {
+	task := analyze("parser: Reject tabs\nIt is the tabs that hurt.\n```\ntabs(width)\n```\n")
+	for stem, want := range map[string]term{
+		"pars": {scope: true, inSentences: 1}, "reject": {opens: true, inSentences: 1}, "tab": {inSentences: 2, inFences: 1}, "width": {inFences: 1},
+	} {
+		got := task.term(stem)
+		if got.scope != want.scope || got.opens != want.opens || got.inSentences != want.inSentences || got.inFences != want.inFences {
+			t.Errorf("%s: %+v", stem, got)
 		}
 	}
 }
@@ -48,6 +95,14 @@ func FuzzAnalyze(f *testing.F) {
 		task := analyze(text)
 		if len(task.terms) > mostTerms || len(task.phrases()) > mostPhrases || len(task.references()) > mostReferences {
 			t.Error("a bound was passed")
+		}
+		for p := range newPairReader(task).pairs(text) {
+			if p[0] >= p[1] || p[1] >= len(task.terms) {
+				t.Errorf("pair %v of %d terms", p, len(task.terms))
+			}
+		}
+		if like := task.likeness(task.title); like < 0 || like > 1 {
+			t.Errorf("likeness %v", like)
 		}
 	})
 }

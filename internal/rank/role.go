@@ -1,9 +1,6 @@
 package rank
 
 import (
-	"cmp"
-	"slices"
-
 	"cairn/internal/index"
 	"cairn/internal/scan"
 )
@@ -50,31 +47,6 @@ func (t *task) rolesWanted() (wanted [roleCount]bool) {
 	return wanted
 }
 
-// voterCount is how many tests and docs vote for the code that they are about.
-const voterCount = 12
-
-type voter struct {
-	file *index.File
-	vote float32
-}
-
-func (s *search) findVoters() {
-	for place := range s.rough {
-		r := &s.rough[place]
-		if strength := r.text + 0.3*r.names + 0.3*r.path; strength > 0.3 {
-			if role := roleOf(&s.files[place]); role == testRole || role == docRole {
-				s.voters = append(s.voters, voter{&s.files[place], strength})
-			}
-		}
-	}
-	slices.SortStableFunc(s.voters, func(a, b voter) int { return cmp.Compare(b.vote, a.vote) })
-	s.voters = s.voters[:min(len(s.voters), voterCount)]
-	for i := len(s.voters) - 1; i >= 0; i-- {
-		share := s.voters[i].vote / s.voters[0].vote
-		s.voters[i].vote = share * share * share
-	}
-}
-
 func (s *search) setRoles() {
 	var titleTerms float32
 	for i := range s.terms {
@@ -85,8 +57,19 @@ func (s *search) setRoles() {
 		v, role := &c.Signals, roleOf(c.File)
 		v[Size], v[IsIndex] = log1p(float32(c.File.Lines))/8, flag(isIndexName(stemOf(c.File.Path)))
 		v[IsTest], v[IsDoc], v[IsConfig] = flag(role == testRole), flag(role == docRole), flag(role == configRole || role == otherRole)
-		v[IsExample], v[IsForeign], v[IsUnparsed] = flag(role == exampleRole), flag(role == foreignRole), flag(!c.File.Parsed)
+		v[IsExample], v[IsForeign], v[FunctionShare] = flag(role == exampleRole), flag(role == foreignRole), c.functionShare()*flag(role == sourceRole)
 		v[TitleLength] = log1p(titleTerms) / 3
 		v[RoleWanted], v[TaskLength] = flag(wanted[role]), log1p(float32(len(s.terms)))/5
 	}
+}
+
+// functionShare is the part of a file's lines that lie in functions, as against tables and declarations.
+func (c *Candidate) functionShare() float32 {
+	lines := 0
+	for i := range c.symbols {
+		if symbol := &c.symbols[i]; symbol.Kind.IsCallable() {
+			lines += symbol.EndLine - symbol.Line
+		}
+	}
+	return min(float32(lines)/float32(c.File.Lines+1), 1)
 }

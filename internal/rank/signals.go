@@ -11,18 +11,20 @@ const (
 	Names
 	Path
 	Cover
-	RarestWord
 	FileName
 	FileNameInTitle
-	FolderName
+	FileNameLike
 	FileNameRarity
-	Prose
 	RareWords
+	// rank.go: the place among the source files by the rough blend.
+	RoughPlace
+	// pairs.go: neighbouring words of the task, side by side.
+	Pairs
+	TitlePairs
 	// chunks.go: the same words, close together.
 	Chunk
 	TitleChunk
 	SecondChunk
-	ProseChunk
 	PlaceCover
 	// defines.go: names that the task spells out.
 	Defines
@@ -34,7 +36,6 @@ const (
 	// mention.go: paths, modules and stack frames.
 	Mention
 	MentionInTitle
-	MentionedFolder
 	Frame
 	LastFrame
 	// phrase.go: quoted text and error messages.
@@ -43,12 +44,16 @@ const (
 	Leader
 	UsedByLeader
 	CalledByLeader
-	BesideLeader
+	// voters.go: ties to the tests that match best.
+	UsedByTests
+	NamesakeOfTest
 	// history.go: past commits.
 	SimilarCommits
+	FolderCommits
 	CommitWords
 	Changes
 	RecentChanges
+	Fixes
 	Companion
 	ChangesWithLeader
 	CommitCover
@@ -62,13 +67,15 @@ const (
 	IsConfig
 	IsExample
 	IsForeign
-	IsUnparsed
+	FunctionShare
 	RoleWanted
 	TaskLength
 	TitleLength
+	// wordmodel.go: the first of FitCount sums over the file's matches, word by word.
+	WordFit
 
 	// SignalCount is the number of signals.
-	SignalCount
+	SignalCount = WordFit + FitCount
 )
 
 // Signals holds a value for each Signal.
@@ -76,13 +83,16 @@ type Signals [SignalCount]float32
 
 // SignalNames are the names under which the model's file lists its inputs.
 var SignalNames = [SignalCount]string{
-	"text", "title", "names", "path", "cover", "rarest-word", "file-name", "file-name-in-title", "folder-name",
-	"file-name-rarity", "prose", "rare-words",
-	"chunk", "title-chunk", "second-chunk", "prose-chunk", "place-cover",
+	"text", "title", "names", "path", "cover", "file-name", "file-name-in-title", "file-name-like", "file-name-rarity", "rare-words",
+	"rough-place", "pairs", "title-pairs",
+	"chunk", "title-chunk", "second-chunk", "place-cover",
 	"defines", "defines-title", "defines-member", "defines-prose", "symbol-words", "uses-name",
-	"mention", "mention-in-title", "mentioned-folder", "frame", "last-frame",
+	"mention", "mention-in-title", "frame", "last-frame",
 	"phrase",
-	"leader", "used-by-leader", "called-by-leader", "beside-leader",
-	"similar-commits", "commit-words", "changes", "recent-changes", "companion", "changes-with-leader", "commit-cover", "last-change", "has-history",
-	"size", "is-index", "is-test", "is-doc", "is-config", "is-example", "is-foreign", "is-unparsed", "role-wanted", "task-length", "title-length",
+	"leader", "used-by-leader", "called-by-leader", "used-by-tests", "namesake-of-test",
+	"similar-commits", "folder-commits", "commit-words", "changes", "recent-changes", "fixes", "companion", "changes-with-leader", "commit-cover",
+	"last-change", "has-history",
+	"size", "is-index", "is-test", "is-doc", "is-config", "is-example", "is-foreign", "function-share", "role-wanted", "task-length", "title-length",
+	"word-fit-1", "word-fit-2", "word-fit-3", "word-fit-4", "word-fit-5", "word-fit-6",
+	"word-fit-7", "word-fit-8", "word-fit-9", "word-fit-10", "word-fit-11", "word-fit-12",
 }

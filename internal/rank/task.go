@@ -46,6 +46,10 @@ type term struct {
 	joined bool
 	// code is set for the whole of a word that is written as code.
 	code bool
+	// scope is set for a term of a title's label, "parser: ...", and opens for the first word after it.
+	scope, opens bool
+	// inSentences and inFences are the parts of count that stand in prose and in fenced code.
+	inSentences, inFences int
 }
 
 // weight grows slowly with repeats, so that a pasted log does not drown the subject.
@@ -71,11 +75,12 @@ func analyze(raw string) *task {
 	raw = strings.ReplaceAll(strings.ToValidUTF8(raw[:min(len(raw), MaxTask)], " "), "\r\n", "\n")
 	t := &task{raw: raw, text: withoutNoise(raw), places: map[string]int{}, names: map[string]*name{}, members: map[string]bool{}}
 	t.title = titleOf(t.text)
-	t.read(t.title, true, true)
+	t.read(t.title, setting{title: true, prose: true})
+	t.markOpening()
 	fenced := false
 	for line := range strings.Lines(t.text[len(t.title):]) {
 		fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```")
-		t.read(line, false, !fenced && isProse(line))
+		t.read(line, setting{prose: !fenced && isProse(line), fenced: fenced})
 	}
 	return t
 }
@@ -98,7 +103,25 @@ func titleOf(text string) string {
 	return line
 }
 
-func (t *task) read(text string, title, prose bool) {
+// markOpening notes a title's label, which says where, and its first word, which mostly says "fix" or "add".
+func (t *task) markOpening() {
+	label, rest, ok := strings.Cut(t.title, ": ")
+	if !ok || strings.Count(label, " ") > 1 {
+		label, rest = "", t.title
+	}
+	first, _, _ := strings.Cut(rest, " ")
+	inLabel, inFirst := words.Terms(label), words.Terms(first)
+	for i := range t.terms {
+		found := &t.terms[i]
+		found.scope, found.opens = slices.Contains(inLabel, found.text), slices.Contains(inFirst, found.text)
+	}
+}
+
+// setting says where in a task a line stands.
+type setting struct{ title, prose, fenced bool }
+
+func (t *task) read(text string, in setting) {
+	title, prose := in.title, in.prose
 	before, beforeEnd := "", -1
 	for start, end := words.Next(text, 0); start < len(text); start, end = words.Next(text, end) {
 		word := text[start:end]
@@ -106,7 +129,7 @@ func (t *task) read(text string, title, prose bool) {
 		terms := words.AppendTerms(nil, word)
 		for i, found := range terms {
 			if !words.Stop(found) && (code || !isChatter(strings.ToLower(word))) {
-				t.add(term{text: found, word: word, title: title, prose: prose, code: code && i == len(terms)-1})
+				t.add(term{text: found, word: word, code: code && i == len(terms)-1}, in)
 			}
 		}
 		if len(terms) > 0 && (code || title) {
@@ -132,23 +155,28 @@ func (t *task) pair(first, gap, second string, title bool) {
 	case " ", "-":
 		if (title || gap == "-") && len(first) > 1 && len(second) > 1 && first[0] < unicode.MaxASCII &&
 			!words.Stop(words.Whole(first)) && !words.Stop(words.Whole(second)) {
-			t.add(term{text: words.Whole(first + second), word: first + gap + second, title: title, prose: title, joined: true})
+			t.add(term{text: words.Whole(first + second), word: first + gap + second, joined: true}, setting{title: title, prose: title})
 		}
 	}
 }
 
-func (t *task) add(found term) {
+func (t *task) add(found term, in setting) {
 	place, known := t.places[found.text]
 	if !known {
 		if len(t.terms) >= mostTerms {
 			return
 		}
-		found.hash, place = words.Hash(found.text), len(t.terms)
+		found.hash, found.title, place = words.Hash(found.text), in.title, len(t.terms)
 		t.places[found.text], t.terms = place, append(t.terms, found)
 	}
 	kept := &t.terms[place]
 	kept.count++
-	kept.code, kept.prose, kept.joined = kept.code || found.code, kept.prose || found.prose, kept.joined && found.joined
+	if in.fenced {
+		kept.inFences++
+	} else if in.prose {
+		kept.inSentences++
+	}
+	kept.code, kept.prose, kept.joined = kept.code || found.code, kept.prose || in.prose, kept.joined && found.joined
 }
 
 // term is the task's term for a stem, or nil.

@@ -42,8 +42,7 @@ func (s *search) newTestFinder(candidates []*Candidate) *testFinder {
 }
 
 func subjectOf(file string) string {
-	own, _ := ownName(file)
-	return strings.ToLower(strings.TrimLeft(own, "_"))
+	return strings.ToLower(strings.TrimLeft(ownName(file), "_"))
 }
 
 // testsOf returns the tests that are named after a file, use it or change with it, those that fit the task first.

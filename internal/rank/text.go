@@ -2,12 +2,8 @@ package rank
 
 import (
 	"math"
-	"path"
-	"strings"
 
 	"cairn/internal/postings"
-	"cairn/internal/scan"
-	"cairn/internal/words"
 )
 
 // BM25's usual constants.
@@ -24,23 +20,27 @@ type termList struct {
 	hits []hit
 	// idf is the term's rarity, and weight that times its weight in the task. Both are 0 if no file has it.
 	idf, weight float32
+	source      spread
 }
+
+// spread is how a term lies in the source files.
+type spread struct{ files, definers, uses, mostUses float32 }
 
 type hit struct {
 	place int32
 	postings.Posting
 }
 
-// roughSignals are known of every file. All but cover, rarest and rare are relative.
+// roughSignals are known of every file. All but mention, cover and rare are relative.
 type roughSignals struct {
-	text, title, names, path, defines, commits, mention float32
-	// cover is the share of the title's weight that the file has, and rarest its rarest title term's.
-	cover, rarest float32
-	prose, rare   float32
+	text, title, names, path, defines, mention float32
+	commits, commitWords, recent               float32
+	// cover is the title's weight that the file has.
+	cover, rare float32
 }
 
 // corpus is the size of the project, as BM25 needs it.
-type corpus struct{ files, named, body, names, path float32 }
+type corpus struct{ files, sources, named, body, names, path float32 }
 
 func (s *search) corpus() corpus {
 	var c corpus
@@ -51,7 +51,7 @@ func (s *search) corpus() corpus {
 		if file.IsCode() {
 			share = 1
 		}
-		c.files += share
+		c.files, c.sources = c.files+share, c.sources+flag(roleOf(file) == sourceRole)
 		if file.Traits.Foreign() || file.Lengths.Body == 0 {
 			continue
 		}
@@ -78,7 +78,7 @@ func saturate(count, length int32, mean float32) float32 {
 
 // matchText scores every file that has one of the task's terms.
 func (s *search) matchText() error {
-	size := s.corpus()
+	s.size = s.corpus()
 	s.lists = make([]termList, len(s.terms))
 	var arena []hit
 	for i := range s.terms {
@@ -96,14 +96,14 @@ func (s *search) matchText() error {
 			arena = arena[:len(arena)+len(hits)]
 		}
 		s.lists[i].hits = hits
-		s.scoreTerm(&s.terms[i], &s.lists[i], size)
+		s.scoreTerm(&s.terms[i], &s.lists[i])
 	}
-	s.scaleRough()
 	return nil
 }
 
-func (s *search) scoreTerm(t *term, list *termList, size corpus) {
-	var inText, inNames, inPaths, definers, inSource float32
+func (s *search) scoreTerm(t *term, list *termList) {
+	size, source := &s.size, &list.source
+	var inText, inNames, inPaths float32
 	for i := range list.hits {
 		h := &list.hits[i]
 		file, share := &s.files[h.place], float32(proseShare)
@@ -112,7 +112,8 @@ func (s *search) scoreTerm(t *term, list *termList, size corpus) {
 		}
 		inText, inNames, inPaths = inText+share, inNames+flag(h.Names > 0), inPaths+flag(h.InPath)
 		if roleOf(file) == sourceRole {
-			definers, inSource = definers+flag(h.Defined), inSource+1
+			source.files, source.definers = source.files+1, source.definers+flag(h.Defined)
+			source.uses, source.mostUses = source.uses+float32(h.Body), max(source.mostUses, float32(h.Body))
 		}
 	}
 	if len(list.hits) == 0 {
@@ -126,9 +127,8 @@ func (s *search) scoreTerm(t *term, list *termList, size corpus) {
 		r, lengths := &s.rough[h.place], s.files[h.place].Lengths
 		gain := list.idf * saturate(h.Body, lengths.Body, size.body)
 		r.text, r.title = r.text+t.weight()*gain, r.title+title*gain
-		r.prose += flag(t.prose) * t.weight() * gain
-		r.rare += (0.5 + flag(t.prose)) / max(inSource, 1)
-		r.cover, r.rarest = r.cover+title*list.idf, max(r.rarest, title*list.idf)
+		r.rare += (0.5 + flag(t.prose)) / max(source.files, 1)
+		r.cover += title * list.idf
 		if h.Names > 0 {
 			r.names += t.weight() * nameIDF * saturate(h.Names, lengths.Names, size.names)
 		}
@@ -136,26 +136,26 @@ func (s *search) scoreTerm(t *term, list *termList, size corpus) {
 			r.path += t.weight() * pathIDF * saturate(1, lengths.Path, size.path)
 		}
 		if h.Defined && (t.code || t.title) {
-			r.defines += (1 + 2*title) / max(definers, 1)
+			r.defines += (1 + 2*title) / max(source.definers, 1)
 		}
 	}
 }
 
-func (r *roughSignals) relative() [6]*float32 {
-	return [...]*float32{&r.text, &r.title, &r.names, &r.path, &r.defines, &r.prose}
+func (r *roughSignals) relative() [8]*float32 {
+	return [...]*float32{&r.text, &r.title, &r.names, &r.path, &r.defines, &r.commits, &r.commitWords, &r.recent}
 }
 
 func (s *search) scaleRough() {
-	var scales [6]scaler
+	var scales [8]scaler
 	for place := range s.rough {
-		if r := &s.rough[place]; r.text+r.path > 0 {
+		if r := &s.rough[place]; r.text+r.path+r.recent > 0 {
 			for i, value := range r.relative() {
 				scales[i].see(&s.files[place], *value)
 			}
 		}
 	}
 	for place := range s.rough {
-		if r := &s.rough[place]; r.text+r.path > 0 {
+		if r := &s.rough[place]; r.text+r.path+r.recent > 0 {
 			for i, value := range r.relative() {
 				*value = scales[i].apply(*value)
 			}
@@ -163,74 +163,21 @@ func (s *search) scaleRough() {
 	}
 }
 
-// titleMass is the summed rarity of the title's terms that the project has, and the rarest one's.
-func (s *search) titleMass() (sum, rarest float32) {
+// titleMass is the summed rarity of the title's terms that the project has.
+func (s *search) titleMass() (sum float32) {
 	for i := range s.terms {
-		if s.terms[i].title {
-			sum, rarest = sum+s.lists[i].idf, max(rarest, s.lists[i].idf)
-		}
+		sum += flag(s.terms[i].title) * s.lists[i].idf
 	}
-	return max(sum, 1e-6), max(rarest, 1e-6)
+	return max(sum, 1e-6)
 }
 
 func (s *search) setText() {
-	mass, rarest := s.titleMass()
+	mass := s.titleMass()
 	for _, c := range s.candidates {
-		r, v := &s.rough[c.place], &c.Signals
+		r, v, own := &s.rough[c.place], &c.Signals, ownName(c.File.Path)
 		v[Text], v[Title], v[Names], v[Path] = r.text, r.title, r.names, r.path
-		v[Cover], v[RarestWord] = r.cover/mass, r.rarest/rarest
-		v[Prose], v[RareWords] = r.prose, log1p(r.rare)
-		own, folder := ownName(c.File.Path)
-		v[FileNameRarity] = s.nameRarity(own)
+		v[Cover], v[RareWords] = r.cover/mass, log1p(r.rare)
+		v[FileNameRarity], v[FileNameLike] = s.nameRarity(own), s.likeness(own)
 		v[FileName], v[FileNameInTitle] = s.spelled(own)
-		_, v[FolderName] = s.spelled(folder)
 	}
-}
-
-// ownName is what a file is called, and its folder. An index file goes by its folder's name.
-func ownName(file string) (own, folder string) {
-	dir, stem := scan.Dir(file), stemOf(file)
-	if isIndexName(stem) && dir != "." {
-		return path.Base(dir), path.Base(scan.Dir(dir))
-	}
-	return stem, path.Base(dir)
-}
-
-func stemOf(file string) string {
-	name := file[strings.LastIndexByte(file, '/')+1:]
-	if cut := strings.LastIndexByte(name, '.'); cut > 0 {
-		return name[:cut]
-	}
-	return name
-}
-
-func isIndexName(stem string) bool {
-	return stem == "__init__" || stem == "index" || stem == "mod"
-}
-
-// nameRarity is how rare a name is, if the task spells all of it.
-func (s *search) nameRarity(name string) float32 {
-	place, ok := s.places[words.Whole(strings.ReplaceAll(name, "-", ""))]
-	if !ok {
-		return 0
-	}
-	t := &s.terms[place]
-	return s.lists[place].idf / log1p(float32(len(s.files))) * (1 + flag(t.prose) + 2*flag(t.title)) / 3
-}
-
-// spelled is the share of a name's parts that the task has, and that its title has.
-func (s *search) spelled(name string) (inTask, inTitle float32) {
-	parts := 0
-	for word := range words.All(name) {
-		for part := range words.Parts(word) {
-			parts++
-			if found := s.term(words.Stem(strings.ToLower(part))); found != nil {
-				inTask, inTitle = inTask+1, inTitle+flag(found.title)
-			}
-		}
-	}
-	if whole := s.term(words.Whole(strings.ReplaceAll(name, "-", ""))); whole != nil {
-		return 1, max(flag(whole.title), inTitle/float32(max(parts, 1)))
-	}
-	return inTask / float32(max(parts, 1)), inTitle / float32(max(parts, 1))
 }

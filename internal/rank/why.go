@@ -13,9 +13,10 @@ const (
 	namedWords = 4
 )
 
-// reason is a group of signals, and how to say that they held.
+// reason is a group of signals and ways, and how to say that they held.
 type reason struct {
 	signals []Signal
+	ways    []Way
 	// say gives "" when the signals are too weak to speak of.
 	say func(*search, *Candidate) string
 }
@@ -32,20 +33,29 @@ func fixed(text string, signal Signal, least float32) func(*search, *Candidate) 
 // reasons covers every signal but those that say what sort of file or task it is.
 func reasons() []reason {
 	return []reason{
-		{[]Signal{Mention, MentionInTitle}, fixed("named in the task", Mention, 0.1)},
-		{[]Signal{Frame, LastFrame}, fixed("in the stack trace", Frame, 0.1)},
-		{[]Signal{Phrase}, sayPhrase},
-		{[]Signal{Defines, DefinesTitle, DefinesMember, DefinesProse}, sayDefined},
-		{[]Signal{Path, FileName, FileNameInTitle, FileNameRarity, FolderName, MentionedFolder}, fixed("path matches", Path, 0.3)},
-		{[]Signal{Names, SymbolWords}, fixed("symbol names match", Names, 0.5)},
-		{[]Signal{Text, Title, Prose, Cover, RarestWord, RareWords, UsesName, Chunk, TitleChunk, SecondChunk, ProseChunk, PlaceCover, Leader}, sayWords},
-		{[]Signal{SimilarCommits, CommitWords, CommitCover}, fixed("changed by similar commits", SimilarCommits, 0.3)},
-		{[]Signal{Companion}, fixed("changes with matching tests or docs", Companion, 0.6)},
-		{[]Signal{CalledByLeader}, fixed("defines what a top match calls", CalledByLeader, 0.2)},
-		{[]Signal{UsedByLeader}, fixed("used by a top match", UsedByLeader, 0.3)},
-		{[]Signal{BesideLeader}, fixed("beside a top match", BesideLeader, 0.5)},
-		{[]Signal{ChangesWithLeader}, fixed("changes with a top match", ChangesWithLeader, 0.2)},
-		{[]Signal{Changes, RecentChanges, LastChange}, func(s *search, c *Candidate) string {
+		{[]Signal{Mention, MentionInTitle}, nil, fixed("named in the task", Mention, 0.1)},
+		{[]Signal{Frame, LastFrame}, nil, fixed("in the stack trace", Frame, 0.1)},
+		{[]Signal{Phrase}, nil, sayPhrase},
+		{[]Signal{Defines, DefinesTitle, DefinesMember, DefinesProse}, []Way{AsDefinition, AsType}, sayDefined},
+		{[]Signal{Path, FileName, FileNameInTitle, FileNameRarity}, []Way{InPath, InFileName}, fixed("path matches", Path, 0.3)},
+		{[]Signal{FileNameLike}, nil, fixed("named like a word of the task", FileNameLike, 0.5)},
+		{[]Signal{Names, SymbolWords}, []Way{InNames, InBestName}, fixed("symbol names match", Names, 0.5)},
+		{
+			[]Signal{Text, Title, Cover, RareWords, RoughPlace, Pairs, TitlePairs, UsesName, Chunk, TitleChunk, SecondChunk, PlaceCover, Leader},
+			[]Way{InText, ShareOfUses, NearMostUses, InManyChunks, InOneChunk, InBestChunk},
+			sayWords,
+		},
+		{
+			[]Signal{SimilarCommits, FolderCommits, CommitWords, CommitCover},
+			[]Way{InCommits, InRecentCommits, ShareOfCommits},
+			fixed("changed by similar commits", SimilarCommits, 0.3),
+		},
+		{[]Signal{Companion}, nil, fixed("changes with matching tests or docs", Companion, 0.6)},
+		{[]Signal{UsedByTests, NamesakeOfTest}, nil, sayTested},
+		{[]Signal{CalledByLeader}, nil, fixed("defines what a top match calls", CalledByLeader, 0.2)},
+		{[]Signal{UsedByLeader}, nil, fixed("used by a top match", UsedByLeader, 0.3)},
+		{[]Signal{ChangesWithLeader}, nil, fixed("changes with a top match", ChangesWithLeader, 0.2)},
+		{[]Signal{Changes, RecentChanges, Fixes, LastChange}, nil, func(s *search, c *Candidate) string {
 			if len(s.History.Commits) < recentCommits {
 				return ""
 			}
@@ -55,7 +65,7 @@ func reasons() []reason {
 }
 
 // why names what sets a file apart: each reason's worth is how far the file's score would fall if
-// those signals were only as strong as the candidates' mean.
+// those signals were only as strong as the candidates' mean, and it had no word in those ways.
 func (s *search) why(c *Candidate) []string {
 	type said struct {
 		text  string
@@ -75,6 +85,9 @@ func (s *search) why(c *Candidate) []string {
 				without[signal] += rival.Signals[signal] / float32(len(s.candidates)+1)
 			}
 		}
+		if len(r.ways) > 0 {
+			models().Words.Fit(s.readings, withoutWays(c.matches, r.ways), without[:])
+		}
 		found = append(found, said{text, score - model.Score(without[:])})
 	}
 	slices.SortStableFunc(found, func(a, b said) int { return cmp.Compare(b.worth, a.worth) })
@@ -86,6 +99,23 @@ func (s *search) why(c *Candidate) []string {
 		return []string{"changed by loosely similar commits"}
 	}
 	return why
+}
+
+func withoutWays(matches []WordMatch, ways []Way) []WordMatch {
+	matches = slices.Clone(matches)
+	for i := range matches {
+		for _, way := range ways {
+			matches[i].Ways[way] = 0
+		}
+	}
+	return matches
+}
+
+func sayTested(_ *search, c *Candidate) string {
+	if c.Signals[UsedByTests]+c.Signals[NamesakeOfTest] < 0.5 {
+		return ""
+	}
+	return "its tests match"
 }
 
 func sayPhrase(_ *search, c *Candidate) string {
