@@ -48,7 +48,13 @@ func Check(text []byte) error {
 }
 
 // Unmarshal is yaml.Unmarshal behind Check.
-func Unmarshal(text []byte, into any) error {
+func Unmarshal(text []byte, into any) (err error) {
+	// The decoder panics on some input, such as a tagged word where a list should be.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("not readable as YAML (%v); check its lists and tags", cause)
+		}
+	}()
 	if err := Check(text); err != nil {
 		return err
 	}

@@ -21,3 +21,10 @@ func TestLimits(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestATagInPlaceOfAListIsAnError(t *testing.T) {
+	var value struct{ Packages []string }
+	if err := Unmarshal([]byte("packages:\n  !a "), &value); err == nil || !strings.Contains(err.Error(), "check its lists and tags") {
+		t.Errorf("got %v", err)
+	}
+}
