@@ -47,11 +47,28 @@ func commitTasks(clone, repo string) ([]task, error) {
 				return scan.Categorize(file) == scan.Test && !slices.Contains(t.GoldFiles, file)
 			})
 			if t.Query != "" && len(t.GoldFiles) > 0 {
-				tasks = append(tasks, t)
+				tasks = append(tasks, sometimesNamingItsFile(t, random))
 			}
 		}
 	}
 	return tasks, nil
+}
+
+// sometimesNamingItsFile teaches what commit messages seldom show: whoever gives a path means that file.
+func sometimesNamingItsFile(t task, random *rand.Rand) task {
+	file, every := t.GoldFiles[0], 40
+	if scan.Categorize(file) != scan.Source {
+		every = 6 // Such tasks are few.
+	}
+	switch {
+	case len(t.GoldFiles) > 1 || random.IntN(every) > 0:
+	case random.IntN(3) == 0:
+		t.Query = file
+	default:
+		subject, body, _ := strings.Cut(t.Query, "\n")
+		t.Query = subject + " in " + file + "\n" + body
+	}
+	return t
 }
 
 // goldOf keeps a commit's source files. A share of the commits that have none stay too, so that

@@ -83,7 +83,33 @@ func resemblance(short, long string) float32 {
 	if len(short) > len(long) {
 		short, long = long, short
 	}
-	alike := len(short) >= 3 && strings.HasPrefix(long, short) || len(short) >= 4 && strings.Contains(long, short) ||
-		len(short) >= 6 && len(long)-len(short) <= 1 && short[0] == long[0] && levenshtein.ComputeDistance(short, long) <= 1
+	alike := len(short) >= 3 && strings.HasPrefix(long, short) || len(short) >= 4 && strings.Contains(long, short) || oneSlipApart(short, long)
 	return flag(alike) * float32(len(short)) / float32(max(len(long), 1))
+}
+
+// shortestSlip is the length below which words that differ in a letter are more likely two words.
+const shortestSlip = 6
+
+func oneSlipApart(a, b string) bool {
+	return min(len(a), len(b)) >= shortestSlip && max(len(a)-len(b), len(b)-len(a)) <= 1 && a[0]|0x20 == b[0]|0x20 &&
+		levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b)) == 1
+}
+
+// respell turns a word of the title that no file has into the source file's name that it misspells, if there is one.
+func (s *search) respell(place int) bool {
+	t := &s.terms[place]
+	if !t.title || t.joined || len(t.word) < shortestSlip || words.Whole(t.word) != t.text {
+		return false
+	}
+	for i := range s.files {
+		if roleOf(&s.files[i]) != sourceRole {
+			continue
+		}
+		if name := ownName(s.files[i].Path); oneSlipApart(t.word, name) && s.term(words.Whole(name)) == nil {
+			t.word, t.text = name, words.Whole(name)
+			t.hash, s.places[t.text] = words.Hash(t.text), place
+			return true
+		}
+	}
+	return false
 }

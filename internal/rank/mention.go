@@ -27,6 +27,8 @@ type mention struct {
 // reference is a path or a dotted module in the task.
 type reference struct {
 	segments []string
+	// path is the reference read as one, without a position.
+	path     string
 	inTitle  bool
 	line     int
 	function string
@@ -47,15 +49,27 @@ func (t *task) references() []reference {
 		for field := range strings.FieldsFuncSeq(line, func(r rune) bool { return !inReference(r) }) {
 			rest = rest[strings.Index(rest, field)+len(field):]
 			ref := reference{segments: strings.FieldsFunc(field, isSeparator)}
-			if len(ref.segments) < 2 || len(ref.segments) > 40 || len(found) >= mostReferences {
+			if len(ref.segments) < 2 && !isBareFileName(field) || len(ref.segments) > 40 || len(found) >= mostReferences {
 				continue
 			}
-			ref.inTitle = strings.Contains(t.title, field)
+			ref.path, ref.inTitle = asPath(field), strings.Contains(t.title, field)
 			ref.readPosition(field, rest)
 			found = append(found, ref)
 		}
 	}
 	return found
+}
+
+// isBareFileName is true of names such as .gitignore and Makefile.
+func isBareFileName(field string) bool {
+	name := strings.TrimRight(field, ".:")
+	return len(name) > 4 && (name[0] == '.' || name[0] >= 'A' && name[0] <= 'Z' && strings.HasSuffix(name, "file"))
+}
+
+func asPath(field string) string {
+	dir, name := path.Split(strings.ReplaceAll(field, `\`, "/"))
+	name, _, _ = strings.Cut(name, ":")
+	return strings.TrimPrefix(dir, "./") + strings.TrimRight(name, ".")
 }
 
 // readPosition reads the line and function that follow a path in the common forms of stack trace.
@@ -86,28 +100,10 @@ func (s *search) findMentions() {
 	if len(refs) == 0 {
 		return
 	}
-	named := map[string][]int{}
-	for _, ref := range refs {
-		for _, segment := range ref.segments {
-			named[segment] = nil
-		}
-	}
-	for place := range s.files {
-		file := s.files[place].Path
-		stem := stemOf(file)
-		if places, ok := named[stem]; ok {
-			named[stem] = append(places, place)
-		} else if isIndexName(stem) {
-			if own := ownName(file); own != stem {
-				if places, ok := named[own]; ok {
-					named[own] = append(places, place)
-				}
-			}
-		}
-	}
+	named := s.filesNamedIn(refs)
 	var trace []*mention
 	for _, ref := range refs {
-		places := s.resolve(ref.segments, named)
+		places := s.resolve(ref, named)
 		for _, place := range places {
 			if m := s.note(place, ref, len(places)); ref.frame && ref.callerFirst {
 				trace = slices.Insert(trace, 0, m)
@@ -125,6 +121,26 @@ func (s *search) findMentions() {
 	}
 }
 
+// filesNamedIn maps each name in the references to the files that go by it, with or without their extension.
+func (s *search) filesNamedIn(refs []reference) map[string][]int {
+	named := map[string][]int{}
+	for _, ref := range refs {
+		named[path.Base(ref.path)] = nil
+		for _, segment := range ref.segments {
+			named[segment] = nil
+		}
+	}
+	for place := range s.files {
+		file := s.files[place].Path
+		for _, name := range [...]string{path.Base(file), stemOf(file), ownName(file)} {
+			if places, ok := named[name]; ok && (len(places) == 0 || places[len(places)-1] != place) {
+				named[name] = append(places, place)
+			}
+		}
+	}
+	return named
+}
+
 func (s *search) note(place int, ref reference, among int) *mention {
 	m := s.mentions[place]
 	if m == nil {
@@ -140,17 +156,25 @@ func (s *search) note(place int, ref reference, among int) *mention {
 // mostNamesakes is the number of files past which a reference singles out none.
 const mostNamesakes = 12
 
-func (s *search) resolve(segments []string, named map[string][]int) []int {
+// resolve reads a reference as a path if a file has its last name, and else as a dotted module.
+func (s *search) resolve(ref reference, named map[string][]int) []int {
 	best, found := 2, []int(nil)
-	for at, segment := range segments {
-		for _, place := range named[segment] {
-			fit := pathFit(s.files[place].Path, segments, at)
-			if fit > best {
-				best, found = fit, found[:0]
-			}
-			if fit == best && !slices.Contains(found[:min(len(found), mostNamesakes)], place) {
-				found = append(found, place)
-			}
+	consider := func(place, fit int) {
+		if fit > best {
+			best, found = fit, found[:0]
+		}
+		if fit == best && !slices.Contains(found[:min(len(found), mostNamesakes)], place) {
+			found = append(found, place)
+		}
+	}
+	if name := path.Base(ref.path); strings.Contains(name, ".") || len(ref.segments) == 1 {
+		for _, place := range named[name] {
+			consider(place, endFit(s.files[place].Path, ref.path))
+		}
+	}
+	for at, isPath := 0, len(found) > 0; at < len(ref.segments) && !isPath; at++ {
+		for _, place := range named[ref.segments[at]] {
+			consider(place, moduleFit(s.files[place].Path, ref.segments, at))
 		}
 	}
 	if len(found) > mostNamesakes {
@@ -159,8 +183,20 @@ func (s *search) resolve(segments []string, named map[string][]int) []int {
 	return found
 }
 
-// pathFit counts the parts of a file's path, its extension among them, that segments has in a row around at.
-func pathFit(file string, segments []string, at int) int {
+// endFit is 2 for a file of the right name, and more for each folder that agrees and for being the whole path.
+func endFit(file, written string) int {
+	fit := 2
+	if file == written {
+		fit++
+	}
+	for file, written = scan.Dir(file), scan.Dir(written); file != "." && path.Base(file) == path.Base(written); fit++ {
+		file, written = scan.Dir(file), scan.Dir(written)
+	}
+	return fit
+}
+
+// moduleFit counts the parts of a file's path, its extension among them, that segments has in a row around at.
+func moduleFit(file string, segments []string, at int) int {
 	fit, dir := 1, scan.Dir(file)
 	if stemOf(file) != segments[at] {
 		dir = scan.Dir(dir) // An index file, named by its folder.
@@ -171,6 +207,11 @@ func pathFit(file string, segments []string, at int) int {
 		fit++
 	}
 	return fit
+}
+
+// isWholeTask reports whether the task is nothing but a reference that fits this file alone.
+func (s *search) isWholeTask(c *Candidate) bool {
+	return s.rough[c.place].mention == 1 && !strings.ContainsFunc(strings.TrimSpace(s.raw), func(r rune) bool { return !inReference(r) || r > '~' })
 }
 
 func (s *search) setMentions() {

@@ -124,6 +124,9 @@ func BestFirst(chances []float64) []int {
 	return order
 }
 
+// pathAlone is the least score of a file whose path is the whole task.
+const pathAlone = 0.9
+
 // weigh scores the candidates and puts the best first.
 func (s *search) weigh() {
 	s.readings = models().Words.Read(s.traits)
@@ -132,7 +135,11 @@ func (s *search) weigh() {
 		rivals[i] = c.Signals[:]
 		models().Words.Fit(s.readings, c.matches, rivals[i])
 	}
+	only := slices.IndexFunc(s.candidates, s.isWholeTask)
 	for i, chance := range models().FileChances(rivals) {
+		if only >= 0 {
+			chance = (1-pathAlone)*chance + pathAlone*float64(flag(i == only))
+		}
 		s.candidates[i].score = chance
 	}
 	slices.SortStableFunc(s.candidates, func(a, b *Candidate) int { return cmp.Compare(b.score, a.score) })

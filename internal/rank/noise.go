@@ -8,6 +8,23 @@ import (
 	"cairn/internal/words"
 )
 
+const tracebackHeader = "Traceback (most recent call last)"
+
+// errorFirst gives a task that opens with a Python traceback a title: the error, which comes last.
+func errorFirst(text string) string {
+	before, trace, found := strings.Cut(text, tracebackHeader)
+	if !found || len(strings.Fields(before)) > 1 {
+		return text
+	}
+	title := ""
+	for line := range strings.Lines(trace) {
+		if label, _, _ := strings.Cut(strings.TrimSpace(line), ": "); line[0] != ' ' && !strings.Contains(label, " ") && isErrorLabel(label) {
+			title = strings.TrimSpace(line) + "\n"
+		}
+	}
+	return title + text
+}
+
 // withoutNoise drops what an issue template and a pasted environment add to a report.
 func withoutNoise(text string) string {
 	var out strings.Builder
@@ -54,9 +71,9 @@ func withoutLinks(line string) string {
 	return strings.Join(fields, " ") + "\n"
 }
 
-// isTemplateLine is true of a checklist item, and of a short line made only of a template's words.
+// isTemplateLine is true of a traceback's header, of a checklist item, and of a short line made only of a template's words.
 func isTemplateLine(line string) bool {
-	if lower := strings.ToLower(line); strings.HasPrefix(lower, "- [x] i ") || strings.HasPrefix(lower, "- [ ] i ") {
+	if lower := strings.ToLower(line); strings.HasPrefix(line, tracebackHeader) || strings.HasPrefix(lower, "- [x] i ") || strings.HasPrefix(lower, "- [ ] i ") {
 		return true
 	}
 	count := 0

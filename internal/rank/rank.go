@@ -53,7 +53,7 @@ type Result struct {
 // Match is one file that fits the task.
 type Match struct {
 	File *index.File
-	// Score is the chance, by the model, that this is the file to change.
+	// Score is the chance, by the model, that this is the file to change, if any candidate is.
 	Score float64
 	Why   []string
 	// Symbols are the likeliest first.
@@ -134,7 +134,7 @@ func Search(source Source, request Request) (Result, error) {
 		result.Matches = append(result.Matches, match)
 	}
 	for _, place := range s.rest[:shown-len(result.Matches)] {
-		result.Matches = append(result.Matches, Match{File: &s.files[place], Why: []string{"has some of the words"}})
+		result.Matches = append(result.Matches, Match{File: &s.files[place], Why: []string{someWords}})
 	}
 	result.Beyond = total - shown
 	return result, nil

@@ -106,3 +106,11 @@ func FuzzAnalyze(f *testing.F) {
 		}
 	})
 }
+
+func TestOddsOfAFullShareAreFinite(t *testing.T) {
+	for _, share := range []float32{1, 1.001} {
+		if got := logOdds(share); !(got > 9 && got < 10) {
+			t.Errorf("logOdds(%v) = %v", share, got)
+		}
+	}
+}

@@ -47,7 +47,7 @@ const (
 	// voters.go: ties to the tests that match best.
 	UsedByTests
 	NamesakeOfTest
-	// history.go: past commits.
+	// history.go: past commits. Training clears all from SimilarCommits to HasHistory at once.
 	SimilarCommits
 	FolderCommits
 	CommitWords

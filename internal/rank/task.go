@@ -73,7 +73,7 @@ type name struct {
 
 func analyze(raw string) *task {
 	raw = strings.ReplaceAll(strings.ToValidUTF8(raw[:min(len(raw), MaxTask)], " "), "\r\n", "\n")
-	t := &task{raw: raw, text: withoutNoise(raw), places: map[string]int{}, names: map[string]*name{}, members: map[string]bool{}}
+	t := &task{raw: raw, text: withoutNoise(errorFirst(raw)), places: map[string]int{}, names: map[string]*name{}, members: map[string]bool{}}
 	t.title = titleOf(t.text)
 	t.read(t.title, setting{title: true, prose: true})
 	t.markOpening()
@@ -126,9 +126,9 @@ func (t *task) read(text string, in setting) {
 	for start, end := words.Next(text, 0); start < len(text); start, end = words.Next(text, end) {
 		word := text[start:end]
 		code := looksLikeCode(text, start, end)
-		terms := words.AppendTerms(nil, word)
+		terms, counts := words.AppendTerms(nil, word), code || !isChatter(strings.ToLower(word))
 		for i, found := range terms {
-			if !words.Stop(found) && (code || !isChatter(strings.ToLower(word))) {
+			if counts && !words.Stop(found) {
 				t.add(term{text: found, word: word, code: code && i == len(terms)-1}, in)
 			}
 		}

@@ -3,6 +3,7 @@ package rank
 import (
 	"math"
 
+	"cairn/internal/index"
 	"cairn/internal/postings"
 )
 
@@ -12,8 +13,13 @@ const (
 	lengthWeight = 0.75
 )
 
-// proseShare is how much a file that is not code counts toward a term's commonness.
-const proseShare = 0.2
+// shareOf is how much a file counts toward a term's commonness.
+func shareOf(file *index.File) float32 {
+	if file.IsCode() {
+		return 1
+	}
+	return 0.2
+}
 
 // termList is one term's postings.
 type termList struct {
@@ -35,7 +41,7 @@ type hit struct {
 type roughSignals struct {
 	text, title, names, path, defines, mention float32
 	commits, commitWords, recent               float32
-	// cover is the title's weight that the file has.
+	// cover sums the rarity of the title's terms that the file has.
 	cover, rare float32
 }
 
@@ -47,10 +53,7 @@ func (s *search) corpus() corpus {
 	var written float32
 	for i := range s.files {
 		file := &s.files[i]
-		share := float32(proseShare)
-		if file.IsCode() {
-			share = 1
-		}
+		share := shareOf(file)
 		c.files, c.sources = c.files+share, c.sources+flag(roleOf(file) == sourceRole)
 		if file.Traits.Foreign() || file.Lengths.Body == 0 {
 			continue
@@ -86,9 +89,11 @@ func (s *search) matchText() error {
 			arena = make([]hit, 0, 4096)
 		}
 		hits := arena[len(arena):]
-		err := s.Index.Postings(s.terms[i].hash, func(place int, posting *postings.Posting) {
-			hits = append(hits, hit{int32(place), *posting})
-		})
+		keep := func(place int, posting *postings.Posting) { hits = append(hits, hit{int32(place), *posting}) }
+		err := s.Index.Postings(s.terms[i].hash, keep)
+		if err == nil && len(hits) == 0 && s.respell(i) {
+			err = s.Index.Postings(s.terms[i].hash, keep)
+		}
 		if err != nil {
 			return err
 		}
@@ -106,11 +111,8 @@ func (s *search) scoreTerm(t *term, list *termList) {
 	var inText, inNames, inPaths float32
 	for i := range list.hits {
 		h := &list.hits[i]
-		file, share := &s.files[h.place], float32(proseShare)
-		if file.IsCode() {
-			share = 1
-		}
-		inText, inNames, inPaths = inText+share, inNames+flag(h.Names > 0), inPaths+flag(h.InPath)
+		file := &s.files[h.place]
+		inText, inNames, inPaths = inText+shareOf(file), inNames+flag(h.Names > 0), inPaths+flag(h.InPath)
 		if roleOf(file) == sourceRole {
 			source.files, source.definers = source.files+1, source.definers+flag(h.Defined)
 			source.uses, source.mostUses = source.uses+float32(h.Body), max(source.mostUses, float32(h.Body))

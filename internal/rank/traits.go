@@ -27,7 +27,7 @@ const (
 	// How rare it is in the project.
 	Rarity
 	RarityInSource
-	// What the history says of it. All three are 0 without one.
+	// What the history says of it. These are 0 without one, and stand last so that training can clear them.
 	CommonInCommits
 	HeldByChanged
 	BeatsChance
@@ -69,4 +69,7 @@ func (s *search) setTraits() {
 	}
 }
 
-func logOdds(share float32) float32 { return float32(math.Log(float64(share / (1 - share)))) }
+func logOdds(share float32) float32 {
+	share = min(share, 0.9999) // Rounding in long sums can carry a share past 1.
+	return float32(math.Log(float64(share / (1 - share))))
+}

@@ -23,6 +23,7 @@ const (
 	AsType
 	InPath
 	InFileName
+	// Those of history stand last, so that training can clear them.
 	InCommits
 	InRecentCommits
 	ShareOfCommits

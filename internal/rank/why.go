@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,12 @@ const (
 	mostReasons = 3
 	// namedWords is how many names or words one reason lists.
 	namedWords = 4
+	// spelledOut is how many of the first reasons rest on what the task spells out. They are always told.
+	spelledOut = 3
 )
+
+// someWords is said of a file for which nothing stronger can be.
+const someWords = "has some of the words"
 
 // reason is a group of signals and ways, and how to say that they held.
 type reason struct {
@@ -74,9 +80,13 @@ func (s *search) why(c *Candidate) []string {
 	var found []said
 	model := &models().Files
 	score := model.Score(c.Signals[:])
-	for _, r := range reasons() {
+	for i, r := range reasons() {
 		text, without := r.say(s, c), c.Signals
 		if text == "" {
+			continue
+		}
+		if i < spelledOut {
+			found = append(found, said{text, math.MaxFloat32})
 			continue
 		}
 		for _, signal := range r.signals {
@@ -95,10 +105,13 @@ func (s *search) why(c *Candidate) []string {
 	for _, r := range found[:min(len(found), mostReasons)] {
 		why = append(why, r.text)
 	}
-	if len(why) == 0 {
+	switch {
+	case len(why) > 0:
+		return why
+	case len(c.terms) == 0 && c.Signals[SimilarCommits] > 0:
 		return []string{"changed by loosely similar commits"}
 	}
-	return why
+	return []string{someWords}
 }
 
 func withoutWays(matches []WordMatch, ways []Way) []WordMatch {
@@ -136,7 +149,12 @@ func sayDefined(s *search, c *Candidate) string {
 }
 
 func sayWords(s *search, c *Candidate) string {
-	terms := slices.Clone(c.terms)
+	var terms []int
+	for i, term := range c.terms {
+		if c.hits[i].Body > 0 {
+			terms = append(terms, term)
+		}
+	}
 	slices.SortStableFunc(terms, func(a, b int) int { return cmp.Compare(s.lists[b].weight, s.lists[a].weight) })
 	var spelled []string
 	for _, i := range terms {

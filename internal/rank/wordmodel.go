@@ -5,9 +5,9 @@ import "math"
 const (
 	// FitCount is how many signals the word model gives a file.
 	FitCount = 12
-	// WordMass is nearly the sum of a task's words' weights; SpareWeight is the part that a task of
-	// weak words leaves unspent.
-	WordMass    = 3
+	// WordMass is the most that a task's words weigh together.
+	WordMass = 3
+	// SpareWeight is added to their strengths, so that a task of weak words weighs less.
 	SpareWeight = 0.5
 )
 
