@@ -5,6 +5,7 @@ package rank
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"cairn/internal/history"
 	"cairn/internal/index"
@@ -142,6 +143,7 @@ func Search(source Source, request Request) (Result, error) {
 
 func measure(source Source, request Request) (*search, error) {
 	s := &search{Source: source, task: analyze(request.Task), files: source.Index.Files(), described: map[string]float32{}}
+	go models() // It is decoded by the time that it is needed.
 	s.rough = make([]roughSignals, len(s.files))
 	if err := s.matchText(); err != nil {
 		return nil, err
@@ -154,21 +156,30 @@ func measure(source Source, request Request) (*search, error) {
 	if err := s.matchChunks(); err != nil {
 		return nil, err
 	}
-	if err := s.matchDefinitions(); err != nil {
+	// These two read the files and the rest the index, and each sets only its own signals.
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		s.matchPhrases()
+		s.matchPairs()
+	})
+	err := s.matchIndexed()
+	if reading.Wait(); err != nil {
 		return nil, err
+	}
+	return s, s.setNeighbours()
+}
+
+func (s *search) matchIndexed() error {
+	if err := s.matchDefinitions(); err != nil {
+		return err
 	}
 	s.setText()
 	s.setMentions()
-	s.matchPhrases()
-	s.matchPairs()
 	s.setHistory()
 	s.setRoles()
 	s.setTraits()
 	s.matchWords()
-	if err := s.setTested(); err != nil {
-		return nil, err
-	}
-	return s, s.setNeighbours()
+	return s.setTested()
 }
 
 // choose picks the candidates by a fixed blend of the rough signals.
