@@ -27,16 +27,16 @@ func joinHeaders(text string) string {
 		if !strings.Contains(text, word) {
 			continue
 		}
-		joined := []byte(text)
+		p := patch{text: text}
 		for _, at := range kotlinBreaks()[word].FindAllStringSubmatchIndex(text, -1) {
-			copy(joined[at[2]:], kotlinPieces().ReplaceAllStringFunc(text[at[2]:at[3]], func(piece string) string {
+			p.put(at[2], kotlinPieces().ReplaceAllStringFunc(text[at[2]:at[3]], func(piece string) string {
 				if piece[0] == '@' {
 					return piece
 				}
 				return strings.Repeat(" ", len(piece))
 			}))
 		}
-		text = string(joined)
+		text = p.String()
 	}
 	return text
 }

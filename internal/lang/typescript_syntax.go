@@ -56,8 +56,8 @@ func isNamePart(r rune) bool {
 
 // opensTypeParameter reports whether a text ends in a bracket, a comma or a comment. No operand does.
 func opensTypeParameter(before string) bool {
-	code := strings.TrimRight(before, " \t\r\n")
-	if strings.HasSuffix(code, "<") || strings.HasSuffix(code, ",") || strings.HasSuffix(code, "*/") {
+	code := strings.TrimRight(before, blanks)
+	if endsInAny(code, "<", ",", "*/") {
 		return true
 	}
 	return strings.Contains(before[len(code):], "\n") && strings.HasPrefix(strings.TrimSpace(code[strings.LastIndexByte(code, '\n')+1:]), "//")
@@ -69,6 +69,6 @@ func isTypeParameter(text string) bool {
 	if len(rest) == len(text) || unicode.IsLower(rune(text[0])) {
 		return false
 	}
-	rest = strings.TrimLeft(rest, " \t\r\n")
+	rest = strings.TrimLeft(rest, blanks)
 	return rest != "" && strings.ContainsAny(rest[:1], ",=>") && !strings.HasPrefix(rest, "==") || strings.HasPrefix(rest, "extends ")
 }
