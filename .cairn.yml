@@ -2,26 +2,19 @@
 architecture:
   layers:
     - {name: programs, paths: [cmd, tools]}
-    - {name: command line, paths: [internal/cli]}
-    - {name: agent doors, paths: [internal/mcp, internal/hook], independent: true}
-    - {name: workflows, paths: [internal/cook, internal/setup], independent: true}
-    - {name: operations, paths: [internal/app]}
-    - {name: page, paths: [internal/report]}
-    - {name: answers, paths: [internal/brief]}
-    - {name: judgement, paths: [internal/rank, internal/health], independent: true}
-    - {name: knowledge, paths: [internal/coverage, internal/memory, internal/graph, internal/layout], independent: true}
+    - {name: frontends, paths: [internal/frontend]}
+    - {name: workflows, paths: [internal/workflow]}
+    - {name: project, paths: [internal/project]}
+    - {name: analysis, paths: [internal/analysis]}
     - {name: index, paths: [internal/index]}
-    - {name: readers, paths: [internal/lang, internal/scan, internal/stack, internal/history, internal/postings], independent: true}
-    - {name: vocabulary, paths: [internal/words, internal/config, internal/runs], independent: true}
-    - name: leaves
-      paths: [internal/git, internal/safefile, internal/safeyaml, internal/secret, internal/tokens, internal/charset, internal/suggest, internal/pack, internal/process]
-      independent: true
+    - {name: source, paths: [internal/source]}
+    - {name: base, paths: [internal/base]}
   forbidden:
-    - from: internal/lang
-      to: [internal/git, internal/safefile]
+    - from: internal/source/lang
+      to: [internal/base/git, internal/base/safefile]
       imports: os
       reason: parsers touch no disk
-    - from: internal/memory
+    - from: internal/analysis/memory
       to: internal/index
       reason: the memory outlives the index
     - from: internal

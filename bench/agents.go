@@ -33,8 +33,10 @@ func agentsCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withCairn(func(cairn, scratch string) (err error) {
-				r.cairn, r.rounds = cairn, max(r.rounds, 1)
-				if r.dir, err = copyRepository(args[0], scratch); err != nil {
+				r.cairn = cairn
+				r.rounds = max(r.rounds, 1)
+				r.dir, err = copyRepository(args[0], scratch)
+				if err != nil {
 					return err
 				}
 				if err := r.prepare(); err != nil {
@@ -84,7 +86,9 @@ func (r *agentsRun) timeHooks() error {
 		{"after a test run", "PostToolUse", `"tool_name":"Bash","tool_input":{"command":"pytest"},"tool_response":{"stdout":"3 passed"}`},
 		{"stop, after edits", "Stop", `"stop_hook_active":false`},
 	}
-	walls, cpus, sizes := make([][]time.Duration, len(steps)), make([][]time.Duration, len(steps)), make([]int, len(steps))
+	walls := make([][]time.Duration, len(steps))
+	cpus := make([][]time.Duration, len(steps))
+	sizes := make([]int, len(steps))
 	for round := range r.rounds {
 		for i, step := range steps {
 			args := []string{"hook"}
@@ -95,7 +99,9 @@ func (r *agentsRun) timeHooks() error {
 			if err != nil {
 				return err
 			}
-			walls[i], cpus[i], sizes[i] = append(walls[i], wall), append(cpus[i], cpu), len(out)
+			walls[i] = append(walls[i], wall)
+			cpus[i] = append(cpus[i], cpu)
+			sizes[i] = len(out)
 		}
 	}
 	fmt.Println("| hook | wall | CPU | bytes out |\n|---|---|---|---|")

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/internal/scan"
+	"cairn/internal/source/files"
 )
 
 const (
@@ -30,7 +30,8 @@ func commitTasks(clone, repo string) ([]task, error) {
 	random := rand.New(rand.NewPCG(1, uint64(len(line))))
 	var tasks []task
 	for i := 1; i <= basesPerRepo && step > 0; i++ {
-		base, tip := line[i*step], line[max(i*step-commitsPerBase, (i-1)*step)]
+		base := line[i*step]
+		tip := line[max(i*step-commitsPerBase, (i-1)*step)]
 		log, err := git(clone, "log", "--no-merges", "--no-renames", "--name-only", "--diff-filter=M", "--format=%x01%H%x02%B%x02",
 			"--max-count="+strconv.Itoa(commitsPerBase), base+".."+tip)
 		if err != nil {
@@ -41,10 +42,10 @@ func commitTasks(clone, repo string) ([]task, error) {
 			if len(fields) != 3 {
 				continue
 			}
-			files := strings.Fields(fields[2])
-			t := task{ID: fields[0], Repo: repo, Base: base, Set: historySet, Query: asTask(fields[1], random), GoldFiles: goldOf(files, random)}
-			t.Tested = slices.ContainsFunc(files, func(file string) bool {
-				return scan.Categorize(file) == scan.Test && !slices.Contains(t.GoldFiles, file)
+			paths := strings.Fields(fields[2])
+			t := task{ID: fields[0], Repo: repo, Base: base, Set: historySet, Query: asTask(fields[1], random), GoldFiles: goldOf(paths, random)}
+			t.Tested = slices.ContainsFunc(paths, func(file string) bool {
+				return files.Categorize(file) == files.Test && !slices.Contains(t.GoldFiles, file)
 			})
 			if t.Query != "" && len(t.GoldFiles) > 0 {
 				tasks = append(tasks, sometimesNamingItsFile(t, random))
@@ -56,8 +57,9 @@ func commitTasks(clone, repo string) ([]task, error) {
 
 // sometimesNamingItsFile teaches what commit messages seldom show: whoever gives a path means that file.
 func sometimesNamingItsFile(t task, random *rand.Rand) task {
-	file, every := t.GoldFiles[0], 40
-	if scan.Categorize(file) != scan.Source {
+	file := t.GoldFiles[0]
+	every := 40
+	if files.Categorize(file) != files.Source {
 		every = 6 // Such tasks are few.
 	}
 	switch {
@@ -73,12 +75,12 @@ func sometimesNamingItsFile(t task, random *rand.Rand) task {
 
 // goldOf keeps a commit's source files. A share of the commits that have none stay too, so that
 // the model learns when a task is about a test, a document or a setting.
-func goldOf(files []string, random *rand.Rand) []string {
-	gold := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		return scan.Categorize(file) != scan.Source || scan.PathTraits(file) != 0
+func goldOf(paths []string, random *rand.Rand) []string {
+	gold := slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
+		return files.Categorize(file) != files.Source || files.PathFlags(file) != 0
 	})
 	if len(gold) == 0 && random.IntN(4) == 0 {
-		gold = files
+		gold = paths
 	}
 	if len(gold) > mostGoldFiles {
 		return nil

@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cairn/internal/lang"
+	"cairn/internal/source/lang"
 )
 
 // verdict is an independent tool's figure for the function that starts at a line.
@@ -47,7 +47,8 @@ func complexityCommand() *cobra.Command {
 
 // compareComplexity counts a function that Cairn does not have as a difference.
 func compareComplexity(tool, dir string, theirs verdicts) error {
-	equal, total := 0, 0
+	equal := 0
+	total := 0
 	for _, file := range slices.Sorted(maps.Keys(theirs)) {
 		path := file
 		if !filepath.IsAbs(file) {

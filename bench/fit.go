@@ -5,14 +5,14 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"cairn/internal/rank"
+	"cairn/internal/analysis/rank"
 )
 
 // contest is one lesson: rivals with their signals, and which of them are right. Where the rivals
 // are files, Traits and Matches feed the word model.
 type contest struct {
 	Rivals  [][]float32
-	Traits  []rank.Traits
+	Traits  []rank.TermFeatures
 	Matches [][]rank.WordMatch
 	Right   []int
 	Weight  float32
@@ -39,13 +39,16 @@ const (
 // fit minimises the cross-entropy of the right rivals with Adam. The same contests give the same network.
 func fit(contests []contest, r recipe) *network {
 	random := rand.New(rand.NewPCG(7, 11))
-	net, gradient := newNetwork(r), newNetwork(r)
+	net := newNetwork(r)
+	gradient := newNetwork(r)
 	net.randomize(random)
 	values, ownCount := net.parameters()
 	slopes, _ := gradient.parameters()
-	means, squares := make([]float32, len(values)), make([]float32, len(values))
+	means := make([]float32, len(values))
+	squares := make([]float32, len(values))
 	contests = slices.DeleteFunc(slices.Clone(contests), func(c contest) bool { return len(c.Right) == 0 })
-	step, steps := 0, r.epochs*(len(contests)/batchSize+1)
+	step := 0
+	steps := r.epochs * (len(contests)/batchSize + 1)
 	for range r.epochs {
 		random.Shuffle(len(contests), func(i, j int) { contests[i], contests[j] = contests[j], contests[i] })
 		for batch := range slices.Chunk(contests, batchSize) {
@@ -56,17 +59,22 @@ func fit(contests []contest, r recipe) *network {
 				net.addGradient(gradient, c)
 			}
 			step++
-			rate, decay := learningRate*float32(steps-step)/float32(steps)*min(float32(step)/50, 1), r.decay
+			rate := learningRate * float32(steps-step) / float32(steps) * min(float32(step)/50, 1)
+			decay := r.decay
 			for i, value := range values {
 				if i == ownCount {
 					decay *= wordDecay
 				}
 				slope := *slopes[i]/batchSize + decay**value
-				means[i], squares[i] = 0.9*means[i]+0.1*slope, 0.99*squares[i]+0.01*slope*slope
+				means[i] = 0.9*means[i] + 0.1*slope
+				squares[i] = 0.99*squares[i] + 0.01*slope*slope
 				*value -= rate * means[i] / (float32(math.Sqrt(float64(squares[i]))) + 1e-6)
 				// A weight that decays for good would turn subnormal, and slow every sum.
-				if *slopes[i] = 0; *value**value < 1e-20 {
-					*value, means[i], squares[i] = 0, 0, 0
+				*slopes[i] = 0
+				if *value**value < 1e-20 {
+					*value = 0
+					means[i] = 0
+					squares[i] = 0
 				}
 			}
 		}

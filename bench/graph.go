@@ -15,9 +15,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cairn/internal/app"
-	"cairn/internal/graph"
+	"cairn/internal/analysis/graph"
 	"cairn/internal/index"
+	"cairn/internal/project"
 )
 
 var (
@@ -34,7 +34,7 @@ type pairs map[pair]bool
 
 // comparison is one project under measurement.
 type comparison struct {
-	project *app.Project
+	project *project.Project
 	index   *index.Index
 	graph   *graph.Graph
 	// show is how many wrong and missed edges to print.
@@ -55,11 +55,13 @@ func graphCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if c.project, err = app.Open(app.Options{Root: root, Dir: root}); err != nil {
+			c.project, err = project.Open(project.Options{Root: root, Dir: root})
+			if err != nil {
 				return err
 			}
 			defer c.project.Close()
-			if c.index, err = c.project.Fresh(cmd.Context()); err != nil {
+			c.index, err = c.project.Fresh(cmd.Context())
+			if err != nil {
 				return err
 			}
 			c.graph = graph.New(c.index)
@@ -89,15 +91,19 @@ func (c *comparison) compareImports(ctx context.Context, program string, args ..
 	}
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Stdin = &files
-	cmd.Dir, cmd.Stderr = c.project.Root, os.Stderr
+	cmd.Dir = c.project.Root
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return fmt.Errorf("%s: %w", program, err)
 	}
-	read, extensions, truth := map[string]bool{}, map[string]bool{".json": true}, pairs{}
+	read := map[string]bool{}
+	extensions := map[string]bool{".json": true}
+	truth := pairs{}
 	for line := range strings.Lines(string(out)) {
 		from, to, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		read[from], extensions[path.Ext(from)] = true, true
+		read[from] = true
+		extensions[path.Ext(from)] = true
 		if to != from && c.index.File(to) != nil {
 			truth[pair{from, to}] = true
 		}
@@ -121,7 +127,8 @@ func (c *comparison) edges(keep func(graph.Edge) bool) (pairs, error) {
 
 // report prints precision against what is right, and recall of what is wanted.
 func (c *comparison) report(title string, ours, right, wanted pairs) {
-	wrong, missed := ours.without(right), wanted.without(ours)
+	wrong := ours.without(right)
+	missed := wanted.without(ours)
 	share := func(bad, all int) float64 { return 100 * float64(all-bad) / float64(all) }
 	fmt.Printf("%-16s %6d edges  precision %6.2f%%  recall %6.2f%%\n",
 		title, len(wanted), share(len(wrong), len(ours)), share(len(missed), len(wanted)))

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"cairn/internal/graph"
+	"cairn/internal/analysis/graph"
 	"cairn/internal/index"
-	"cairn/internal/lang"
+	"cairn/internal/source/lang"
 )
 
 // goTruth is what go list and go/types know of a module and its tests.
@@ -126,7 +126,8 @@ func (t *goTruth) read(pkg *packages.Package, file *ast.File) {
 		visible[importPath] = true
 		if imported := pkg.Imports[importPath]; imported != nil && t.local(imported.Dir) != "" {
 			edge := pair{from, t.local(imported.Dir)}
-			t.imports[edge], t.blank[edge] = true, spec.Name != nil && spec.Name.Name == "_"
+			t.imports[edge] = true
+			t.blank[edge] = spec.Name != nil && spec.Name.Name == "_"
 		}
 	}
 	for _, declaration := range file.Decls {
@@ -153,7 +154,8 @@ func (t *goTruth) read(pkg *packages.Package, file *ast.File) {
 func (t *goTruth) readCall(caller string, info *types.Info, call *ast.CallExpr) {
 	if callee, ok := typeutil.Callee(info, call).(*types.Func); ok && t.fileOf(callee.Pos()) != "" {
 		edge := pair{caller, t.nameOf(callee)}
-		if t.calls[edge] = true; typeutil.StaticCallee(info, call) != nil {
+		t.calls[edge] = true
+		if typeutil.StaticCallee(info, call) != nil {
 			t.static[edge] = true
 		}
 	}

@@ -63,7 +63,9 @@ func timeHealth(cairn, dir string, rounds int) error {
 			if err != nil {
 				return err
 			}
-			wall, processor, peak = append(wall, taken.wall), append(processor, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()), max(peak, taken.peak)
+			wall = append(wall, taken.wall)
+			processor = append(processor, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+			peak = max(peak, taken.peak)
 		}
 		slices.Sort(wall)
 		slices.Sort(processor)

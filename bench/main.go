@@ -40,7 +40,8 @@ func withCairn(measure func(cairn, scratch string) error) error {
 			return err
 		}
 	}
-	if cairn, err = filepath.Abs(cairn); err != nil {
+	cairn, err = filepath.Abs(cairn)
+	if err != nil {
 		return err
 	}
 	return measure(cairn, scratch)
@@ -49,7 +50,8 @@ func withCairn(measure func(cairn, scratch string) error) error {
 // output runs a command in dir and returns what it printed; a failure carries its words.
 func output(cmd *exec.Cmd, dir string) ([]byte, error) {
 	var stderr strings.Builder
-	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Dir = dir
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return out, fmt.Errorf("%s: %w: %s%.300s", strings.Join(cmd.Args, " "), err, stderr.String(), out)

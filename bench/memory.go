@@ -40,7 +40,8 @@ func (b memoryBench) run(stdin string, args ...string) (out []byte, wall, cpu ti
 	cmd := exec.Command(b.cairn, args...)
 	cmd.Stdin = strings.NewReader(stdin)
 	start := time.Now()
-	if out, err = output(cmd, b.dir); err != nil {
+	out, err = output(cmd, b.dir)
+	if err != nil {
 		return nil, 0, 0, err
 	}
 	return out, time.Since(start), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
@@ -67,7 +68,8 @@ func (b memoryBench) fill(decisions int) error {
 	}
 	_, list, _ := strings.Cut(string(seed), "**Cites:**\n")
 	citations := slices.Collect(strings.Lines(list))
-	log, context := []byte("# Architectural & Design Decisions\n"), []byte("# Workspace Context\n\n## Key Decisions\n")
+	log := []byte("# Architectural & Design Decisions\n")
+	context := []byte("# Workspace Context\n\n## Key Decisions\n")
 	for i := range decisions {
 		title := fmt.Sprintf("Give queue %d a retry limit of its own", i)
 		context = fmt.Appendf(context, "- %s (2025-01-02) <!-- cairn: d-%012x -->\n", title, i)
@@ -96,7 +98,8 @@ func (b memoryBench) time(line string, runs int) (string, error) {
 		var log struct{ Content, Hash string }
 		if strings.Contains(line, "HASH") {
 			out, _, _, err := b.run("", "memory", "show", "decisions", "--json")
-			if err = errors.Join(err, json.Unmarshal(out, &log)); err != nil {
+			err = errors.Join(err, json.Unmarshal(out, &log))
+			if err != nil {
 				return "", err
 			}
 			log.Content += "One more line\n"
@@ -111,7 +114,8 @@ func (b memoryBench) time(line string, runs int) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		walls, cpus = append(walls, wall), append(cpus, cpu)
+		walls = append(walls, wall)
+		cpus = append(cpus, cpu)
 	}
 	slices.Sort(walls)
 	slices.Sort(cpus)
@@ -119,7 +123,8 @@ func (b memoryBench) time(line string, runs int) (string, error) {
 }
 
 func timeMemory(cairn, scratch string, sizes []int, runs int) error {
-	head, rows := "| command, ms: wall (CPU) |", make([]string, len(memoryLines))
+	head := "| command, ms: wall (CPU) |"
+	rows := make([]string, len(memoryLines))
 	for _, size := range sizes {
 		head += fmt.Sprintf(" %d decisions |", size)
 		b := memoryBench{cairn, filepath.Join(scratch, fmt.Sprint(size))}

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"cairn/internal/rank"
+	"cairn/internal/analysis/rank"
 )
 
 // network is a model, with the word model that feeds it if it has one. Another of the same shape
@@ -28,7 +28,7 @@ func newNetwork(r recipe) *network {
 	}
 	if r.wordUnits > 0 {
 		n.words = rank.WordModel{
-			Traits: rank.TraitNames[:], Ways: rank.WayNames[:], Hidden: rows(r.wordUnits, int(rank.TraitCount)),
+			Traits: rank.TraitNames[:], Ways: rank.WayNames[:], Hidden: rows(r.wordUnits, int(rank.TermFeatureCount)),
 			Weight: rows(1, r.wordUnits)[0], Leans: rows(rank.FitCount, r.wordUnits), Fits: rows(rank.FitCount, int(rank.WayCount)),
 		}
 	}
@@ -73,7 +73,8 @@ func withFits(words *rank.WordModel, c contest) ([][]float32, []rank.Reading) {
 	if c.Matches == nil {
 		return c.Rivals, nil
 	}
-	rivals, readings := make([][]float32, len(c.Rivals)), words.Read(c.Traits)
+	rivals := make([][]float32, len(c.Rivals))
+	readings := words.Read(c.Traits)
 	for i := range rivals {
 		rivals[i] = slices.Clone(c.Rivals[i])
 		words.Fit(readings, c.Matches[i], rivals[i])
@@ -88,7 +89,7 @@ const negligible = 1e-3
 func (n *network) addGradient(gradient *network, c contest) {
 	rivals, readings := withFits(&n.words, c)
 	wordSlopes := make([]rank.Reading, len(readings))
-	for i, chance := range n.model.Chances(rivals) {
+	for i, chance := range n.model.Probabilities(rivals) {
 		if slices.Contains(c.Right, i) {
 			chance -= 1 / float64(len(c.Right))
 		}
@@ -123,7 +124,8 @@ func (n *network) throughModel(gradient *rank.Model, signals []float32, slope fl
 func (n *network) throughFits(gradient *rank.WordModel, matches []rank.WordMatch, fitSlopes [rank.FitCount]float32, readings, wordSlopes []rank.Reading) {
 	for i := range matches {
 		match := &matches[i]
-		reading, into := &readings[match.Word], &wordSlopes[match.Word]
+		reading := &readings[match.Word]
+		into := &wordSlopes[match.Word]
 		for k, slope := range fitSlopes {
 			if gain := n.words.Gain(k, reading, match); gain > 0 {
 				into.Weight += slope * gain
@@ -134,11 +136,13 @@ func (n *network) throughFits(gradient *rank.WordModel, matches []rank.WordMatch
 	}
 }
 
-func (n *network) throughReadings(gradient *rank.WordModel, traits []rank.Traits, readings, wordSlopes []rank.Reading) {
+func (n *network) throughReadings(gradient *rank.WordModel, traits []rank.TermFeatures, readings, wordSlopes []rank.Reading) {
 	// A word that gains strength takes weight from all the others.
-	sum, taken := float32(rank.SpareWeight), float32(0)
+	sum := float32(rank.SpareWeight)
+	taken := float32(0)
 	for i := range readings {
-		sum, taken = sum+readings[i].Strength, taken+wordSlopes[i].Weight*readings[i].Weight
+		sum = sum + readings[i].Strength
+		taken = taken + wordSlopes[i].Weight*readings[i].Weight
 	}
 	hidden := make([]float32, len(n.words.Hidden))
 	for i := range readings {

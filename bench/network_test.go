@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"cairn/internal/rank"
+	"cairn/internal/analysis/rank"
 )
 
 func TestGradientIsTheSlopeOfTheLoss(t *testing.T) {
@@ -16,7 +16,7 @@ func TestGradientIsTheSlopeOfTheLoss(t *testing.T) {
 		}
 		return values
 	}
-	c := contest{Traits: make([]rank.Traits, 3), Right: []int{1}, Weight: 1}
+	c := contest{Traits: make([]rank.TermFeatures, 3), Right: []int{1}, Weight: 1}
 	for word := range c.Traits {
 		fill(c.Traits[word][:])
 		matches := []rank.WordMatch{{Word: int32(word)}, {Word: int32(word+1) % 3}}
@@ -33,7 +33,7 @@ func TestGradientIsTheSlopeOfTheLoss(t *testing.T) {
 		defer func(old float32) { *value = old }(*value)
 		*value += change
 		rivals, _ := withFits(&net.words, c)
-		return -math.Log(net.model.Chances(rivals)[1])
+		return -math.Log(net.model.Probabilities(rivals)[1])
 	}
 	values, ownCount := net.parameters()
 	slopes, _ := gradient.parameters()

@@ -37,7 +37,10 @@ type mean struct {
 	n   int
 }
 
-func (m *mean) add(value float64) { m.sum, m.n = m.sum+value, m.n+1 }
+func (m *mean) add(value float64) {
+	m.sum = m.sum + value
+	m.n = m.n + 1
+}
 
 func (m *mean) count(yes bool) {
 	if m.n++; yes {

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"cairn/internal/config"
+	"cairn/internal/analysis/rank"
+	"cairn/internal/base/config"
 	"cairn/internal/index"
-	"cairn/internal/rank"
-	"cairn/internal/scan"
+	"cairn/internal/source/files"
 )
 
 // A snapshot is a commit's files, as hard links, with the index that Cairn built of them. Building
@@ -67,7 +67,7 @@ func freeze(dir, target string) error {
 
 // withSnapshot opens a snapshot's index as it stands.
 func withSnapshot(dir string, use func(rank.Source) error) error {
-	tree := &scan.Tree{Root: dir, Own: config.Default().Paths}
+	tree := &files.Tree{Root: dir, Own: config.Default().Paths}
 	x, err := index.Open(context.Background(), tree, func(string, ...any) {})
 	if err != nil {
 		return err

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cairn/internal/lang"
-	"cairn/internal/scan"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 )
 
 // speedRun times Cairn and its peers on one scratch copy of a repository.
@@ -58,7 +58,8 @@ func copyRepository(source, scratch string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if source, err = filepath.Abs(source); err != nil {
+	source, err = filepath.Abs(source)
+	if err != nil {
 		return "", err
 	}
 	if _, err := git(dir, "clone", "-q", "--shared", source, "."); err == nil {
@@ -76,7 +77,8 @@ func copyRepository(source, scratch string) (string, error) {
 }
 
 func (r *speedRun) run(repo string) (err error) {
-	if r.dir, err = copyRepository(repo, r.scratch); err != nil {
+	r.dir, err = copyRepository(repo, r.scratch)
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(r.dir)
@@ -85,7 +87,7 @@ func (r *speedRun) run(repo string) (err error) {
 	if _, err := r.status(); err != nil {
 		return err
 	}
-	files, report, err := r.survey()
+	paths, report, err := r.survey()
 	if err != nil {
 		return err
 	}
@@ -99,12 +101,12 @@ func (r *speedRun) run(repo string) (err error) {
 	if err == nil {
 		err = r.againstCodegraph(first)
 	}
-	fmt.Printf("| %s, %d files | Cairn | peer | its figure | ratio |\n|---|---|---|---|---|\n%s\n", filepath.Base(repo), files, r.table.String())
+	fmt.Printf("| %s, %d files | Cairn | peer | its figure | ratio |\n|---|---|---|---|---|\n%s\n", filepath.Base(repo), paths, r.table.String())
 	return err
 }
 
 // survey picks a source file of middling size to edit, and takes a report's worth of words from it and its neighbours.
-func (r *speedRun) survey() (files int, report string, err error) {
+func (r *speedRun) survey() (count int, report string, err error) {
 	out, err := git(r.dir, "ls-files", "-z")
 	if err != nil {
 		return 0, "", err
@@ -113,12 +115,13 @@ func (r *speedRun) survey() (files int, report string, err error) {
 	var words []string
 	for i := range paths {
 		path := paths[(i+len(paths)/2)%len(paths)]
-		if language := lang.Detect(path); language == "" || scan.Categorize(path) != scan.Source || scan.PathTraits(path) != 0 {
+		if language := lang.Detect(path); language == "" || files.Categorize(path) != files.Source || files.PathFlags(path) != 0 {
 			continue
 		}
 		text, _ := os.ReadFile(filepath.Join(r.dir, path))
 		if r.edited == "" || len(text) > 8<<10 && len(text) < 32<<10 {
-			r.edited, words = path, strings.Fields(string(text))
+			r.edited = path
+			words = strings.Fields(string(text))
 		}
 		if len(words) >= reportWords {
 			break

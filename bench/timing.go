@@ -27,14 +27,16 @@ func measure(cmd *exec.Cmd, dir string) (cost, error) {
 // sideBySide runs each trial in turn, round after round, so that a busy machine slows them alike.
 // It gives each one's median time and highest peak.
 func sideBySide(rounds int, trials ...func() (cost, error)) ([]cost, error) {
-	times, costs := make([][]time.Duration, len(trials)), make([]cost, len(trials))
+	times := make([][]time.Duration, len(trials))
+	costs := make([]cost, len(trials))
 	for range rounds {
 		for i, trial := range trials {
 			taken, err := trial()
 			if err != nil {
 				return nil, err
 			}
-			times[i], costs[i].peak = append(times[i], taken.wall), max(costs[i].peak, taken.peak)
+			times[i] = append(times[i], taken.wall)
+			costs[i].peak = max(costs[i].peak, taken.peak)
 		}
 	}
 	for i := range costs {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"cairn/internal/rank"
+	"cairn/internal/analysis/rank"
 )
 
 // folds is the number of groups of repositories; each is scored by a model that never saw it.
@@ -19,7 +19,7 @@ const folds = 5
 // lesson is one task with its candidates.
 type lesson struct {
 	Task    task
-	Traits  []rank.Traits
+	Traits  []rank.TermFeatures
 	Samples []rank.Sample
 }
 
@@ -39,7 +39,8 @@ func (l lesson) contest() contest {
 		c.Weight = untestedWeight
 	}
 	for i, sample := range l.Samples {
-		c.Rivals, c.Matches = append(c.Rivals, sample.Signals), append(c.Matches, sample.Matches)
+		c.Rivals = append(c.Rivals, sample.Signals)
+		c.Matches = append(c.Matches, sample.Matches)
 		if slices.Contains(l.Task.GoldFiles, sample.Path) {
 			c.Right = append(c.Right, i)
 		}
@@ -183,7 +184,8 @@ func withGaps(c contest, random *rand.Rand) contest {
 }
 
 func withoutCommitWords(c contest) contest {
-	c.Traits, c.Matches = slices.Clone(c.Traits), cloneEach(c.Matches)
+	c.Traits = slices.Clone(c.Traits)
+	c.Matches = cloneEach(c.Matches)
 	for i := range c.Traits {
 		clear(c.Traits[i][rank.CommonInCommits:])
 	}

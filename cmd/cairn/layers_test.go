@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"cairn/internal/config"
+	"cairn/internal/base/config"
 )
 
 // TestImportsPointDown asks the Go tool, so that it does not rest on Cairn's own graph.

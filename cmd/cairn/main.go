@@ -6,7 +6,7 @@ import (
 	"os"
 	"runtime"
 
-	"cairn/internal/cli"
+	"cairn/internal/frontend/cli"
 )
 
 // The ballast is never touched, so it takes no real memory. It counts as live heap, which keeps the

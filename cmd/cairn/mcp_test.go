@@ -18,7 +18,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tiktoken-go/tokenizer"
 
-	"cairn/internal/tokens"
+	"cairn/internal/project/tokens"
 )
 
 // mcpClient talks to a real server process.

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"testing"
 
-	"cairn/internal/app"
-	"cairn/internal/tokens"
+	cairnproject "cairn/internal/project"
+	"cairn/internal/project/tokens"
 )
 
 func runIn(t *testing.T, dir, program string, args ...string) string {
@@ -111,7 +111,7 @@ func TestMergeDriverFallsBackToGitWithoutCairn(t *testing.T) {
 		runIn(t, dir, "git", "commit", "-qm", side)
 	}
 	for _, program := range []string{"cairn", "cairn-that-is-absent"} {
-		runIn(t, dir, "git", "config", "merge.cairn.driver", strings.Replace(app.MergeDriver, "cairn", program, 1))
+		runIn(t, dir, "git", "config", "merge.cairn.driver", strings.Replace(cairnproject.MergeDriver, "cairn", program, 1))
 		merge := exec.Command("git", "merge", "theirs")
 		merge.Dir, merge.Env = dir, append(os.Environ(), isolatedEnv(dir)...)
 		err := merge.Run()

@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"cairn/internal/cli"
+	"cairn/internal/frontend/cli"
 )
 
 // newShop is a committed copy of a small TypeScript project.

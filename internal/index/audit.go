@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"cairn/internal/scan"
+	"cairn/internal/source/files"
 )
 
 // Audit is how some of the index's files compare with the disk. The lists are in path order.
@@ -40,24 +40,24 @@ func (x *Index) Validate(ctx context.Context) (Audit, error) {
 func (x *Index) Sample(n int) (Audit, error) {
 	places := rand.Perm(len(x.files))[:min(n, len(x.files))]
 	slices.Sort(places)
-	files := make([]File, len(places))
+	indexed := make([]File, len(places))
 	for i, place := range places {
-		files[i] = x.files[place]
+		indexed[i] = x.files[place]
 	}
-	return x.audit(files, true)
+	return x.audit(indexed, true)
 }
 
-func (x *Index) audit(files []File, trustStamps bool) (audit Audit, err error) {
+func (x *Index) audit(indexed []File, trustStamps bool) (audit Audit, err error) {
 	reader, err := x.tree.NewReader()
 	if err != nil {
 		return audit, err
 	}
 	defer reader.Close()
-	stamps := make([]scan.Stamp, len(files))
-	x.tree.Stat(len(files), func(i int) string { return files[i].Path }, func(i int, stamp scan.Stamp) { stamps[i] = stamp })
+	stamps := make([]files.StatInfo, len(indexed))
+	x.tree.Stat(len(indexed), func(i int) string { return indexed[i].Path }, func(i int, stamp files.StatInfo) { stamps[i] = stamp })
 	for i, stamp := range stamps {
-		switch file := &files[i]; {
-		case stamp.Kind == scan.Missing || stamp.Kind == scan.Folder:
+		switch file := &indexed[i]; {
+		case stamp.Kind == files.Missing || stamp.Kind == files.Folder:
 			audit.Deleted = append(audit.Deleted, file.Path)
 		case trustStamps && !file.suspect(stamp) || file.matches(reader, stamp):
 			audit.Consistent++
@@ -69,10 +69,10 @@ func (x *Index) audit(files []File, trustStamps bool) (audit Audit, err error) {
 }
 
 // matches falls back on the stamp for a file whose content the index never read.
-func (f *File) matches(reader *scan.Reader, now scan.Stamp) bool {
+func (f *File) matches(reader *files.Reader, now files.StatInfo) bool {
 	if f.Hash == 0 {
-		return f.Stamp == now
+		return f.Stat == now
 	}
-	_, hash, _ := read(reader, scan.Entry{Path: f.Path, Stamp: now})
+	_, hash, _ := read(reader, files.Entry{Path: f.Path, Stat: now})
 	return hash == f.Hash
 }

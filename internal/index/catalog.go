@@ -10,15 +10,15 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"cairn/internal/pack"
-	"cairn/internal/scan"
+	"cairn/internal/base/varint"
+	"cairn/internal/source/files"
 )
 
 // catalog is the part of the index that every request loads whole.
 type catalog struct {
 	state
 	files                 []File
-	watches               []scan.Watch
+	watches               []files.Watch
 	filePages, watchPages pageSums
 	// byDoc maps a document's number to one more than its place in files. It is built on first use.
 	byDoc []int32
@@ -42,8 +42,8 @@ func fileList() pagedList[File] {
 	return pagedList[File]{"files/", (*File).key, (*File).write, (*File).read}
 }
 
-func watchList() pagedList[scan.Watch] {
-	return pagedList[scan.Watch]{"watches/", func(w *scan.Watch) string { return w.Path }, writeWatch, readWatch}
+func watchList() pagedList[files.Watch] {
+	return pagedList[files.Watch]{"watches/", func(w *files.Watch) string { return w.Path }, writeWatch, readWatch}
 }
 
 // read starts a read transaction on the newest state.
@@ -61,12 +61,13 @@ func (x *Index) load() error {
 		x.catalog = catalog{}
 		return err
 	}
-	r := pack.NewReader(data)
+	r := varint.NewReader(data)
 	stored := state{generation: r.Int(), root: r.Text(), lastDoc: uint32(r.Int()), derived: r.Bool()}
 	if stored.generation == x.generation {
 		return nil
 	}
-	files, watches := r.Below(1<<28), r.Below(1<<28)
+	files := r.Below(1 << 28)
+	watches := r.Below(1 << 28)
 	for r.More() {
 		stored.segments = append(stored.segments, readSegment(&r))
 	}
@@ -74,10 +75,12 @@ func (x *Index) load() error {
 	if err := r.Err(); err != nil {
 		return err
 	}
-	if x.files, x.filePages, err = fileList().load(x, files); err != nil {
+	x.files, x.filePages, err = fileList().load(x, files)
+	if err != nil {
 		return err
 	}
-	if x.watches, x.watchPages, err = watchList().load(x, watches); err != nil {
+	x.watches, x.watchPages, err = watchList().load(x, watches)
+	if err != nil {
 		return err
 	}
 	x.state = stored
@@ -85,14 +88,16 @@ func (x *Index) load() error {
 }
 
 func (x *Index) save() (err error) {
-	if x.filePages, err = fileList().save(x, x.files, x.filePages); err != nil {
+	x.filePages, err = fileList().save(x, x.files, x.filePages)
+	if err != nil {
 		return err
 	}
-	if x.watchPages, err = watchList().save(x, x.watches, x.watchPages); err != nil {
+	x.watchPages, err = watchList().save(x, x.watches, x.watchPages)
+	if err != nil {
 		return err
 	}
 	x.generation++
-	var w pack.Writer
+	var w varint.Writer
 	w.Int(x.generation)
 	w.Text(x.root)
 	w.Int(int(x.lastDoc))
@@ -112,7 +117,7 @@ func (x *Index) Update(ctx context.Context, change func() error) error {
 	lock := flock.New(x.Path + lockSuffix)
 	if x.Hurried {
 		if held, _ := lock.TryLock(); !held {
-			return errors.Join(ErrUnready, x.read())
+			return errors.Join(ErrNotReady, x.read())
 		}
 	} else if _, err := lock.TryLockContext(ctx, lockPause); err != nil {
 		return fmt.Errorf("waiting for another process to finish indexing: %w", err)

@@ -1,9 +1,9 @@
 package index
 
 import (
-	"cairn/internal/lang"
-	"cairn/internal/postings"
-	"cairn/internal/scan"
+	"cairn/internal/index/postings"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 // cutChunks cuts a file where symbols start and end, so that a match can be traced to one function.
 func cutChunks(file *File, symbols []lang.Symbol) []postings.Chunk {
 	whole := []postings.Chunk{{Line: 1, Symbol: postings.NoSymbol}}
-	if file.Traits.Foreign() || !file.IsCode() && file.Category != scan.Doc {
+	if file.Flags.Foreign() || !file.IsCode() && file.Category != files.Doc {
 		return whole
 	}
 	owners := make([]int32, file.Lines+1) // By line: one more than the innermost symbol's place.

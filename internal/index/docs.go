@@ -4,8 +4,8 @@ import (
 	"database/sql"
 	"errors"
 
-	"cairn/internal/lang"
-	"cairn/internal/postings"
+	"cairn/internal/index/postings"
+	"cairn/internal/source/lang"
 )
 
 func (x *Index) writeDoc(file *File, result *extract, now string) error {

@@ -29,9 +29,9 @@ type Edge struct {
 	// Line is where From imports or first uses To.
 	Line     int
 	TypeOnly bool
-	// Loose is set for an edge that cannot make an import cycle: one that is type-only, that runs
+	// NotLoadTime is set for an edge that cannot make an import cycle: one that is type-only, that runs
 	// later than the file's loading, or that stays inside a package.
-	Loose bool
+	NotLoadTime bool
 	// Names are the first few that From takes from To. Edges leaves them out.
 	Names []string
 }
@@ -69,7 +69,7 @@ func (e *Edge) kind() int {
 	if e.TypeOnly {
 		kind |= edgeTypeOnly
 	}
-	if e.Loose {
+	if e.NotLoadTime {
 		kind |= edgeLoose
 	}
 	return kind
@@ -77,7 +77,8 @@ func (e *Edge) kind() int {
 
 func (e *Edge) setKind(kind int) {
 	e.Type = edgeTypes[min(kind&edgeTypeMask, len(edgeTypes)-1)]
-	e.TypeOnly, e.Loose = kind&edgeTypeOnly != 0, kind&edgeLoose != 0
+	e.TypeOnly = kind&edgeTypeOnly != 0
+	e.NotLoadTime = kind&edgeLoose != 0
 }
 
 // storedNames is NULL or the names between spaces, without any that the view could not quote.

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"cairn/internal/lang"
-	"cairn/internal/postings"
-	"cairn/internal/scan"
+	"cairn/internal/index/postings"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 )
 
 // extract is all that one read and one parse of a file yield, ready to be stored.
@@ -36,16 +36,17 @@ const (
 	queueLength = 64
 )
 
-func newFile(entry scan.Entry) File {
-	file := File{Path: entry.Path, Stamp: entry.Stamp, Category: scan.Categorize(entry.Path), Traits: scan.PathTraits(entry.Path), unread: true}
-	if file.Language = lang.Detect(entry.Path); file.Language == "" {
-		file.Language = scan.Language(entry.Path)
+func newFile(entry files.Entry) File {
+	file := File{Path: entry.Path, Stat: entry.Stat, Category: files.Categorize(entry.Path), Flags: files.PathFlags(entry.Path), unread: true}
+	file.Language = lang.Detect(entry.Path)
+	if file.Language == "" {
+		file.Language = files.Language(entry.Path)
 	}
 	return file
 }
 
 // extractAll reads files on every core, and hands each result to store on the calling goroutine.
-func extractAll(ctx context.Context, tree *scan.Tree, files []File, store func(*extract) error) error {
+func extractAll(ctx context.Context, tree *files.Tree, files []File, store func(*extract) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	results := make(chan *extract, queueLength)
@@ -74,7 +75,8 @@ func extractAll(ctx context.Context, tree *scan.Tree, files []File, store func(*
 		if err != nil {
 			continue // Drain the queue, so that no worker is left blocked.
 		}
-		if err = store(result); err != nil {
+		err = store(result)
+		if err != nil {
 			cancel()
 		}
 	}
@@ -86,7 +88,7 @@ func extractAll(ctx context.Context, tree *scan.Tree, files []File, store func(*
 
 // extractor is one worker's reusable state.
 type extractor struct {
-	reader  *scan.Reader
+	reader  *files.Reader
 	counter postings.Counter
 }
 
@@ -96,34 +98,37 @@ func contentHash(data []byte) uint64 {
 }
 
 // read gives a file's bytes and their hash, which is 0 for a file that must not be read.
-func read(reader *scan.Reader, entry scan.Entry) ([]byte, uint64, scan.Skip) {
+func read(reader *files.Reader, entry files.Entry) ([]byte, uint64, files.Skip) {
 	data, skip := reader.Read(entry)
-	if skip != scan.NotSkipped {
+	if skip != files.NotSkipped {
 		return nil, 0, skip
 	}
 	return data, contentHash(data), skip
 }
 
 func (e *extractor) extract(old File) *extract {
-	old.unread = !old.Stamp.Settled(time.Now())
+	old.unread = !old.Stat.Settled(time.Now())
 	data, hash, skip := read(e.reader, old.Entry())
 	if old.Doc != 0 && hash == old.Hash && (hash != 0 || skip == old.Skip) {
 		return &extract{file: old, unchanged: true}
 	}
 	result := &extract{file: newFile(old.Entry())}
 	file := &result.file
-	file.Hash, file.Skip, file.unread = hash, skip, old.unread
+	file.Hash = hash
+	file.Skip = skip
+	file.unread = old.unread
 	var text []byte
-	if skip == scan.NotSkipped && file.Category != scan.Asset {
-		text, file.Skip = scan.Decode(data)
+	if skip == files.NotSkipped && file.Category != files.Asset {
+		text, file.Skip = files.Decode(data)
 	}
 	if file.Language == "" {
-		if file.Language = lang.DetectText(file.Path, text); file.Language != "" && file.Category == scan.Other {
-			file.Category = scan.Source
+		file.Language = lang.DetectText(file.Path, text)
+		if file.Language != "" && file.Category == files.Other {
+			file.Category = files.Source
 		}
 	}
 	file.Lines = countLines(text)
-	file.Traits |= scan.TextTraits(text, int(file.Lines), file.Category)
+	file.Flags |= files.TextFlags(text, int(file.Lines), file.Category)
 	symbols := result.parse(text)
 
 	chunks := cutChunks(file, symbols)
@@ -135,9 +140,11 @@ func (e *extractor) extract(old File) *extract {
 		}
 	}
 	result.terms = e.counter.Count(file.Path, names, text, chunks)
-	file.Lengths, file.Symbols = result.terms.Lengths, int32(len(symbols))
-	result.chunks, result.outline = postings.EncodeChunks(chunks), encodeOutline(symbols)
-	if !file.Traits.Foreign() {
+	file.Lengths = result.terms.Lengths
+	file.Symbols = int32(len(symbols))
+	result.chunks = postings.EncodeChunks(chunks)
+	result.outline = encodeOutline(symbols)
+	if !file.Flags.Foreign() {
 		result.names = strings.Join(names, " ")
 	}
 	return result
@@ -145,20 +152,22 @@ func (e *extractor) extract(old File) *extract {
 
 func (result *extract) parse(text []byte) []lang.Symbol {
 	file := &result.file
-	if file.Skip != scan.NotSkipped || file.Traits&scan.Minified != 0 || lang.DetectText(file.Path, text) == "" {
+	if file.Skip != files.NotSkipped || file.Flags&files.Minified != 0 || lang.DetectText(file.Path, text) == "" {
 		return nil
 	}
 	facts, err := lang.Parse(file.Path, text)
 	switch {
 	case errors.Is(err, lang.ErrTimeout):
-		file.Skip = scan.SkipSlow
+		file.Skip = files.SkipSlow
 		return nil
 	case err != nil:
-		file.Skip = scan.SkipUnparsed
+		file.Skip = files.SkipUnparsed
 		return nil
 	}
 	withoutSecrets(facts.Symbols)
-	file.Parsed, file.Partial, file.Fingerprint = true, facts.Partial, facts.Fingerprint
+	file.Parsed = true
+	file.Partial = facts.Partial
+	file.Fingerprint = facts.Fingerprint
 	result.facts = facts.Encode()
 	return facts.Symbols
 }

@@ -1,9 +1,9 @@
 package index
 
 import (
-	"cairn/internal/pack"
-	"cairn/internal/postings"
-	"cairn/internal/scan"
+	"cairn/internal/base/varint"
+	"cairn/internal/index/postings"
+	"cairn/internal/source/files"
 )
 
 // File is the catalog's record of one file.
@@ -11,7 +11,7 @@ type File struct {
 	Path string
 	// Language is "" for a file that is not code.
 	Language string
-	Stamp    scan.Stamp
+	Stat     files.StatInfo
 	// Hash is the first eight bytes of the content's SHA-256, or 0 for a file that was not read.
 	Hash uint64
 	// Fingerprint is that of the file's Facts.
@@ -22,9 +22,9 @@ type File struct {
 	Symbols int32
 	Lengths postings.Lengths
 
-	Category scan.Category
-	Traits   scan.Traits
-	Skip     scan.Skip
+	Category files.Category
+	Flags    files.Flags
+	Skip     files.Skip
 	// Parsed is set when the file has Facts, and Partial when they come from a text with syntax errors.
 	Parsed, Partial bool
 	// unread is set while the stamp does not vouch for the rest: the file has yet to be read, or
@@ -36,17 +36,17 @@ type File struct {
 func (f *File) IsCode() bool { return f.Language != "" && f.Language != "markdown" }
 
 // Entry is the file as package scan knows it.
-func (f *File) Entry() scan.Entry { return scan.Entry{Path: f.Path, Stamp: f.Stamp} }
+func (f *File) Entry() files.Entry { return files.Entry{Path: f.Path, Stat: f.Stat} }
 
 func (f *File) key() string { return f.Path }
 
-func (f *File) write(w *pack.Writer) {
+func (f *File) write(w *varint.Writer) {
 	w.Text(f.Path)
 	w.Text(f.Language)
-	writeStamp(w, f.Stamp)
+	writeStamp(w, f.Stat)
 	w.Word(f.Hash)
 	w.Word(f.Fingerprint)
-	for _, n := range [...]int32{int32(f.Doc), f.Lines, f.Symbols, f.Lengths.Body, f.Lengths.Names, f.Lengths.Path, int32(f.Category), int32(f.Traits), int32(f.Skip)} {
+	for _, n := range [...]int32{int32(f.Doc), f.Lines, f.Symbols, f.Lengths.Body, f.Lengths.Names, f.Lengths.Path, int32(f.Category), int32(f.Flags), int32(f.Skip)} {
 		w.Int(int(n))
 	}
 	w.Bool(f.Parsed)
@@ -54,15 +54,25 @@ func (f *File) write(w *pack.Writer) {
 	w.Bool(f.unread)
 }
 
-func (f *File) read(r *pack.Reader) {
-	f.Path, f.Language, f.Stamp, f.Hash, f.Fingerprint = r.Text(), r.Text(), readStamp(r), r.Word(), r.Word()
-	f.Doc, f.Lines, f.Symbols = uint32(r.Int()), int32(r.Int()), int32(r.Int())
+func (f *File) read(r *varint.Reader) {
+	f.Path = r.Text()
+	f.Language = r.Text()
+	f.Stat = readStamp(r)
+	f.Hash = r.Word()
+	f.Fingerprint = r.Word()
+	f.Doc = uint32(r.Int())
+	f.Lines = int32(r.Int())
+	f.Symbols = int32(r.Int())
 	f.Lengths = postings.Lengths{Body: int32(r.Int()), Names: int32(r.Int()), Path: int32(r.Int())}
-	f.Category, f.Traits, f.Skip = scan.Category(r.Below(int(scan.Asset)+1)), scan.Traits(r.Int()), scan.Skip(r.Below(int(scan.SkipUnparsed)+1))
-	f.Parsed, f.Partial, f.unread = r.Bool(), r.Bool(), r.Bool()
+	f.Category = files.Category(r.Below(int(files.Asset) + 1))
+	f.Flags = files.Flags(r.Int())
+	f.Skip = files.Skip(r.Below(int(files.SkipUnparsed) + 1))
+	f.Parsed = r.Bool()
+	f.Partial = r.Bool()
+	f.unread = r.Bool()
 }
 
-func writeStamp(w *pack.Writer, s scan.Stamp) {
+func writeStamp(w *varint.Writer, s files.StatInfo) {
 	w.Int(int(s.Size))
 	w.Word(uint64(s.ModTime))
 	w.Word(uint64(s.ChangeTime))
@@ -70,17 +80,17 @@ func writeStamp(w *pack.Writer, s scan.Stamp) {
 	w.Int(int(s.Kind))
 }
 
-func readStamp(r *pack.Reader) scan.Stamp {
-	return scan.Stamp{Size: int64(r.Int()), ModTime: int64(r.Word()), ChangeTime: int64(r.Word()), Inode: r.Word(), Kind: scan.Kind(r.Int())}
+func readStamp(r *varint.Reader) files.StatInfo {
+	return files.StatInfo{Size: int64(r.Int()), ModTime: int64(r.Word()), ChangeTime: int64(r.Word()), Inode: r.Word(), Kind: files.Kind(r.Int())}
 }
 
-func writeWatch(watch *scan.Watch, w *pack.Writer) {
+func writeWatch(watch *files.Watch, w *varint.Writer) {
 	w.Text(watch.Path)
 	writeStamp(w, watch.Stamp)
 	w.Word(watch.Names)
 	w.Bool(watch.Unsure)
 }
 
-func readWatch(watch *scan.Watch, r *pack.Reader) {
-	*watch = scan.Watch{Path: r.Text(), Stamp: readStamp(r), Names: r.Word(), Unsure: r.Bool()}
+func readWatch(watch *files.Watch, r *varint.Reader) {
+	*watch = files.Watch{Path: r.Text(), Stamp: readStamp(r), Names: r.Word(), Unsure: r.Bool()}
 }

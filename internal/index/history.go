@@ -1,6 +1,6 @@
 package index
 
-import "cairn/internal/history"
+import "cairn/internal/source/history"
 
 const historyBlob = "history"
 

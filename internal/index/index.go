@@ -13,9 +13,9 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"cairn/internal/lang"
-	"cairn/internal/pack"
-	"cairn/internal/scan"
+	"cairn/internal/base/varint"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 )
 
 // Index is an open database. Between writes it holds one read transaction, so all that it gives
@@ -26,7 +26,7 @@ type Index struct {
 	// Hurried makes a long sync, or a wait for another writer, fail with ErrUnready.
 	Hurried bool
 
-	tree   *scan.Tree
+	tree   *files.Tree
 	notify func(format string, args ...any)
 	// inUse is a shared lock. The file is replaced only under the exclusive one.
 	inUse      *flock.Flock
@@ -55,7 +55,10 @@ func (x *Index) disconnect() error {
 		_ = x.conn.Close()
 	}
 	err := x.db.Close()
-	x.db, x.conn, x.statements, x.catalog = nil, nil, nil, catalog{}
+	x.db = nil
+	x.conn = nil
+	x.statements = nil
+	x.catalog = catalog{}
 	return err
 }
 
@@ -140,7 +143,7 @@ func Damaged(err error) bool {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR: // The last is a missing table or column.
 		return true
 	}
-	return errors.Is(err, pack.ErrDamaged) || errors.Is(err, lang.ErrDamaged)
+	return errors.Is(err, varint.ErrDamaged) || errors.Is(err, lang.ErrDamaged)
 }
 
 // explain puts the cause and the mend of a failed write in users' words.

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"cairn/internal/config"
-	"cairn/internal/lang"
-	"cairn/internal/scan"
+	"cairn/internal/base/config"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 )
 
 func openIn(t *testing.T, dir string) (x *Index, notices string) {
-	x, err := Open(t.Context(), &scan.Tree{Root: dir, Own: config.Default().Paths}, func(format string, args ...any) { notices += fmt.Sprintf(format, args...) })
+	x, err := Open(t.Context(), &files.Tree{Root: dir, Own: config.Default().Paths}, func(format string, args ...any) { notices += fmt.Sprintf(format, args...) })
 	if err != nil {
 		t.Fatal(err)
 	}

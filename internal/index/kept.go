@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/safefile"
+	"cairn/internal/base/safefile"
 )
 
 // importedSuffix names the empty file that says that a set-aside database has been read.
@@ -71,12 +71,14 @@ func readKeptTable(db *sql.DB, table mirrorTable) error {
 	}
 	defer rows.Close()
 	columns, err := rows.Columns()
-	cells, into := make([]sql.NullString, len(columns)), make([]any, len(columns))
+	cells := make([]sql.NullString, len(columns))
+	into := make([]any, len(columns))
 	for i := range cells {
 		into[i] = &cells[i]
 	}
 	for err == nil && rows.Next() {
-		if err = rows.Scan(into...); err == nil {
+		err = rows.Scan(into...)
+		if err == nil {
 			row := Row{}
 			for i, column := range columns {
 				row[column] = cells[i].String

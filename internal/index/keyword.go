@@ -4,15 +4,16 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/postings"
-	"cairn/internal/words"
+	"cairn/internal/index/postings"
+	"cairn/internal/source/terms"
 )
 
 // Search returns the places of the files that have every word of keyword: at the start of a word
 // of the path or of a symbol's name, or as a word of the text. The keyword is never read as syntax.
 func (x *Index) Search(keyword string) ([]int, error) {
-	matches, wanted := make([]int, len(x.files)), 0
-	for word := range words.All(keyword) {
+	matches := make([]int, len(x.files))
+	wanted := 0
+	for word := range terms.All(keyword) {
 		note := func(place int) {
 			if place >= 0 && matches[place] == wanted {
 				matches[place]++
@@ -47,14 +48,14 @@ func (x *Index) searchNames(word string, note func(place int)) error {
 }
 
 func (x *Index) searchText(word string, note func(place int)) error {
-	terms := words.Terms(word)
-	if whole := words.Whole(word); slices.Contains(terms, whole) {
-		terms = []string{whole}
+	queries := terms.Terms(word)
+	if whole := terms.Whole(word); slices.Contains(queries, whole) {
+		queries = []string{whole}
 	}
 	found := map[int]int{}
-	for _, term := range terms {
-		err := x.Postings(words.Hash(term), func(place int, _ *postings.Posting) {
-			if found[place]++; found[place] == len(terms) {
+	for _, term := range queries {
+		err := x.Postings(terms.Hash(term), func(place int, _ *postings.Posting) {
+			if found[place]++; found[place] == len(queries) {
 				note(place)
 			}
 		})
@@ -69,7 +70,7 @@ func (x *Index) searchText(word string, note func(place int)) error {
 // order. Case and word endings are not told apart, so check the symbols.
 func (x *Index) Defining(name string) ([]int, error) {
 	var places []int
-	err := x.Postings(words.Hash(words.Whole(name)), func(place int, posting *postings.Posting) {
+	err := x.Postings(terms.Hash(terms.Whole(name)), func(place int, posting *postings.Posting) {
 		if posting.Defined {
 			places = append(places, place)
 		}

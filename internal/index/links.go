@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/pack"
+	"cairn/internal/base/varint"
 )
 
 // Links is all that resolving one file yields.
@@ -45,7 +45,7 @@ func (x *Index) Members(scope string) (members []Member, err error) {
 	m := Member{Scope: scope}
 	var names sql.RawBytes
 	err = x.each("SELECT path, package, names FROM members WHERE scope = ?", []any{scope}, []any{&m.Path, &m.Package, &names}, func() error {
-		r := pack.NewReader(names)
+		r := varint.NewReader(names)
 		m.Names = r.AppendHashes(make([]uint32, 0, len(names)/4))
 		members = append(members, m)
 		return r.Err()
@@ -65,7 +65,7 @@ func (x *Index) Resolution(under string) (sum Resolution, err error) {
 			sum.External += row.External
 			sum.BoundCalls += row.BoundCalls
 			sum.OpenCalls += row.OpenCalls
-			r := pack.NewReader(unresolved)
+			r := varint.NewReader(unresolved)
 			for r.More() {
 				sum.Unresolved = append(sum.Unresolved, Unresolved{path, r.Int(), r.Text()})
 			}
@@ -113,7 +113,7 @@ func (w *GraphWriter) id(path string) (id int64, err error) {
 
 // AddMember puts a file in its scope.
 func (w *GraphWriter) AddMember(m Member) error {
-	var names pack.Writer
+	var names varint.Writer
 	names.Hashes(m.Names)
 	return w.x.exec("INSERT INTO members (path, scope, package, names) VALUES (?, ?, ?, ?)", m.Path, m.Scope, m.Package, []byte(names))
 }
@@ -157,7 +157,7 @@ func (w *GraphWriter) AddLinks(path string, links Links) error {
 			}
 		}
 	}
-	var unresolved pack.Writer
+	var unresolved varint.Writer
 	for _, u := range links.Unresolved {
 		unresolved.Int(u.Line)
 		unresolved.Text(u.Import)

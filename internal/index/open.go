@@ -16,7 +16,7 @@ import (
 	"github.com/gofrs/flock"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"cairn/internal/scan"
+	"cairn/internal/source/files"
 )
 
 const (
@@ -42,7 +42,7 @@ var errNoWAL = errors.New("its file system cannot hold SQLite's write-ahead log"
 
 // Open opens the project's index as it stands, making an empty one if there is none. Where the
 // project cannot hold it, it lives in the user's cache folder.
-func Open(ctx context.Context, tree *scan.Tree, notify func(format string, args ...any)) (*Index, error) {
+func Open(ctx context.Context, tree *files.Tree, notify func(format string, args ...any)) (*Index, error) {
 	x := &Index{tree: tree, notify: notify}
 	file, refusal := placeInProject(ctx, tree)
 	if refusal == nil {
@@ -79,7 +79,8 @@ func unwritable(err error) bool {
 // open makes or replaces the file only while no other process has it open, so that nobody meets
 // half a schema or loses a write-ahead log.
 func (x *Index) open(ctx context.Context, file string) (err error) {
-	x.Path, x.inUse = file, flock.New(file+inUseSuffix)
+	x.Path = file
+	x.inUse = flock.New(file + inUseSuffix)
 	defer func() {
 		if err != nil {
 			_ = x.Close()
@@ -115,7 +116,8 @@ func address(file string) string {
 
 func (x *Index) connect() (err error) {
 	const settings = "?_pragma=busy_timeout(60000)&_pragma=trusted_schema(0)&_pragma=synchronous(1)&_pragma=journal_size_limit(8388608)"
-	if x.db, err = sql.Open("sqlite", address(x.Path)+settings); err != nil {
+	x.db, err = sql.Open("sqlite", address(x.Path)+settings)
+	if err != nil {
 		return err
 	}
 	x.statements = map[string]*sql.Stmt{}
@@ -161,7 +163,8 @@ func (x *Index) inspect() (condition, error) {
 // replace puts an empty or seeded database in place. The caller holds the exclusive lock.
 func (x *Index) replace(ctx context.Context) error {
 	found, err := x.inspect()
-	if err = errors.Join(err, x.disconnect()); err != nil || found == usable {
+	err = errors.Join(err, x.disconnect())
+	if err != nil || found == usable {
 		return err
 	}
 	switch found {

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cairn/internal/lang"
-	"cairn/internal/pack"
-	"cairn/internal/secret"
-	"cairn/internal/words"
+	"cairn/internal/base/secret"
+	"cairn/internal/base/varint"
+	"cairn/internal/source/lang"
+	"cairn/internal/source/terms"
 )
 
 // An outline is a file's symbols as JSON, for the code_summary view. It is the only place that
@@ -57,7 +57,7 @@ func readSignatures(outline string, symbols []lang.Symbol) error {
 		_, outline, _ = strings.Cut(outline, "\n[")
 		quoted, err := strconv.QuotedPrefix(outline)
 		if err != nil {
-			return pack.ErrDamaged
+			return varint.ErrDamaged
 		}
 		symbols[i].Signature, _ = strconv.Unquote(quoted)
 	}
@@ -68,7 +68,7 @@ func readSignatures(outline string, symbols []lang.Symbol) error {
 func withoutSecrets(symbols []lang.Symbol) {
 	for i := range symbols {
 		if symbol := &symbols[i]; symbol.Kind == lang.Heading {
-			for word := range words.All(symbol.Name) {
+			for word := range terms.All(symbol.Name) {
 				if secret.Shaped(word) {
 					symbol.Name = strings.ReplaceAll(symbol.Name, word, secret.Removed)
 					symbol.Signature = strings.ReplaceAll(symbol.Signature, word, secret.Removed)

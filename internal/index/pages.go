@@ -6,7 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"cairn/internal/pack"
+	"cairn/internal/base/varint"
 )
 
 // pageSpan is the mean number of records in a page.
@@ -19,8 +19,8 @@ type pagedList[T any] struct {
 	// prefix ends in a slash, and is followed in each blob's name by its first record's key.
 	prefix string
 	key    func(*T) string
-	write  func(*T, *pack.Writer)
-	read   func(*T, *pack.Reader)
+	write  func(*T, *varint.Writer)
+	read   func(*T, *varint.Reader)
 }
 
 // pageSums holds the checksum of each stored page, by name.
@@ -29,14 +29,16 @@ type pageSums map[string]uint64
 const sumSize = 8
 
 func (l pagedList[T]) load(x *Index, expected int) ([]T, pageSums, error) {
-	items, sums := make([]T, 0, expected), pageSums{}
+	items := make([]T, 0, expected)
+	sums := pageSums{}
 	var name string
 	var page []byte
 	bounds := []any{l.prefix, l.prefix[:len(l.prefix)-1] + "0"}
 	err := x.each("SELECT name, data FROM blobs WHERE name >= ? AND name < ? ORDER BY name", bounds, []any{&name, &page}, func() error {
-		r := pack.NewReader(page)
-		if sums[name] = r.Word(); sums[name] != xxh3.Hash(r.Rest()) {
-			return pack.ErrDamaged
+		r := varint.NewReader(page)
+		sums[name] = r.Word()
+		if sums[name] != xxh3.Hash(r.Rest()) {
+			return varint.ErrDamaged
 		}
 		for r.More() {
 			items = slices.Grow(items, 1)[:len(items)+1]
@@ -45,26 +47,31 @@ func (l pagedList[T]) load(x *Index, expected int) ([]T, pageSums, error) {
 		return r.Err()
 	})
 	if err == nil && len(items) != expected {
-		err = pack.ErrDamaged
+		err = varint.ErrDamaged
 	}
 	return items, sums, err
 }
 
 func (l pagedList[T]) save(x *Index, items []T, stored pageSums) (pageSums, error) {
-	sums, page, first := make(pageSums, len(stored)), make(pack.Writer, sumSize, 8<<10), 0
+	sums := make(pageSums, len(stored))
+	page := make(varint.Writer, sumSize, 8<<10)
+	first := 0
 	for i := range items {
 		l.write(&items[i], &page)
 		if i+1 < len(items) && xxh3.HashString(l.key(&items[i]))%pageSpan != 0 {
 			continue
 		}
-		name, sum := l.prefix+l.key(&items[first]), xxh3.Hash(page[sumSize:])
-		if sums[name] = sum; stored[name] != sum {
+		name := l.prefix + l.key(&items[first])
+		sum := xxh3.Hash(page[sumSize:])
+		sums[name] = sum
+		if stored[name] != sum {
 			binary.LittleEndian.PutUint64(page, sum)
 			if err := x.SetBlob(name, page); err != nil {
 				return nil, err
 			}
 		}
-		page, first = page[:sumSize], i+1
+		page = page[:sumSize]
+		first = i + 1
 	}
 	for name := range stored {
 		if _, kept := sums[name]; !kept {

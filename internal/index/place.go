@@ -11,9 +11,9 @@ import (
 	"path"
 	"path/filepath"
 
-	"cairn/internal/git"
-	"cairn/internal/safefile"
-	"cairn/internal/scan"
+	"cairn/internal/base/git"
+	"cairn/internal/base/safefile"
+	"cairn/internal/source/files"
 )
 
 // The endings of the files beside the database.
@@ -30,8 +30,9 @@ const (
 var isRemote = onNetwork
 
 // placeInProject readies the database's folder inside the project, or says why it cannot be there.
-func placeInProject(ctx context.Context, tree *scan.Tree) (string, error) {
-	root, name := safefile.At(tree.Root), tree.Own.Index
+func placeInProject(ctx context.Context, tree *files.Tree) (string, error) {
+	root := safefile.At(tree.Root)
+	name := tree.Own.Index
 	if isRemote(tree.Root) {
 		return "", errors.New("SQLite is not safe on a network file system")
 	}
@@ -50,8 +51,9 @@ func placeInProject(ctx context.Context, tree *scan.Tree) (string, error) {
 
 // checkTrust refuses a database that came with the repository: it could hold forged rows, or be
 // a link to a file that is not ours to write.
-func checkTrust(ctx context.Context, tree *scan.Tree) error {
-	root, name := safefile.At(tree.Root), tree.Own.Index
+func checkTrust(ctx context.Context, tree *files.Tree) error {
+	root := safefile.At(tree.Root)
+	name := tree.Own.Index
 	for _, suffix := range []string{"", walSuffix, shmSuffix, journalSuffix, lockSuffix, inUseSuffix, checkedSuffix} {
 		info, err := root.Stat(name + suffix)
 		if errors.Is(err, safefile.ErrUnsafe) || err == nil && !info.Mode().IsRegular() {
@@ -62,13 +64,13 @@ func checkTrust(ctx context.Context, tree *scan.Tree) error {
 		return nil
 	}
 	// What git tracks changes only with its index. A planted record cannot know that file's stamp.
-	state := fmt.Appendln(nil, scan.StampOf(filepath.Join(tree.Repo.Dir, "index")))
+	state := fmt.Appendln(nil, files.Stat(filepath.Join(tree.Repo.Dir, "index")))
 	if checked, _ := root.Read(name + checkedSuffix); bytes.Equal(checked, state) {
 		return nil
 	}
 	out, _ := git.Run(ctx, tree.Root, "ls-files", "-z", "--", ":(icase,literal)"+path.Dir(name))
 	for _, tracked := range git.Fields(bytes.ToLower(out)) {
-		if lower := string(bytes.ToLower([]byte(name))); scan.Under(lower, tracked) || len(tracked) >= len(lower) && tracked[:len(lower)] == lower {
+		if lower := string(bytes.ToLower([]byte(name))); files.Under(lower, tracked) || len(tracked) >= len(lower) && tracked[:len(lower)] == lower {
 			return fmt.Errorf("git tracks %s, and a tracked database is never opened", tracked)
 		}
 	}
@@ -79,9 +81,11 @@ func checkTrust(ctx context.Context, tree *scan.Tree) error {
 }
 
 // hideFromGit names Cairn's files only, since other tools keep theirs in the same folder.
-func hideFromGit(ctx context.Context, tree *scan.Tree) error {
-	root, name := safefile.At(tree.Root), tree.Own.Index
-	ignoreFile, rule := path.Join(path.Dir(name), ".gitignore"), "/"+path.Base(name)+"*\n"
+func hideFromGit(ctx context.Context, tree *files.Tree) error {
+	root := safefile.At(tree.Root)
+	name := tree.Own.Index
+	ignoreFile := path.Join(path.Dir(name), ".gitignore")
+	rule := "/" + path.Base(name) + "*\n"
 	rules, err := root.Read(ignoreFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return root.Write(ignoreFile, []byte("/.gitignore\n"+rule))
@@ -96,7 +100,7 @@ func hideFromGit(ctx context.Context, tree *scan.Tree) error {
 }
 
 // placeInCache readies a folder for the project under the user's cache folder.
-func placeInCache(tree *scan.Tree) (string, error) {
+func placeInCache(tree *files.Tree) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"cairn/internal/scan"
+	"cairn/internal/source/files"
 )
 
 // timestamp spells a time as the public tables do.
@@ -17,14 +17,14 @@ func (x *Index) writeRow(file *File, now string) error {
 	if file.Hash != 0 {
 		hash = fmt.Sprintf("%016x", file.Hash)
 	}
-	if ext := scan.Extension(file.Path); ext != "" {
+	if ext := files.Extension(file.Path); ext != "" {
 		extension = ext
 	}
 	return x.exec(`INSERT INTO file_tree (path, file_type, extension, size_bytes, mtime, hash, category, updated_at)
 		VALUES (?, 'file', ?, ?, ?, ?, ?, ?) ON CONFLICT (path) DO UPDATE SET file_type = 'file', extension = excluded.extension,
 		size_bytes = excluded.size_bytes, mtime = excluded.mtime, hash = excluded.hash, status = 'active',
 		category = excluded.category, updated_at = excluded.updated_at`,
-		file.Path, extension, file.Stamp.Size, timestamp(time.Unix(0, file.Stamp.ModTime)), hash, file.Category.String(), now)
+		file.Path, extension, file.Stat.Size, timestamp(time.Unix(0, file.Stat.ModTime)), hash, file.Category.String(), now)
 }
 
 func (x *Index) deleteRow(path string) error {
@@ -35,7 +35,7 @@ func (x *Index) deleteRow(path string) error {
 func Folders(paths []string) []string {
 	dirs := map[string]bool{}
 	for _, path := range paths {
-		for dir := scan.Dir(path); dir != "." && !dirs[dir]; dir = scan.Dir(dir) {
+		for dir := files.Dir(path); dir != "." && !dirs[dir]; dir = files.Dir(dir) {
 			dirs[dir] = true
 		}
 	}

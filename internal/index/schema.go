@@ -3,7 +3,7 @@ package index
 import (
 	"fmt"
 
-	"cairn/internal/lang"
+	"cairn/internal/source/lang"
 )
 
 const (

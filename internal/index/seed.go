@@ -8,8 +8,8 @@ import (
 	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
 
-	"cairn/internal/git"
-	"cairn/internal/scan"
+	"cairn/internal/base/git"
+	"cairn/internal/source/files"
 )
 
 // seed fills a linked worktree's new database from the main checkout's, so that its first sync
@@ -23,9 +23,9 @@ func (x *Index) seed(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	tree := &scan.Tree{Root: filepath.Join(repo.MainTop(), below), Repo: git.At(repo.MainTop()), Own: x.tree.Own}
+	tree := &files.Tree{Root: filepath.Join(repo.MainTop(), below), Repo: git.At(repo.MainTop()), Own: x.tree.Own}
 	main := &Index{tree: tree, Path: filepath.Join(tree.Root, tree.Own.Index)}
-	if tree.Repo == nil || scan.StampOf(main.Path).Kind != scan.Regular || checkTrust(ctx, tree) != nil {
+	if tree.Repo == nil || files.Stat(main.Path).Kind != files.Regular || checkTrust(ctx, tree) != nil {
 		return false
 	}
 	main.inUse = flock.New(main.Path + inUseSuffix)

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"cairn/internal/pack"
-	"cairn/internal/postings"
+	"cairn/internal/base/varint"
+	"cairn/internal/index/postings"
 )
 
 // segment is the postings of a range of documents, as a run of rows whose keys are its id above
@@ -21,13 +21,13 @@ type segment struct {
 
 func (s segment) key(term uint32) int64 { return int64(s.id)<<32 | int64(term) }
 
-func (s segment) write(w *pack.Writer) {
+func (s segment) write(w *varint.Writer) {
 	for _, n := range [...]int{s.id, int(s.after), int(s.last), s.docs, s.postings} {
 		w.Int(n)
 	}
 }
 
-func readSegment(r *pack.Reader) segment {
+func readSegment(r *varint.Reader) segment {
 	return segment{r.Int(), uint32(r.Int()), uint32(r.Int()), r.Int(), r.Int()}
 }
 
@@ -58,7 +58,8 @@ func (s *syncer) flushPostings() error {
 		return nil
 	}
 	written, err := s.writeSegment(s.batchStart, s.lastDoc, int(s.lastDoc-s.batchStart))
-	s.segments, s.batchStart = append(s.segments, written), s.lastDoc
+	s.segments = append(s.segments, written)
+	s.batchStart = s.lastDoc
 	return err
 }
 
@@ -83,7 +84,8 @@ func (s *syncer) mergeSegments() error {
 			if more > 2*size || size+more > batchPostings {
 				break
 			}
-			docs, size = docs+moreDocs, size+more
+			docs = docs + moreDocs
+			size = size + more
 		}
 		if end-start > 1 || 2*docs <= s.segments[start].docs {
 			if err := s.merge(start, end, docs); err != nil {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"cairn/internal/scan"
+	"cairn/internal/source/files"
 )
 
 // survey is how the tree differs from the catalog. Taking one writes nothing.
@@ -13,9 +13,9 @@ type survey struct {
 	// generation is that of the catalog that it was taken against.
 	generation int
 	// listing is set when the files had to be listed again.
-	listing *scan.Listing
+	listing *files.Listing
 	// suspects are the files that are new or may have changed, in path order, with their stamps now.
-	suspects []scan.Entry
+	suspects []files.Entry
 	gone     []string
 }
 
@@ -30,14 +30,16 @@ func (x *Index) survey(ctx context.Context) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.listing, s.suspects = &listing, nil
+	s.listing = &listing
+	s.suspects = nil
 	stored := x.files
 	for _, entry := range listing.Files {
 		for len(stored) > 0 && stored[0].Path < entry.Path {
-			s.gone, stored = append(s.gone, stored[0].Path), stored[1:]
+			s.gone = append(s.gone, stored[0].Path)
+			stored = stored[1:]
 		}
 		known := len(stored) > 0 && stored[0].Path == entry.Path
-		if !known || stored[0].suspect(entry.Stamp) {
+		if !known || stored[0].suspect(entry.Stat) {
 			s.suspects = append(s.suspects, entry)
 		}
 		if known {
@@ -50,18 +52,18 @@ func (x *Index) survey(ctx context.Context) (*survey, error) {
 	return s, nil
 }
 
-func (f *File) suspect(now scan.Stamp) bool { return f.unread || f.Stamp != now }
+func (f *File) suspect(now files.StatInfo) bool { return f.unread || f.Stat != now }
 
 // restat compares the stamp of every known file. It reports false if one is no longer a file.
 func (x *Index) restat(s *survey) bool {
 	var guard sync.Mutex
-	x.tree.Stat(len(x.files), func(i int) string { return x.files[i].Path }, func(i int, stamp scan.Stamp) {
+	x.tree.Stat(len(x.files), func(i int) string { return x.files[i].Path }, func(i int, stamp files.StatInfo) {
 		if file := &x.files[i]; file.suspect(stamp) {
 			guard.Lock()
 			defer guard.Unlock()
-			s.suspects = append(s.suspects, scan.Entry{Path: file.Path, Stamp: stamp})
+			s.suspects = append(s.suspects, files.Entry{Path: file.Path, Stat: stamp})
 		}
 	})
-	slices.SortFunc(s.suspects, scan.ByPath)
-	return !slices.ContainsFunc(s.suspects, func(e scan.Entry) bool { return e.Stamp.Kind == scan.Missing || e.Stamp.Kind == scan.Folder })
+	slices.SortFunc(s.suspects, files.ByPath)
+	return !slices.ContainsFunc(s.suspects, func(e files.Entry) bool { return e.Stat.Kind == files.Missing || e.Stat.Kind == files.Folder })
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"cairn/internal/postings"
-	"cairn/internal/scan"
+	"cairn/internal/index/postings"
+	"cairn/internal/source/files"
 )
 
 const (
@@ -22,8 +22,8 @@ const (
 	hurriedSync = 40
 )
 
-// ErrUnready says that a hurried index cannot be made fresh at once.
-var ErrUnready = errors.New("the index is not ready; cairn sync brings it up to date")
+// ErrNotReady says that a hurried index cannot be made fresh at once.
+var ErrNotReady = errors.New("the index is not ready; cairn sync brings it up to date")
 
 // SyncOptions shape one sync.
 type SyncOptions struct {
@@ -66,19 +66,20 @@ func (x *Index) Sync(ctx context.Context, options SyncOptions) (Changes, error) 
 		return Changes{}, err
 	}
 	if x.Hurried && !x.derived {
-		return Changes{}, ErrUnready
+		return Changes{}, ErrNotReady
 	}
 	found, err := x.survey(ctx)
 	if err != nil || found.empty() && x.derived {
 		return Changes{}, err
 	}
 	if x.Hurried && len(found.suspects)+len(found.gone) > hurriedSync {
-		return Changes{}, ErrUnready
+		return Changes{}, ErrNotReady
 	}
 	s := &syncer{Index: x, now: timestamp(time.Now())}
 	err = x.Update(ctx, func() (err error) {
 		if x.generation != found.generation { // Another process did some or all of the work.
-			if found, err = x.survey(ctx); err != nil || found.empty() && x.derived {
+			found, err = x.survey(ctx)
+			if err != nil || found.empty() && x.derived {
 				return err
 			}
 		}
@@ -89,7 +90,10 @@ func (x *Index) Sync(ctx context.Context, options SyncOptions) (Changes, error) 
 
 func (s *syncer) run(ctx context.Context, found *survey, options SyncOptions) error {
 	large := len(found.suspects)+len(found.gone) > smallSync
-	s.Everything, s.Moved, s.Before, s.batchStart = !s.derived, s.root != s.tree.Root, map[string][]byte{}, s.lastDoc
+	s.Everything = !s.derived
+	s.Moved = s.root != s.tree.Root
+	s.Before = map[string][]byte{}
+	s.batchStart = s.lastDoc
 	if err := s.recordTree(found); err != nil {
 		return err
 	}
@@ -146,7 +150,8 @@ func (s *syncer) recordTree(found *survey) error {
 		for _, notice := range found.listing.Notices {
 			s.notify("%s", notice)
 		}
-		s.root, s.watches = s.tree.Root, found.listing.Watches
+		s.root = s.tree.Root
+		s.watches = found.listing.Watches
 	}
 	s.Deleted = found.gone
 	for _, path := range found.gone {
@@ -160,7 +165,8 @@ func (s *syncer) recordTree(found *survey) error {
 	var added []File
 	for _, entry := range found.suspects {
 		if file := s.File(entry.Path); file != nil {
-			file.Stamp, file.unread = entry.Stamp, true
+			file.Stat = entry.Stat
+			file.unread = true
 			continue
 		}
 		added = append(added, newFile(entry))
@@ -181,7 +187,7 @@ func (s *syncer) recordTree(found *survey) error {
 	return s.writeFolderRows(s.Added, s.Deleted, s.now)
 }
 
-func (s *syncer) readFiles(ctx context.Context, suspects []scan.Entry, progress func(done, total int)) error {
+func (s *syncer) readFiles(ctx context.Context, suspects []files.Entry, progress func(done, total int)) error {
 	if progress == nil {
 		progress = func(int, int) {}
 	}
@@ -220,7 +226,8 @@ func (s *syncer) store(result *extract) error {
 		return err
 	}
 	s.lastDoc++
-	*file, s.byDoc = result.file, nil
+	*file = result.file
+	s.byDoc = nil
 	file.Doc = s.lastDoc
 	s.builder.Add(file.Doc, result.terms)
 	if err := s.writeDoc(file, result, s.now); err != nil {
@@ -235,7 +242,8 @@ func (s *syncer) dropDoc(file *File) (err error) {
 		return nil
 	}
 	if file.Parsed && len(s.Before) <= mostChanges {
-		if s.Before[file.Path], err = s.EncodedFacts(file); err != nil {
+		s.Before[file.Path], err = s.EncodedFacts(file)
+		if err != nil {
 			return err
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"cairn/internal/pack"
+	"cairn/internal/base/varint"
 )
 
 // The keys that each file's links depend on are kept in a few blobs, chosen by the hash of its
@@ -45,10 +45,11 @@ func (x *Index) saveWatched(t *watchTable) error {
 		if err != nil {
 			return err
 		}
-		var w pack.Writer
-		r := pack.NewReader(old)
+		var w varint.Writer
+		r := varint.NewReader(old)
 		for r.More() {
-			path, keys := r.Text(), r.Text()
+			path := r.Text()
+			keys := r.Text()
 			if _, replaced := changed[path]; !replaced {
 				w.Text(path)
 				w.Text(keys)
@@ -75,7 +76,7 @@ func (x *Index) Watchers(keys []uint32) (paths []string, err error) {
 	keys = slices.Sorted(slices.Values(keys))
 	var blob sql.RawBytes
 	err = x.each("SELECT data FROM blobs WHERE "+watchedRange, nil, []any{&blob}, func() error {
-		r := pack.NewReader(blob)
+		r := varint.NewReader(blob)
 		for r.More() {
 			if path := r.Text(); sharesKey(r.Bytes(), keys) {
 				paths = append(paths, strings.Clone(path))

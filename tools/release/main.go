@@ -15,12 +15,12 @@ import (
 
 	"github.com/spf13/cobra/doc"
 
-	"cairn/internal/app"
-	"cairn/internal/cli"
+	"cairn/internal/frontend/cli"
+	"cairn/internal/project"
 )
 
 func main() {
-	version := flag.String("version", app.Version(), "the release's version")
+	version := flag.String("version", project.Version(), "the release's version")
 	out := flag.String("out", "dist", "the folder for the archive")
 	flag.Parse()
 	archive, err := release(strings.TrimPrefix(*version, "v"), *out)
@@ -65,7 +65,7 @@ func assemble(dir, version string) error {
 	if err := errors.Join(os.MkdirAll(in("completions"), 0o755), os.MkdirAll(in("man/man1"), 0o755)); err != nil {
 		return err
 	}
-	if _, err := goTool("build", "-trimpath", "-ldflags", "-s -w -X cairn/internal/app.version="+version, "-o", dir, "./cmd/cairn"); err != nil {
+	if _, err := goTool("build", "-trimpath", "-ldflags", "-s -w -X cairn/internal/project.version="+version, "-o", dir, "./cmd/cairn"); err != nil {
 		return fmt.Errorf("go build: %w; run this from the top of the checkout", err)
 	}
 	root := cli.Commands()

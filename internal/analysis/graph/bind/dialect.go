@@ -1,0 +1,114 @@
+package bind
+
+import (
+	"path"
+	"sync"
+
+	"cairn/internal/index"
+	"cairn/internal/source/lang"
+)
+
+// dialect holds a language's rules for names.
+type dialect struct {
+	// family names the languages that share scopes, or is "" where each file is its own.
+	// With perFolder the scope is the folder, and with oneScope the whole project.
+	family              string
+	perFolder, oneScope bool
+
+	// nested languages look for a bare name in the modules around it, and with implicitThis in the types too.
+	nested, implicitThis bool
+	// basesHide: a base from outside the project may have a method that hides any function further out.
+	basesHide bool
+	// importsRebind: a second import of a name replaces the first, if and when it runs.
+	importsRebind bool
+	// scattered languages let the members of a type lie in several files.
+	scattered bool
+	// explicitExports: other files see only what is exported.
+	explicitExports bool
+	// importsAreMembers: an inline module's imports can be reached through it.
+	importsAreMembers bool
+	// textual imports bring in a file's text and not its names; shared deals with them.
+	textual                                bool
+	wildcardsSkipPrivate, lastWildcardWins bool
+	// bracketGenerics: "T[X]" may apply a generic and not index a collection.
+	bracketGenerics bool
+	// constructorCalls: calling a type makes an instance, where elsewhere it converts.
+	constructorCalls bool
+
+	// imported finds what an import's path names.
+	imported func(b *Binder, u *unit, i *lang.Import) thing
+	// targets finds the files that an import statement depends on by itself.
+	targets func(b *Binder, u *unit, i *lang.Import) reach
+	// classify types the edge to a file whose definition was used without an import of that file.
+	// named is set if the code spells the definition's own name, and does not come to it through a type.
+	classify func(b *Binder, u *unit, t thing, named bool) (index.EdgeType, *lang.Import)
+
+	// The rest may be nil.
+
+	// shared finds a name that a file sees without an alias for it, and outermost one that is nowhere else.
+	shared, outermost func(b *Binder, u *unit, name string) thing
+	inModule          func(b *Binder, t thing, name string) thing
+	inNamespace       func(b *Binder, viewer *unit, t thing, name string) thing
+	// inScope finds a member of the type t, by its qualified name, in the files of t's scope.
+	inScope func(b *Binder, viewer *unit, t thing, qualified string) thing
+}
+
+// reach is where an import statement leads.
+type reach struct {
+	files []string
+	// internal is set for a package of the project, whose files get edges as their names are used.
+	internal, missing bool
+}
+
+func (d *dialect) scopeOf(file, pkg string) string {
+	switch {
+	case d.family == "":
+		return ""
+	case d.perFolder:
+		return d.family + ":" + path.Dir(file)
+	case d.oneScope:
+		return d.family + ":"
+	}
+	return d.family + ":" + pkg
+}
+
+var (
+	dialects     map[string]*dialect
+	makeDialects sync.Once
+)
+
+func dialectOf(language string) *dialect {
+	makeDialects.Do(func() {
+		script := scriptDialect()
+		jvm := qualifiedDialect("jvm")
+		c := cDialect()
+		dialects = map[string]*dialect{
+			"go": goDialect(), "python": pythonDialect(), "rust": rustDialect(), "ruby": rubyDialect(),
+			"javascript": script, "typescript": script, "vue": script, "svelte": script,
+			"java": jvm, "kotlin": jvm, "csharp": csharpDialect(), "php": phpDialect(), "c": c, "cpp": c,
+		}
+	})
+	return dialects[language]
+}
+
+// onlyImports is the classify of languages in which a file depends only on what it imports.
+func onlyImports(*Binder, *unit, thing, bool) (index.EdgeType, *lang.Import) {
+	return index.Indirect, nil
+}
+
+// moduleTargets is the targets of languages in which an import names one file.
+func moduleTargets(b *Binder, u *unit, i *lang.Import) reach {
+	t := u.dialect.imported(b, u, i)
+	if t.sort == module {
+		return reach{files: []string{t.from}}
+	}
+	return reach{missing: !t.found()}
+}
+
+func paths(members []*Member) []string {
+	files := make([]string, len(members))
+	for i, m := range members {
+		files[i] = m.Path
+	}
+	return files
+}

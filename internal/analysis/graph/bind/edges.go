@@ -1,0 +1,143 @@
+package bind
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"cairn/internal/index"
+	"cairn/internal/source/lang"
+)
+
+// maxEdgeNames bounds the names that are kept with an edge.
+const maxEdgeNames = 8
+
+// linker gathers one file's edges.
+type linker struct {
+	*Binder
+	unit  *unit
+	links index.Links
+	edges map[string]*index.Edge
+}
+
+// Links resolves a file's imports, and adds an edge to each other file whose definitions it uses.
+func (b *Binder) Links(file string) (index.Links, error) {
+	u, facts := b.start(file)
+	if u == nil {
+		return index.Links{}, b.err
+	}
+	l := linker{Binder: b, unit: u, edges: map[string]*index.Edge{}}
+	for i := range u.imports {
+		l.addImport(&u.imports[i])
+	}
+	b.eachReference(u, facts, func(r lang.Ref, o *outcome, first bool) {
+		if isOpenCall(r, o) {
+			l.links.OpenCalls++
+		} else if r.Kind == lang.Call && o.end.sort == definition {
+			l.links.BoundCalls++
+		}
+		if first {
+			for _, s := range o.steps {
+				l.addUse(s, r.Line)
+			}
+		}
+	})
+	for _, target := range slices.Sorted(maps.Keys(l.edges)) {
+		l.links.Edges = append(l.links.Edges, *l.edges[target])
+	}
+	l.links.Watched = b.resolver.Watched()
+	return l.links, b.err
+}
+
+func (l *linker) addImport(i *lang.Import) {
+	l.reset()
+	r := l.unit.dialect.targets(l.Binder, l.unit, i)
+	switch {
+	case r.missing:
+		l.links.Unresolved = append(l.links.Unresolved, index.Unresolved{Path: l.unit.path, Line: i.Line, Import: i.Path})
+	case len(r.files) == 0 && !r.internal:
+		l.links.External++
+	}
+	for _, file := range r.files {
+		if file == l.unit.path {
+			continue
+		}
+		edge := index.Edge{From: l.unit.path, To: file, Type: edgeTypeOf(l.unit, i), Line: i.Line, TypeOnly: i.TypeOnly}
+		edge.NotLoadTime = i.TypeOnly || i.Kind == lang.Deferred || i.Kind == lang.Submodule || l.unit.dialect.importsAreMembers && isRustAncestor(file, l.unit.path)
+		merged := l.merge(edge)
+		for _, b := range i.Names {
+			if b.Name != lang.Everything {
+				addName(merged, b.Name)
+			}
+		}
+	}
+}
+
+// isRustAncestor reports whether a module holds another, which may use its items as a matter of course.
+func isRustAncestor(module, file string) bool {
+	for _, root := range [...]string{"mod.rs", "lib.rs", "main.rs"} {
+		if folder, ok := strings.CutSuffix("/"+module, "/"+root); ok {
+			return strings.HasPrefix("/"+file, folder+"/")
+		}
+	}
+	return strings.HasPrefix(file, strings.TrimSuffix(module, ".rs")+"/")
+}
+
+// merge keeps one edge for each pair of files: the first of those that bind most tightly.
+func (l *linker) merge(edge index.Edge) *index.Edge {
+	old := l.edges[edge.To]
+	if old == nil {
+		l.edges[edge.To] = &edge
+		return &edge
+	}
+	if old.TypeOnly && !edge.TypeOnly || old.NotLoadTime && !edge.NotLoadTime || old.Type == index.Indirect && edge.Type != index.Indirect {
+		edge.Names = old.Names
+		*old = edge
+	}
+	return old
+}
+
+func edgeTypeOf(u *unit, i *lang.Import) index.EdgeType {
+	switch {
+	case i.Kind == lang.Reexport && u.dialect.family != "csharp":
+		return index.Reexport
+	case i.Required:
+		return index.Require
+	case i.Kind == lang.Deferred && u.dialect.explicitExports:
+		return index.DynamicImport
+	}
+	return index.Import
+}
+
+func addName(edge *index.Edge, name string) {
+	if name != "" && edge.Type != index.Indirect && len(edge.Names) < maxEdgeNames && !slices.Contains(edge.Names, name) {
+		edge.Names = append(edge.Names, name)
+	}
+}
+
+func (l *linker) addUse(s step, line int) {
+	var edgeType index.EdgeType
+	var through *lang.Import
+	for i := -1; i < len(s.twins); i++ {
+		file := s.unit.path
+		if i >= 0 {
+			file = s.twins[i]
+		}
+		if file == l.unit.path {
+			continue
+		}
+		edge := l.edges[file]
+		if edge == nil || edge.Type == index.Indirect {
+			if edgeType == "" {
+				edgeType, through = l.unit.dialect.classify(l.Binder, l.unit, s.thing, s.named)
+			}
+			if through != nil {
+				line = through.Line
+			}
+			edge = l.merge(index.Edge{From: l.unit.path, To: file, Type: edgeType, Line: line, NotLoadTime: through == nil})
+		}
+		if s.named {
+			addName(edge, s.name)
+		}
+	}
+}

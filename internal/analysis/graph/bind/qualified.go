@@ -1,0 +1,192 @@
+package bind
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/graph/resolve"
+	"cairn/internal/index"
+	"cairn/internal/source/lang"
+)
+
+// Java, Kotlin, C# and PHP name things by package, wherever their files lie.
+
+func qualifiedDialect(family string) *dialect {
+	return &dialect{
+		family: family, nested: true, implicitThis: true, basesHide: true, constructorCalls: true,
+		imported: func(b *Binder, u *unit, i *lang.Import) thing { return b.walk(u, thing{sort: namespace}, i.Path, nil) },
+		targets:  qualifiedTargets, classify: qualifiedClassify, inNamespace: inQualified,
+		shared:    inOwnPackage,
+		outermost: func(_ *Binder, _ *unit, name string) thing { return thing{sort: namespace, name: name} },
+	}
+}
+
+func csharpDialect() *dialect {
+	d := qualifiedDialect("csharp")
+	d.scattered = true
+	d.outermost = csharpOutermost
+	d.inScope = func(b *Binder, viewer *unit, t thing, qualified string) thing {
+		return b.inPackage(viewer, t.unit.packagesOf(t.name)[0], qualified)
+	}
+	return d
+}
+
+func phpDialect() *dialect {
+	d := qualifiedDialect("php")
+	d.nested = false
+	d.implicitThis = false
+	d.textual = true
+	d.targets = func(b *Binder, u *unit, i *lang.Import) reach {
+		if !strings.HasPrefix(i.Path, "./") {
+			return qualifiedTargets(b, u, i)
+		}
+		result := b.resolver.PHP(u.path, i.Path)
+		if result.File == "" {
+			return reach{missing: result.Missing}
+		}
+		return reach{files: []string{result.File}}
+	}
+	d.outermost = func(b *Binder, u *unit, name string) thing {
+		// Functions and constants fall back to the global namespace, and classes do not.
+		if t := b.inPackage(u, "", name); t.found() && !t.entry.kind.IsType() {
+			return t
+		}
+		return thing{sort: namespace, name: join(u.pkg, name)}
+	}
+	return d
+}
+
+// inOwnPackage finds nothing where more than one of a file's namespaces has the name.
+func inOwnPackage(b *Binder, u *unit, name string) (found thing) {
+	for _, pkg := range u.packages() {
+		if t := b.inPackage(u, pkg, name); t.found() && found.found() {
+			return thing{}
+		} else if t.found() {
+			found = t
+		}
+	}
+	return found
+}
+
+// inPackage takes the closest file where several modules of a build define the same name. Where
+// none is closest there is no telling. The parts of a C# class, the platforms' versions of a
+// Kotlin one, and the overloads of a Kotlin function are twins.
+func (b *Binder) inPackage(viewer *unit, pkg, name string) thing {
+	scope := viewer.dialect.family + ":" + pkg
+	files := paths(append(b.definers(scope, name), b.scope(mixedScope).holders(resolve.NameKey(scope, name))...))
+	files = slices.DeleteFunc(files, func(file string) bool { return isBuiltApart(viewer.path, file) })
+	if len(files) > 1 {
+		files = withoutCopies(viewer.path, files)
+	}
+	if !slices.ContainsFunc(files, isPlatformKotlin) {
+		files = resolve.Closest(viewer.path, files)
+		if len(files) > 1 && !viewer.dialect.scattered && !areOverloads(files) {
+			return thing{}
+		}
+	}
+	return b.definedIn(files, name)
+}
+
+// withoutCopies leaves out the files in folders of fixtures or vendored code that the viewer is not in, if others remain.
+func withoutCopies(viewer string, files []string) []string {
+	originals := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		folders := strings.Split(strings.ToLower(file), "/")[resolve.Nearness(viewer, file):]
+		return slices.Contains(folders, "fixtures") || slices.Contains(folders, "vendor")
+	})
+	if len(originals) == 0 {
+		return files
+	}
+	return originals
+}
+
+// isBuiltApart reports whether a file is among tests that the viewer, as main code, is built without.
+// Tests often define stand-ins under the names of a library's or the language's own.
+func isBuiltApart(viewer, file string) bool {
+	shared := 0
+	for i := 0; i < min(len(viewer), len(file)) && viewer[i] == file[i]; i++ {
+		if viewer[i] == '/' {
+			shared = i + 1
+		}
+	}
+	own, _, _ := strings.Cut(viewer[shared:], "/")
+	other, _, _ := strings.Cut(file[shared:], "/")
+	isMain := own == "src" || own == "lib" || own == "app" || own == "main" || strings.HasSuffix(own, "Main")
+	isTest := other == "test" || other == "tests" || strings.HasSuffix(other, "Test")
+	return isMain && isTest || strings.Contains(viewer, "src/main/") && !strings.Contains(viewer, "src/test/") && strings.Contains(file, "src/test/")
+}
+
+// areOverloads reports whether files that define one name are Kotlin of one folder, and so of one module.
+func areOverloads(files []string) bool {
+	return !slices.ContainsFunc(files, func(file string) bool { return path.Ext(file) != ".kt" || path.Dir(file) != path.Dir(files[0]) })
+}
+
+func isPlatformKotlin(file string) bool { return strings.Contains(file, "Main/kotlin/") }
+
+// inQualified takes any name that is not a definition for a longer namespace.
+func inQualified(b *Binder, viewer *unit, t thing, name string) thing {
+	if found := b.inPackage(viewer, t.name, name); found.found() {
+		return found
+	}
+	return thing{sort: namespace, name: join(t.name, name)}
+}
+
+func (b *Binder) hasPackage(u *unit, pkg string) bool {
+	scope := u.dialect.family + ":" + pkg
+	b.resolver.Watch(rosterKey(scope))
+	return len(b.scope(scope).members) > 0 || len(b.scope(mixedScope).holders(rosterKey(scope))) > 0
+}
+
+// relativeNamespace reads a name as a namespace below one of the file's own, or else from the top.
+func (b *Binder) relativeNamespace(u *unit, name string) thing {
+	for pkg := u.pkg; pkg != ""; pkg = owner(pkg) {
+		if b.hasPackage(u, pkg+"."+name) {
+			return thing{sort: namespace, name: pkg + "." + name}
+		}
+	}
+	return thing{sort: namespace, name: name}
+}
+
+// csharpOutermost looks in the enclosing namespaces, and through the project's global usings.
+func csharpOutermost(b *Binder, u *unit, name string) thing {
+	for pkg := u.pkg; pkg != ""; {
+		pkg = owner(pkg)
+		if t := b.inPackage(u, pkg, name); t.found() {
+			return t
+		}
+	}
+	for _, m := range b.definers("csharp:", globalImports) {
+		project := strings.TrimSuffix(path.Dir(m.Path), "/Properties")
+		if usings := b.unit(m.Path); usings != nil && usings != u && (project == "." || strings.HasPrefix(u.path, project+"/")) {
+			if t := b.throughWildcards(u, usings, name); t.found() {
+				return t
+			}
+		}
+	}
+	return b.relativeNamespace(u, name)
+}
+
+func qualifiedTargets(b *Binder, u *unit, i *lang.Import) (r reach) {
+	end := b.walk(u, thing{sort: namespace}, i.Path, func(t thing) {
+		if t.sort == definition && r.files == nil {
+			r.files = append([]string{t.unit.path}, t.twins...)
+		}
+	})
+	if r.files == nil && end.sort == namespace {
+		r.internal = b.hasPackage(u, end.name)
+		r.missing = !r.internal && i.Names[0].Name != lang.Everything && owner(end.name) != "" && b.hasPackage(u, owner(end.name))
+	}
+	return r
+}
+
+func qualifiedClassify(_ *Binder, u *unit, t thing, named bool) (index.EdgeType, *lang.Import) {
+	if !named || strings.Contains(t.name, ".") {
+		return index.Indirect, nil
+	}
+	for i := range u.imports {
+		if pkg := u.imports[i].Path; pkg != u.pkg && slices.Contains(t.unit.packagesOf(t.name), pkg) {
+			return index.Import, &u.imports[i]
+		}
+	}
+	return index.Reference, nil
+}

@@ -1,0 +1,163 @@
+package graph
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/analysis/graph/resolve"
+	"cairn/internal/index"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
+)
+
+// Earlier is how some files used to be.
+type Earlier struct {
+	// Texts has an entry for each of them, which is nil for one that did not exist.
+	Texts map[string][]byte
+	// Facts has one for each that was code.
+	Facts map[string]*lang.Facts
+}
+
+// EarlierEdges resolves files as they used to be, among the rest as they are, and returns their dependencies.
+func EarlierEdges(x *index.Index, earlier Earlier) (edges []Edge, err error) {
+	binder := bind.New(newOverlay(newProject(x), earlier))
+	for _, path := range slices.Sorted(maps.Keys(earlier.Facts)) {
+		links, err := binder.Links(path)
+		if err != nil {
+			return nil, err
+		}
+		edges = append(edges, links.Edges...)
+	}
+	return direct(edges, nil)
+}
+
+// formerUsers returns, for each earlier file, the other files that depended on it and may no longer:
+// removing a definition removes the edges to it, from just the files that it breaks.
+func formerUsers(x *index.Index, earlier Earlier) (map[string][]string, error) {
+	now := newProject(x)
+	var keys []resolve.Key
+	for path, before := range earlier.Facts {
+		after, err := now.Facts(path, offered)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, bind.Differences(path, before, after)...)
+	}
+	for path := range earlier.Texts {
+		if !now.Has(path) {
+			keys = append(keys, resolve.PathKey(path), resolve.EndingKey(path))
+		}
+	}
+	watchers, err := x.Watchers(keys)
+	binder := bind.New(newOverlay(now, earlier))
+	users := map[string][]string{}
+	for i := 0; err == nil && i < len(watchers); i++ {
+		var links index.Links
+		links, err = binder.Links(watchers[i])
+		for _, e := range links.Edges {
+			users[e.To] = append(users[e.To], e.From)
+		}
+	}
+	return users, err
+}
+
+// overlay shows a Binder the project with some files put back.
+type overlay struct {
+	project
+	earlier Earlier
+	// members holds the earlier files by their scope.
+	members map[string][]bind.Member
+}
+
+func newOverlay(now project, earlier Earlier) overlay {
+	o := overlay{now, earlier, map[string][]bind.Member{}}
+	for file, facts := range earlier.Facts {
+		if member, ok := bind.MemberOf(file, facts); ok {
+			o.members[member.Scope] = append(o.members[member.Scope], member)
+		}
+	}
+	return o
+}
+
+func (o overlay) Has(file string) bool {
+	if text, ok := o.earlier.Texts[file]; ok {
+		return text != nil
+	}
+	return o.project.Has(file)
+}
+
+func (o overlay) HasFolder(folder string) bool {
+	if o.project.HasFolder(folder) {
+		return true
+	}
+	for file := range o.earlier.Facts {
+		if file != folder && files.Under(file, folder) {
+			return true
+		}
+	}
+	return false
+}
+
+func (o overlay) Paths() iter.Seq[string] {
+	paths := slices.AppendSeq(slices.Collect(o.project.Paths()), maps.Keys(o.earlier.Texts))
+	slices.Sort(paths)
+	return slices.Values(slices.DeleteFunc(slices.Compact(paths), func(file string) bool { return !o.Has(file) }))
+}
+
+func (o overlay) Text(file string) []byte {
+	if text, ok := o.earlier.Texts[file]; ok {
+		return text
+	}
+	return o.project.Text(file)
+}
+
+func (o overlay) Facts(file string, sections lang.Sections) (*lang.Facts, error) {
+	if _, ok := o.earlier.Texts[file]; !ok {
+		return o.project.Facts(file, sections)
+	}
+	if facts := o.earlier.Facts[file]; facts != nil && bind.Supports(facts.Language) {
+		return facts, nil
+	}
+	return nil, nil
+}
+
+func (o overlay) Members(scope string) ([]bind.Member, error) {
+	members, err := o.project.Members(scope)
+	members = slices.DeleteFunc(members, func(m bind.Member) bool { _, changed := o.earlier.Texts[m.Path]; return changed })
+	members = append(members, o.members[scope]...)
+	slices.SortFunc(members, func(a, b bind.Member) int { return strings.Compare(a.Path, b.Path) })
+	return members, err
+}
+
+func edgesFrom(x *index.Index, files []string) (all []Edge, err error) {
+	for _, file := range files {
+		edges, err := x.EdgesFrom(file)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, edges...)
+	}
+	return all, nil
+}
+
+// without returns the edges that others lack, lines and names aside.
+func without(edges, others []Edge) (rest []Edge) {
+	type identity struct {
+		from, to        string
+		sort            index.EdgeType
+		typeOnly, loose bool
+	}
+	known := map[identity]bool{}
+	for _, e := range others {
+		known[identity{e.From, e.To, e.Type, e.TypeOnly, e.NotLoadTime}] = true
+	}
+	for _, e := range edges {
+		if !known[identity{e.From, e.To, e.Type, e.TypeOnly, e.NotLoadTime}] {
+			rest = append(rest, e)
+		}
+	}
+	return rest
+}

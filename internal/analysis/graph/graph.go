@@ -1,0 +1,118 @@
+// Package graph answers who depends on what. Edges between files are stored, and renewed by each
+// sync; references between symbols are bound when asked for, in the files that those edges point out.
+package graph
+
+import (
+	"iter"
+	"slices"
+	"sync"
+
+	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/index"
+	"cairn/internal/source/lang"
+)
+
+// Edge says that one file depends on another.
+type Edge = index.Edge
+
+// Graph reads one state of an index. Make a new one after the index changes.
+type Graph struct {
+	index  *index.Index
+	binder *bind.Binder
+	bound  map[string][]bind.Bound
+	// incoming holds all edges by their target, once a search has gone far enough to need them.
+	incoming map[string][]Edge
+	lookUps  int
+	// outlines holds files' symbols by name, and inInterfaces the methods of Go's interfaces by their plain name.
+	outlines     map[string]map[string]lang.Symbol
+	inInterfaces map[string][]Symbol
+}
+
+// New costs nothing until the graph is asked something.
+func New(x *index.Index) *Graph {
+	return &Graph{
+		index: x, binder: bind.New(newProject(x)), bound: map[string][]bind.Bound{},
+		outlines: map[string]map[string]lang.Symbol{}, inInterfaces: map[string][]Symbol{},
+	}
+}
+
+// Imports returns the edges from a file to those that it depends on.
+func (g *Graph) Imports(file string) ([]Edge, error) { return direct(g.index.EdgesFrom(file)) }
+
+// Importers returns the edges to a file from those that depend on it.
+func (g *Graph) Importers(file string) ([]Edge, error) { return direct(g.index.EdgesTo(file)) }
+
+// Edges returns all dependencies, ordered by source and target, without their Names.
+func (g *Graph) Edges() ([]Edge, error) { return direct(g.index.Edges()) }
+
+func direct(edges []Edge, err error) ([]Edge, error) {
+	return slices.DeleteFunc(edges, func(e Edge) bool { return e.Type == index.Indirect }), err
+}
+
+// lookUpsBeforeLoad is about where reading all edges becomes cheaper than asking file by file.
+const lookUpsBeforeLoad = 200
+
+// users returns the edges to a file, indirect ones too.
+func (g *Graph) users(file string) ([]Edge, error) {
+	if g.lookUps++; g.lookUps == lookUpsBeforeLoad {
+		edges, err := g.index.Edges()
+		if err != nil {
+			return nil, err
+		}
+		g.incoming = map[string][]Edge{}
+		for _, e := range edges {
+			g.incoming[e.To] = append(g.incoming[e.To], e)
+		}
+	}
+	if g.incoming != nil {
+		return g.incoming[file], nil
+	}
+	return g.index.EdgesTo(file)
+}
+
+// project shows an index to Binders, which may work at the same time.
+type project struct {
+	*index.Index
+	// database is held for each use of the index's one connection.
+	database *sync.Mutex
+}
+
+func newProject(x *index.Index) project { return project{x, new(sync.Mutex)} }
+
+func (p project) Members(scope string) ([]index.Member, error) {
+	p.database.Lock()
+	defer p.database.Unlock()
+	return p.Index.Members(scope)
+}
+
+func (p project) Has(file string) bool { return p.File(file) != nil }
+
+func (p project) HasFolder(folder string) bool { return !p.Has(folder) && len(p.Under(folder)) > 0 }
+
+func (p project) Paths() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		files := p.Files()
+		for i := 0; i < len(files) && yield(files[i].Path); {
+			i++
+		}
+	}
+}
+
+func (p project) Text(file string) []byte { return p.Index.Text(p.File(file)) }
+
+func (p project) Facts(path string, sections lang.Sections) (*lang.Facts, error) {
+	file := p.File(path)
+	if file == nil || !HasEdges(file) {
+		return nil, nil
+	}
+	p.database.Lock()
+	data, err := p.EncodedFacts(file)
+	p.database.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	return lang.DecodeSections(data, sections)
+}
+
+// HasEdges reports whether a file is parsed, in a language whose imports and references are followed.
+func HasEdges(file *index.File) bool { return file.Parsed && bind.Supports(file.Language) }

@@ -1,0 +1,277 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/index"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
+)
+
+// Affected is a file that depends on what changed.
+type Affected struct {
+	Path  string
+	Depth int
+	// Via is the file through which it does: a changed one at depth 1, else one that is affected at Depth-1.
+	Via string
+	// Through is set if the way goes through a method that the change only overrides or implements.
+	Through Symbol
+}
+
+// Change is what Impact starts from.
+type Change struct {
+	// Files may include deleted ones.
+	Files   []string
+	Symbols []Symbol
+	// Earlier is how the files were before the change, where that is known.
+	Earlier Earlier
+}
+
+// Impact returns the files that depend on a change, nearest first, up to a depth; 0 is any. From
+// a file it follows every edge. From a symbol it follows only references, from symbol to symbol.
+//
+// possible is the same search, which also goes from each method to those that it overrides or implements.
+func (g *Graph) Impact(change Change, depth int) (certain, possible []Affected, err error) {
+	former, err := formerUsers(g.index, change.Earlier)
+	if err == nil {
+		certain, err = (&spread{Graph: g, former: former}).run(change, depth)
+	}
+	if err == nil {
+		possible, err = (&spread{Graph: g, former: former, dispatches: true}).run(change, depth)
+	}
+	return certain, possible, err
+}
+
+// spread is a breadth-first search over files and symbols. A Symbol without a name is a whole file.
+type spread struct {
+	*Graph
+	former map[string][]string
+	// dispatches lets the search go from a method to those that it overrides.
+	dispatches bool
+	depth      int
+	next       []Symbol
+	// seen holds what has been reached, each with its Through.
+	seen     map[Symbol]Symbol
+	listed   map[string]bool
+	affected []Affected
+}
+
+func (s *spread) run(change Change, depth int) ([]Affected, error) {
+	s.listed = map[string]bool{}
+	s.seen = map[Symbol]Symbol{}
+	for _, file := range change.Files {
+		s.listed[file] = true
+		s.reach(Symbol{Path: file}, Symbol{})
+	}
+	for _, symbol := range change.Symbols {
+		s.listed[symbol.Path] = true
+		s.reach(symbol, Symbol{})
+	}
+	for s.depth = 1; len(s.next) > 0 && (depth == 0 || s.depth <= depth); s.depth++ {
+		frontier := map[string][]string{}
+		for _, symbol := range s.next {
+			frontier[symbol.Path] = append(frontier[symbol.Path], symbol.Name)
+		}
+		s.next = nil
+		for _, file := range slices.Sorted(maps.Keys(frontier)) {
+			if err := s.from(file, frontier[file]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	slices.SortFunc(s.affected, func(a, b Affected) int { return cmp.Or(a.Depth-b.Depth, strings.Compare(a.Path, b.Path)) })
+	return s.affected, nil
+}
+
+// mark reports whether a symbol is reached for the first time.
+func (s *spread) mark(symbol, through Symbol) bool {
+	_, seen := s.seen[symbol]
+	if !seen {
+		s.seen[symbol] = through
+	}
+	return !seen
+}
+
+func (s *spread) reach(symbol, through Symbol) {
+	if s.mark(symbol, through) {
+		s.next = append(s.next, symbol)
+	}
+}
+
+func (s *spread) list(file, via string, through Symbol) {
+	if !s.listed[file] {
+		s.listed[file] = true
+		s.affected = append(s.affected, Affected{file, s.depth, via, through})
+	}
+}
+
+func (s *spread) from(file string, names []string) error {
+	if !slices.Contains(names, "") {
+		return s.fromSymbols(file, names)
+	}
+	dependents, err := s.dependents(file)
+	for _, dependent := range dependents {
+		s.list(dependent, file, Symbol{})
+		s.reach(Symbol{Path: dependent}, Symbol{})
+	}
+	if err != nil || s.depth > 1 || !s.dispatches {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.outline(file))) {
+		if _, err := s.dispatch(Symbol{Path: file, Name: name}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dispatch reaches what a method overrides in other files, and returns what it overrides in its own.
+func (s *spread) dispatch(method Symbol) (own []Symbol, err error) {
+	// What tests put in the place of an interface is not what its callers run.
+	if !s.dispatches || s.outline(method.Path)[method.Name].Kind != lang.Method || s.index.File(method.Path).Category == files.Test {
+		return nil, nil
+	}
+	bases, err := s.overridden(method)
+	for _, base := range bases {
+		through := cmp.Or(s.seen[method], base)
+		if base.Path != method.Path {
+			s.list(base.Path, method.Path, through)
+			s.reach(base, through)
+		} else if s.mark(base, through) {
+			own = append(own, base)
+		}
+	}
+	return own, err
+}
+
+func (s *spread) dependents(file string) (files []string, err error) {
+	files = slices.Concat(s.former[file], s.governed(file))
+	if s.index.File(file) == nil {
+		return files, nil
+	}
+	edges, err := s.users(file)
+	for _, e := range edges {
+		files = append(files, e.From)
+	}
+	return files, err
+}
+
+// governed returns the tests for which pytest loads a conftest.py, though none imports it.
+func (g *Graph) governed(file string) (tests []string) {
+	if path.Base(file) != "conftest.py" {
+		return nil
+	}
+	below := g.index.Under(files.Dir(file))
+	for i := range below {
+		if below[i].Language == "python" && isRunnableTest(&below[i]) {
+			tests = append(tests, below[i].Path)
+		}
+	}
+	return tests
+}
+
+// fromSymbols first spreads inside the file, which takes no step in depth.
+func (s *spread) fromSymbols(file string, names []string) error {
+	changed, err := s.within(file, names)
+	if err != nil {
+		return err
+	}
+	return s.eachUser(file, func(user string) error {
+		bound, err := s.References(user)
+		for _, r := range bound {
+			at := slices.IndexFunc(r.Targets, func(t Symbol) bool { return changed[t] && s.follows(r, t) })
+			if user == file || at < 0 {
+				continue
+			}
+			through := s.seen[r.Targets[at]]
+			if s.list(user, file, through); r.From != "" {
+				s.reach(Symbol{Path: user, Name: r.From}, through)
+			}
+		}
+		return err
+	})
+}
+
+// follows rules out a call through "super" of a method that is reached only because it is overridden.
+func (s *spread) follows(r bind.Bound, target Symbol) bool {
+	return !r.Super || s.seen[target] != target
+}
+
+// within returns some symbols of a file, and those of it that use them. A type that changes stands for its members too.
+func (s *spread) within(file string, names []string) (map[Symbol]bool, error) {
+	own, err := s.References(file)
+	users := map[Symbol][]bind.Bound{}
+	for _, r := range own {
+		for _, target := range r.Targets {
+			users[target] = append(users[target], r)
+		}
+	}
+	var queue []Symbol
+	for _, name := range names {
+		queue = append(queue, Symbol{Path: file, Name: name})
+	}
+	if s.depth == 1 {
+		for _, name := range slices.Sorted(maps.Keys(s.outline(file))) {
+			if owner, _ := lang.Expr(name).Cut(); slices.Contains(names, string(owner)) && s.mark(Symbol{Path: file, Name: name}, Symbol{}) {
+				queue = append(queue, Symbol{Path: file, Name: name})
+			}
+		}
+	}
+	changed := map[Symbol]bool{}
+	for ; err == nil && len(queue) > 0; queue = queue[1:] {
+		symbol := queue[0]
+		changed[symbol] = true
+		for _, r := range users[symbol] {
+			if user := (Symbol{Path: file, Name: r.From}); r.From != "" && s.follows(r, symbol) && s.mark(user, s.seen[symbol]) {
+				queue = append(queue, user)
+			}
+		}
+		var bases []Symbol
+		bases, err = s.dispatch(symbol)
+		queue = append(queue, bases...)
+	}
+	return changed, err
+}
+
+// TestsAmong picks the files that hold tests. Helpers and data in a test folder are not run.
+func (g *Graph) TestsAmong(paths []string) (tests []string) {
+	for _, candidate := range paths {
+		if file := g.index.File(candidate); file != nil && (isRunnableTest(file) || g.hasInlineTests(file)) {
+			tests = append(tests, candidate)
+		}
+	}
+	return tests
+}
+
+// hasInlineTests reports whether a Rust file holds its own tests, in the usual module.
+func (g *Graph) hasInlineTests(file *index.File) bool {
+	if file.Language != "rust" || !file.Parsed {
+		return false
+	}
+	symbols, _ := g.index.BareSymbols(file) // A file that cannot be read has no known tests.
+	return slices.ContainsFunc(symbols, func(s lang.Symbol) bool {
+		return strings.HasPrefix(s.Name, "tests.") || strings.HasPrefix(s.Name, "test.")
+	})
+}
+
+func isRunnableTest(file *index.File) bool {
+	if file.Category != files.Test || !file.IsCode() {
+		return false
+	}
+	name := path.Base(file.Path)
+	switch file.Language {
+	case "go":
+		return strings.HasSuffix(name, "_test.go")
+	case "python", "java", "kotlin", "php", "ruby":
+		lower := strings.ToLower(name)
+		return name != "conftest.py" && (files.TestSubject(name) != "" || strings.Contains(lower, "test") && !strings.Contains(lower, "helper"))
+	case "sql", "html", "css", "graphql", "protobuf":
+		return false
+	}
+	return name != "mod.rs"
+}

@@ -1,0 +1,189 @@
+package graph
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/analysis/graph/resolve"
+	"cairn/internal/index"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
+)
+
+const offered = lang.SymbolSection | lang.LinkSection
+
+// Update renews the stored edges inside a sync. Resolving a file records each question that it
+// asked of the project, so only the changed files, and those whose answers may have changed, are
+// resolved again.
+func Update(x *index.Index, changes *index.Changes) error {
+	w, err := x.WriteGraph(changes.Everything)
+	if err != nil {
+		return err
+	}
+	u := updater{newProject(x), w}
+	var stale []string
+	if changes.Everything {
+		stale, err = u.enrolAll()
+	} else {
+		stale, err = u.invalidate(changes)
+	}
+	if err != nil {
+		return err
+	}
+	if err := inParallel(stale, u.linker); err != nil {
+		return err
+	}
+	if err := w.Close(); err != nil || changes.Everything {
+		return err
+	}
+	after, err := edgesFrom(x, stale)
+	changes.Gained = without(after, changes.Lost)
+	changes.Lost = without(changes.Lost, after)
+	return err
+}
+
+type updater struct {
+	project
+	writer *index.GraphWriter
+}
+
+const (
+	// block is how many neighbouring files a worker takes at once: they share most of what they look up.
+	block = 256
+	// mostWorkers bounds memory, since each has its own caches, and all share one database.
+	mostWorkers = 4
+)
+
+// inParallel hands each path to one of several workers.
+func inParallel(paths []string, newWorker func() func(path string) error) error {
+	var next atomic.Int64
+	var workers errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), mostWorkers, 1+len(paths)/block) {
+		workers.Go(func() error {
+			work := newWorker()
+			for {
+				start := int(next.Add(block)) - block
+				if start >= len(paths) {
+					return nil
+				}
+				for _, path := range paths[start:min(start+block, len(paths))] {
+					if err := work(path); err != nil {
+						return err
+					}
+				}
+			}
+		})
+	}
+	return workers.Wait()
+}
+
+// linker makes a worker that resolves files and stores their links.
+func (u updater) linker() func(path string) error {
+	binder := bind.New(u.project)
+	return func(path string) error {
+		if file := u.File(path); file == nil || !HasEdges(file) {
+			return nil
+		}
+		links, err := binder.Links(path)
+		if err != nil {
+			return err
+		}
+		u.database.Lock()
+		defer u.database.Unlock()
+		return u.writer.AddLinks(path, links)
+	}
+}
+
+// enrol puts a file in its scope, and returns its facts.
+func (u updater) enrol(path string) (*lang.Facts, error) {
+	facts, err := u.Facts(path, offered)
+	if facts == nil || err != nil {
+		return nil, err
+	}
+	if member, ok := bind.MemberOf(path, facts); ok {
+		u.database.Lock()
+		defer u.database.Unlock()
+		err = u.writer.AddMember(member)
+	}
+	return facts, err
+}
+
+func (u updater) enrolAll() (all []string, err error) {
+	all = slices.Collect(u.Paths())
+	return all, inParallel(all, func() func(string) error {
+		return func(path string) (err error) {
+			if bind.HasScopes(u.File(path).Language) {
+				_, err = u.enrol(path)
+			}
+			return err
+		}
+	})
+}
+
+// invalidate removes the links that the changes may have made wrong, and returns their files.
+func (u updater) invalidate(changes *index.Changes) ([]string, error) {
+	changed := slices.Concat(changes.Added, changes.Modified, changes.Deleted)
+	keys := u.pathKeys(changes)
+	for _, path := range changed {
+		var before *lang.Facts
+		err := u.writer.RemoveMember(path)
+		if data := changes.Before[path]; data != nil && err == nil {
+			before, err = lang.DecodeSections(data, offered)
+		}
+		after, failure := u.enrol(path)
+		err = errors.Join(err, failure)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, bind.Differences(path, before, after)...)
+	}
+	stale, err := u.Watchers(keys)
+	if err != nil {
+		return nil, err
+	}
+	stale = append(stale, changed...)
+	slices.Sort(stale)
+	stale = slices.Compact(stale)
+	changes.Lost, err = edgesFrom(u.Index, stale)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range stale {
+		if err := u.writer.RemoveLinks(path); err != nil {
+			return nil, err
+		}
+	}
+	return stale, nil
+}
+
+// pathKeys covers the files and folders that came or went, and the manifests that changed.
+func (u updater) pathKeys(changes *index.Changes) (keys []resolve.Key) {
+	for _, path := range changes.Modified {
+		if lang.Detect(path) == "" {
+			keys = append(keys, resolve.PathKey(path))
+		}
+	}
+	for _, path := range slices.Concat(changes.Added, changes.Deleted) {
+		keys = append(keys, resolve.PathKey(path), resolve.EndingKey(path))
+		for folder := files.Dir(path); folder != "." && u.holdsOnly(folder, changes.Added); folder = files.Dir(folder) {
+			keys = append(keys, resolve.PathKey(folder))
+		}
+	}
+	return keys
+}
+
+// holdsOnly reports whether a folder has no file but the added ones, and so may be new or gone.
+func (u updater) holdsOnly(folder string, added []string) bool {
+	files := u.Under(folder)
+	for i := range files {
+		if _, isNew := slices.BinarySearch(added, files[i].Path); !isNew {
+			return false
+		}
+	}
+	return true
+}

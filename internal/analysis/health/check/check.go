@@ -1,0 +1,235 @@
+// Package check finds what a change made worse. Old debt, moved code and shifted lines are silent.
+package check
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"cairn/internal/analysis/graph"
+	"cairn/internal/analysis/health"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
+)
+
+// The rules.
+const (
+	Complexity  = "complexity"
+	Duplication = "duplication"
+	Cycle       = "cycle"
+	Layer       = "layer"
+	Naming      = "naming"
+	Untested    = "untested"
+	Decision    = "decision"
+)
+
+// Rules lists them all.
+var Rules = []string{Complexity, Duplication, Cycle, Layer, Naming, Untested, Decision}
+
+// The severities. A notice alone does not fail a check.
+const (
+	Error   = "error"
+	Warning = "warning"
+	Notice  = "notice"
+)
+
+// Finding is one thing that got worse.
+type Finding struct {
+	Rule     string `json:"rule"`
+	Path     string `json:"path"`
+	Line     int    `json:"line"`
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+}
+
+// Change is the difference between a project and its base.
+type Change struct {
+	project *health.Project
+	habits  health.Habits
+	earlier graph.Earlier
+	// before holds the earlier versions of measured files, and files the present ones.
+	before map[string]*health.Version
+	files  []*health.File
+	// renamed maps a path that is gone to the new file with most of its symbols.
+	renamed map[string]string
+	// edges are the earlier files' dependencies, under the present names.
+	edges []graph.Edge
+	// fromNothing is set where there is no base, so that everything is new.
+	fromNothing bool
+}
+
+// New takes the paths that changed, and what each held at the base if it existed.
+func New(project *health.Project, changed []string, contents map[string][]byte) (*Change, error) {
+	c := &Change{
+		project: project, before: map[string]*health.Version{}, renamed: map[string]string{},
+		earlier: graph.Earlier{Texts: map[string][]byte{}, Facts: map[string]*lang.Facts{}},
+	}
+	digest, err := health.ReadDigest(project.Index)
+	if err != nil {
+		return nil, err
+	}
+	c.habits = digest.Habits
+	for _, path := range changed {
+		if file := project.File(path); file != nil {
+			c.files = append(c.files, file)
+		}
+		c.recall(path, contents)
+	}
+	c.findRenames()
+	c.edges, err = graph.EarlierEdges(project.Index, c.earlier)
+	for i, edge := range c.edges {
+		c.edges[i].From, c.edges[i].To = c.now(edge.From), c.now(edge.To)
+	}
+	return c, err
+}
+
+// Whole is the change from nothing to the project, in which all its debt is new.
+func Whole(project *health.Project) (*Change, error) {
+	paths := make([]string, len(project.Files))
+	for i, file := range project.Files {
+		paths[i] = file.Path
+	}
+	c, err := New(project, paths, nil)
+	if err == nil {
+		c.fromNothing = true
+	}
+	return c, err
+}
+
+// Files counts the measured files that changed.
+func (c *Change) Files() int { return len(c.files) }
+
+func (c *Change) recall(path string, contents map[string][]byte) {
+	data, existed := contents[path]
+	c.earlier.Texts[path] = nil
+	if !existed {
+		return
+	}
+	c.earlier.Texts[path] = append([]byte{}, data...)
+	if version := health.ParseVersion(path, data); version != nil {
+		c.earlier.Facts[path] = version.Facts
+		// A file that was deleted or left the tests may have given its code to a measured one.
+		category := files.Categorize(path)
+		wasSource := category == files.Source || category == files.Other && version.Facts.Language != ""
+		if c.project.File(path) != nil || c.project.Index.File(path) == nil && wasSource {
+			c.before[path] = version
+		}
+	}
+}
+
+func (c *Change) now(path string) string { return cmp.Or(c.renamed[path], path) }
+
+func (c *Change) findRenames() {
+	definers := map[string][]string{}
+	for _, file := range c.files {
+		if c.before[file.Path] == nil {
+			for _, name := range traces(file.Path, file.Facts) {
+				definers[name] = append(definers[name], file.Path)
+			}
+		}
+	}
+	for path, version := range c.before {
+		if c.project.File(path) != nil {
+			continue
+		}
+		names := traces(path, version.Facts)
+		votes := map[string]int{}
+		for _, name := range names {
+			for _, definer := range definers[name] {
+				votes[definer]++
+			}
+		}
+		for _, candidate := range slices.Sorted(maps.Keys(votes)) {
+			if 2*votes[candidate] >= len(names) && votes[candidate] > votes[c.renamed[path]] {
+				c.renamed[path] = candidate
+			}
+		}
+	}
+}
+
+// traces are what a file keeps when it moves: its symbols' names, and often its own.
+func traces(path string, facts *lang.Facts) []string {
+	names := []string{"/" + path[strings.LastIndexByte(path, '/')+1:]}
+	for _, symbol := range facts.Symbols {
+		names = append(names, symbol.Name)
+	}
+	return names
+}
+
+// Findings applies the given rules of code; Decision is not among them.
+func (c *Change) Findings(ctx context.Context, rules []string) (findings []Finding, err error) {
+	pairs := sync.OnceValue(c.pairFunctions)
+	for _, rule := range rules {
+		var found []Finding
+		switch rule {
+		case Complexity:
+			found = c.complexity(pairs())
+		case Duplication:
+			found, err = c.duplication(ctx)
+		case Cycle:
+			found = c.cycles()
+		case Layer:
+			found, err = c.layers()
+		case Naming:
+			found = c.naming()
+		case Untested:
+			found = c.untested(pairs())
+		}
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
+	}
+	return findings, nil
+}
+
+// Touched reports whether the tokens of a symbol, or with no symbol of a file or folder, differ from the base's.
+// line is where it is now.
+func (c *Change) Touched(path, symbol string) (file string, line int, touched bool) {
+	for _, file := range slices.Sorted(maps.Keys(c.earlier.Texts)) {
+		if !files.Under(file, path) {
+			continue
+		}
+		var now *lang.Facts
+		if present := c.project.Index.File(file); present != nil {
+			if version := health.ParseVersion(file, c.project.Index.Text(present)); version != nil {
+				now = version.Facts
+			}
+		}
+		then := c.earlier.Facts[file]
+		for old, renamed := range c.renamed {
+			if renamed == file {
+				then = c.earlier.Facts[old]
+			}
+		}
+		before, _ := fingerprint(then, symbol)
+		if after, line := fingerprint(now, symbol); before != after && (then != nil || file != path) {
+			return file, line, true
+		}
+	}
+	return "", 0, false
+}
+
+func fingerprint(facts *lang.Facts, symbol string) (hash uint64, line int) {
+	if facts == nil {
+		return 0, 1
+	}
+	if symbol == "" || facts.Language == "" {
+		return facts.Fingerprint, 1
+	}
+	for _, s := range facts.Symbols {
+		if s.Name == symbol {
+			hash = hash*31 + s.Fingerprint
+			line = cmp.Or(line, s.Line)
+		}
+	}
+	return hash, max(line, 1)
+}
+
+// Sort puts findings in order of place.
+func Sort(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+}

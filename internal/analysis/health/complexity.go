@@ -1,0 +1,144 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"cairn/internal/base/config"
+	"cairn/internal/index"
+	"cairn/internal/source/history"
+	"cairn/internal/source/lang"
+)
+
+// The levels of risk, criticality and severity.
+const (
+	Low      = "Low"
+	Medium   = "Medium"
+	High     = "High"
+	Critical = "Critical"
+)
+
+// TooComplex reports whether a function is past a limit. A long flat switch has many paths and is
+// easy to read, so the cyclomatic limit holds only where the cognitive complexity passes it too.
+func TooComplex(m lang.Measure, limits config.Health) bool {
+	return m.Cognitive > limits.MaxCognitive || min(m.Cyclomatic, m.Cognitive) > limits.MaxCyclomatic
+}
+
+// DescribeComplexity gives a function's figures beside the limits.
+func DescribeComplexity(m lang.Measure, limits config.Health) string {
+	return fmt.Sprintf("%s has cyclomatic complexity %d (limit %d), cognitive %d (limit %d), nesting %d",
+		m.Name, m.Cyclomatic, limits.MaxCyclomatic, m.Cognitive, limits.MaxCognitive, m.Nesting)
+}
+
+// Complexity is a file's cognitive complexity: the sum of its functions'.
+func Complexity(facts *lang.Facts) (sum int) {
+	for _, m := range facts.Functions {
+		sum += m.Cognitive
+	}
+	return sum
+}
+
+// Churn is how often files changed in the year up to the newest commit.
+type Churn struct {
+	files map[string]history.Activity
+	// often is the count from which a file is among the most changed.
+	often int
+}
+
+const (
+	year = 365 * 24 * 60 * 60
+	// leastOften keeps a young project from being all hotspots.
+	leastOften = 3
+)
+
+// ChurnOf counts from the newest commit and not from today, so that the same checkout gives the same figures.
+func ChurnOf(log *history.Log) Churn {
+	churn := Churn{often: leastOften}
+	if log == nil || len(log.Commits) == 0 {
+		return churn
+	}
+	churn.files = log.Activity(log.Commits[0].Time - year)
+	counts := make([]int, 0, len(churn.files))
+	for _, activity := range churn.files {
+		counts = append(counts, activity.Changes)
+	}
+	if slices.Sort(counts); len(counts) > 0 {
+		churn.often = max(leastOften, counts[(len(counts)-1)*9/10])
+	}
+	return churn
+}
+
+// Changes counts a file's commits.
+func (c Churn) Changes(path string) int { return c.files[path].Changes }
+
+// isHotspot reports whether a file is among the tenth that changed most, and has a function past a limit.
+func (c Churn) isHotspot(path string, facts *lang.Facts, limits config.Health) bool {
+	return c.Changes(path) >= c.often && hasComplexFunction(facts, limits)
+}
+
+func hasComplexFunction(facts *lang.Facts, limits config.Health) bool {
+	return slices.ContainsFunc(facts.Functions, func(m lang.Measure) bool { return TooComplex(m, limits) })
+}
+
+// Hotspot is a file with complex code that changes.
+type Hotspot struct {
+	File       string `json:"file"`
+	Complexity int    `json:"complexity_score"`
+	Changes    int    `json:"change_frequency"`
+	Risk       string `json:"risk_level"`
+}
+
+// Hotspots ranks the changed files that have a function past a limit by complexity times changes.
+func (p *Project) Hotspots() (hotspots []Hotspot) {
+	for _, file := range p.Files {
+		if file.Changes > 0 && hasComplexFunction(file.Facts, p.Settings.Health) {
+			level := Low
+			if file.Changes >= p.churn.often {
+				level = High
+			} else if 2*file.Changes >= p.churn.often {
+				level = Medium
+			}
+			hotspots = append(hotspots, Hotspot{file.Path, Complexity(file.Facts), file.Changes, level})
+		}
+	}
+	slices.SortStableFunc(hotspots, func(a, b Hotspot) int { return cmp.Compare(b.Complexity*b.Changes, a.Complexity*a.Changes) })
+	return hotspots
+}
+
+// Risk rates a file from 0 to 10 for how likely a change to it is to go wrong unnoticed.
+func (p *Project) Risk(file *File) float64 {
+	worst := 0
+	for _, m := range file.Facts.Functions {
+		worst = max(worst, m.Cognitive)
+	}
+	complexity := min(1, float64(worst)/float64(3*p.Settings.Health.MaxCognitive))
+	churn := min(1, float64(file.Changes)/float64(2*p.churn.often))
+	risk := complexity*(3+3*churn) + file.gap()*(1+complexity) + min(1, float64(file.FanIn)/wideUse)
+	if file.InCycle {
+		risk++
+	}
+	return Round(risk, 1)
+}
+
+// Risks names what is risky about a file.
+func (p *Project) Risks(file *File) []string {
+	return risks(p.churn, file.File, file.Facts, p.Settings.Health, file.Percent(), file.Reached, file.InCycle)
+}
+
+func risks(churn Churn, file *index.File, facts *lang.Facts, limits config.Health, covered *float64, isReached, inCycle bool) (named []string) {
+	if churn.isHotspot(file.Path, facts, limits) {
+		named = append(named, fmt.Sprintf("hotspot (%d changes in a year, complexity %d)", churn.Changes(file.Path), Complexity(facts)))
+	}
+	switch {
+	case len(facts.Functions) == 0:
+	case covered != nil && *covered < LowCoverage:
+		named = append(named, fmt.Sprintf("untested (%.0f%% covered)", *covered))
+	case covered == nil && seemsUntested(file, isReached):
+		named = append(named, "untested (no test reaches it)")
+	}
+	if inCycle {
+		named = append(named, "in a cycle")
+	}
+	return named
+}

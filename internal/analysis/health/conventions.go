@@ -1,0 +1,161 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/health/naming"
+	"cairn/internal/source/lang"
+)
+
+// Habits counts how the project writes each of its languages.
+type Habits map[string]*Habit
+
+// Habit is the counts of one language.
+type Habit struct {
+	Files int
+	// Names is indexed like naming.Kinds.
+	Names  [len(naming.Kinds)]naming.Count
+	Idioms [lang.IdiomCount]int
+}
+
+// Add counts a file, or with a weight of -1 takes it out again.
+func (h Habits) Add(path string, facts *lang.Facts, weight int) {
+	habit := cmp.Or(h[facts.Language], &Habit{})
+	h[facts.Language] = habit
+	for _, name := range naming.Of(path, facts.Language, facts.Symbols) {
+		habit.Names[slices.Index(naming.Kinds[:], name.Kind)].Add(name.Text, facts.Language, weight)
+	}
+	for idiom, n := range facts.Idioms {
+		habit.Idioms[idiom] += n * weight
+	}
+	habit.Files += weight
+	if habit.Files == 0 {
+		delete(h, facts.Language)
+	}
+}
+
+// Habits counts the measured files.
+func (p *Project) Habits() Habits {
+	habits := Habits{}
+	for _, file := range p.Files {
+		habits.Add(file.Path, file.Facts, 1)
+	}
+	return habits
+}
+
+// Languages are in order of their number of files.
+func (h Habits) Languages() []string {
+	return slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(h))), func(a, b string) int { return h[b].Files - h[a].Files })
+}
+
+// Naming returns a language's conventions by kind of name.
+func (h Habits) Naming(language string) map[string]naming.Convention {
+	conventions := map[string]naming.Convention{}
+	for i := 0; h[language] != nil && i < len(naming.Kinds); i++ {
+		if convention, ok := h[language].Names[i].Majority(language, naming.Kinds[i]); ok {
+			conventions[naming.Kinds[i]] = convention
+		}
+	}
+	return conventions
+}
+
+// Line sums up a language's firm conventions, or is "" if it has none.
+func (h Habits) Line(language string) string {
+	var parts []string
+	conventions := h.Naming(language)
+	for _, kind := range naming.Kinds {
+		if c := conventions[kind]; c.Binding {
+			parts = append(parts, fmt.Sprintf("%s %ss", c.Style, kind))
+		}
+	}
+	// One use is no habit.
+	if idioms := h.Idioms(language); len(idioms) > 0 && idioms[0].Errors && idioms[0].Count > 2 {
+		parts = append(parts, idioms[0].Text)
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return language + ": " + strings.Join(parts, ", ")
+}
+
+// Idiom is a way of writing code, and how often the project uses it.
+type Idiom struct {
+	Name  string `json:"name"`
+	Text  string `json:"description"`
+	Count int    `json:"count"`
+	// Errors is set for a way of handling errors.
+	Errors bool `json:"error_handling"`
+}
+
+var idiomTexts = [lang.IdiomCount]string{
+	lang.IdiomErrorCheck: "errors returned and checked", lang.IdiomErrorWrap: "errors wrapped with context", lang.IdiomPropagate: "errors passed on with ?",
+	lang.IdiomUnwrap: "unwrap and expect", lang.IdiomPanic: "panics", lang.IdiomThrow: "errors raised as exceptions", lang.IdiomCatch: "exceptions caught",
+	lang.IdiomPromiseChain: "promise chains", lang.IdiomAwait: "async and await", lang.IdiomCleanup: "resources released by scope", lang.IdiomGoroutine: "goroutines",
+}
+
+// Idioms returns those that a language uses: its error handling first, then by count.
+func (h Habits) Idioms(language string) (idioms []Idiom) {
+	for idiom := lang.Idiom(0); h[language] != nil && idiom < lang.IdiomCount; idiom++ {
+		if n := h[language].Idioms[idiom]; n > 0 {
+			idioms = append(idioms, Idiom{idiom.String(), idiomTexts[idiom], n, idiom <= lang.IdiomCatch})
+		}
+	}
+	group := map[bool]int{false: 1}
+	slices.SortStableFunc(idioms, func(a, b Idiom) int { return cmp.Or(group[a.Errors]-group[b.Errors], b.Count-a.Count) })
+	return idioms
+}
+
+// Misnamed is a name that goes against a convention.
+type Misnamed struct {
+	naming.Name
+	Suggestion string
+	Convention naming.Convention
+}
+
+func (m Misnamed) String() string {
+	return fmt.Sprintf("%s '%s' should be '%s'", strings.ToUpper(m.Kind[:1])+m.Kind[1:], m.Text, m.Suggestion)
+}
+
+// Misnamed returns a file's names that go against the conventions.
+func (h Habits) Misnamed(path string, facts *lang.Facts) (found []Misnamed) {
+	conventions := h.Naming(facts.Language)
+	for _, name := range naming.Of(path, facts.Language, facts.Symbols) {
+		c := conventions[name.Kind]
+		if c.Binding && !c.Style.Fits(name.Text) && !slices.ContainsFunc(found, func(m Misnamed) bool { return m.Text == name.Text }) {
+			found = append(found, Misnamed{name, c.Style.Spell(name.Text), c})
+		}
+	}
+	return found
+}
+
+// ownStyle is how many names of a kind show that a file follows some outside interface, such as a system's.
+const ownStyle = 5
+
+// Misnamed returns the violations that someone could mend, by file. A name that several files
+// define belongs to an interface, and so does a style that a file keeps to throughout.
+func (p *Project) Misnamed(habits Habits) map[string][]Misnamed {
+	found := map[string][]Misnamed{}
+	definers := map[string]int{}
+	for _, file := range p.Files {
+		if names := habits.Misnamed(file.Path, file.Facts); len(names) > 0 {
+			found[file.Path] = names
+			for _, name := range names {
+				definers[name.Text]++
+			}
+		}
+	}
+	for path, names := range found {
+		perKind := map[string]int{}
+		for _, name := range names {
+			perKind[name.Kind]++
+		}
+		if found[path] = slices.DeleteFunc(names, func(m Misnamed) bool { return definers[m.Text] > 1 || perKind[m.Kind] >= ownStyle }); len(found[path]) == 0 {
+			delete(found, path)
+		}
+	}
+	return found
+}

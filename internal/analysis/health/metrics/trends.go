@@ -1,0 +1,118 @@
+package metrics
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"cairn/internal/analysis/health"
+	"cairn/internal/analysis/health/jsonfile"
+)
+
+// Trends compares two measurements. Each is "Stable", "Improving(N)" or "Degrading(N)", or nil where one side lacks the figure.
+type Trends struct {
+	Coverage    *string `json:"coverage_trend"`
+	Complexity  *string `json:"complexity_trend"`
+	Performance *string `json:"performance_trend"`
+	Quality     *string `json:"quality_trend"`
+}
+
+// Compare gives the trends from one measurement to the next.
+func Compare(before, now Metrics) (t Trends) {
+	const scoreBand, complexityBand, timingBand = 0.5, 1, 10
+	if before.TestCoverage != nil && now.TestCoverage != nil {
+		t.Coverage = trend(*now.TestCoverage-*before.TestCoverage, scoreBand)
+	}
+	if before.Complexity.Cyclomatic > 0 && now.Complexity.Cyclomatic > 0 {
+		t.Complexity = trend(float64(before.Complexity.Cyclomatic-now.Complexity.Cyclomatic), complexityBand)
+	}
+	logs := 0.0
+	shared := 0.0
+	for _, name := range slices.Sorted(maps.Keys(now.Benchmarks)) {
+		if was, is := before.Benchmarks[name], now.Benchmarks[name]; was > 0 && is > 0 {
+			logs = logs + math.Log(float64(is/was))
+			shared = shared + 1
+		}
+	}
+	if shared > 0 {
+		t.Performance = trend(100*(1-math.Exp(logs/shared)), timingBand)
+	}
+	if gain, ok := qualityGain(before, now); ok {
+		t.Quality = trend(gain, scoreBand)
+	}
+	return t
+}
+
+func trend(gain, band float64) *string {
+	switch {
+	case gain > band:
+		return new(fmt.Sprintf("Improving(%.1f)", gain))
+	case gain < -band:
+		return new(fmt.Sprintf("Degrading(%.1f)", -gain))
+	}
+	return new("Stable")
+}
+
+// qualityGain scores both sides on the figures that both have, so that running a tool for the first time is no trend.
+func qualityGain(a, b Metrics) (gain float64, ok bool) {
+	share(&a.TestCoverage, &b.TestCoverage)
+	share(&a.LintWarnings, &b.LintWarnings)
+	share(&a.DocCoverage, &b.DocCoverage)
+	share(&a.TypeCoverage, &b.TypeCoverage)
+	if a.Complexity.Functions == 0 || b.Complexity.Functions == 0 {
+		a.Complexity = Complexity{}
+		b.Complexity = Complexity{}
+	}
+	a.Score()
+	b.Score()
+	if a.Overall == nil || b.Overall == nil {
+		return 0, false
+	}
+	return *b.Overall - *a.Overall, true
+}
+
+func share[T any](a, b **T) {
+	if *a == nil || *b == nil {
+		*a = nil
+		*b = nil
+	}
+}
+
+// velocity is the mean gain of the overall score over the last few steps.
+func velocity(series []Metrics) *float64 {
+	const window = 5
+	sum := 0.0
+	steps := 0.0
+	for i := max(1, len(series)-window); i < len(series); i++ {
+		if gain, ok := qualityGain(series[i-1], series[i]); ok {
+			sum = sum + gain
+			steps = steps + 1
+		}
+	}
+	if steps == 0 {
+		return nil
+	}
+	return new(health.Round(sum/steps, 2) + 0)
+}
+
+// sameFigures reports whether a measurement says nothing new. A tool that was not run this time changes nothing.
+func sameFigures(before, now Metrics) bool {
+	const startUp = 1 // A build's time varies by about a second with the state of its cache.
+	if now.CompileTime != nil && (before.CompileTime == nil || !(*now.CompileTime + startUp).near(*before.CompileTime+startUp)) {
+		return false
+	}
+	for name, took := range now.Benchmarks {
+		if !took.near(before.Benchmarks[name]) {
+			return false
+		}
+	}
+	figures := func(m Metrics) []any {
+		c := m.Complexity
+		return []any{m.TestCoverage, m.TypeCoverage, m.LintWarnings, m.Duplication, m.DocCoverage, m.BinarySize, m.MaxNesting, m.TotalLines, c.Functions, c.Cyclomatic, c.Cognitive}
+	}
+	return slices.EqualFunc(figures(before), figures(now), func(was, is any) bool {
+		return string(jsonfile.Line(is)) == "null" || bytes.Equal(jsonfile.Line(was), jsonfile.Line(is))
+	})
+}

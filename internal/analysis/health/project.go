@@ -1,0 +1,172 @@
+// Package health measures a project's own source: complexity, duplicates, conventions, broken
+// rules, debt and tests. It reads the index, and runs nothing.
+package health
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/coverage"
+	"cairn/internal/analysis/graph"
+	"cairn/internal/base/config"
+	"cairn/internal/index"
+	"cairn/internal/source/files"
+	"cairn/internal/source/history"
+	"cairn/internal/source/lang"
+)
+
+// File is one measured file.
+type File struct {
+	*index.File
+	Facts *lang.Facts
+	// Activity counts the commits of the last year.
+	history.Activity
+	// FanIn and FanOut count the measured files that use it and that it uses.
+	FanIn, FanOut int
+	// Reached is set when some test depends on it, however indirectly.
+	Reached, InCycle bool
+	// Coverage is nil unless a report names the file. StaleCoverage is set if the file is newer than the report.
+	Coverage      coverage.Lines
+	StaleCoverage bool
+	// DuplicatedLines is set by FindDuplicates.
+	DuplicatedLines int
+}
+
+// Project is a project's own source, tests aside, with all that is known of it.
+type Project struct {
+	Index    *index.Index
+	Settings config.Config
+	// Files are in path order.
+	Files []*File
+	// Edges are the dependencies among Files.
+	Edges  []index.Edge
+	Cycles []graph.Cycle
+	// Duplicates is set by FindDuplicates, and Reports by ReadCoverage.
+	Duplicates []Duplicate
+	Reports    []CoverageReport
+	// Warnings say what makes a figure less sure.
+	Warnings []string
+
+	byPath map[string]*File
+	churn  Churn
+}
+
+// Measured reports whether the health looks at a file: it is source that was written in this project.
+func Measured(file *index.File, settings config.Health) bool {
+	return file != nil && isOwn(file) && settings.Exclude.Match(file.Path) == ""
+}
+
+func isOwn(file *index.File) bool {
+	return file.Category == files.Source && file.Flags == 0 && file.Parsed && file.IsCode()
+}
+
+const measuredSections = lang.SymbolSection | lang.HealthSection
+
+// Load reads the index. The log may be empty.
+func Load(ctx context.Context, x *index.Index, log *history.Log, settings config.Config) (*Project, error) {
+	p := &Project{Index: x, Settings: settings, byPath: map[string]*File{}, churn: ChurnOf(log)}
+	digest, err := ReadDigest(x)
+	if err != nil {
+		return nil, err
+	}
+	sections := measuredSections
+	if slices.ContainsFunc(settings.Architecture.Forbidden, func(rule config.Forbidden) bool { return len(rule.Imports) > 0 }) {
+		sections |= lang.LinkSection
+	}
+	err = x.EachFacts(func(place int, encoded []byte) error {
+		file := &x.Files()[place]
+		if !Measured(file, settings.Health) {
+			return ctx.Err()
+		}
+		facts, err := lang.DecodeSections(encoded, sections)
+		if err == nil {
+			DropTests(facts)
+			p.byPath[file.Path] = &File{File: file, Facts: facts, Activity: p.churn.files[file.Path], Reached: digest.has(file.Path, reached)}
+			p.Files = append(p.Files, p.byPath[file.Path])
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(p.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	return p, p.link()
+}
+
+func (p *Project) link() error {
+	edges, err := graph.New(p.Index).Edges()
+	for _, edge := range edges {
+		if from, to := p.byPath[edge.From], p.byPath[edge.To]; from != nil && to != nil {
+			p.Edges = append(p.Edges, edge)
+			from.FanOut++
+			to.FanIn++
+		}
+	}
+	p.Cycles = Cycles(p.Edges)
+	for _, cycle := range p.Cycles {
+		for _, path := range cycle.Files {
+			p.byPath[path].InCycle = true
+		}
+	}
+	return err
+}
+
+// Cycles finds the import cycles that a maintainer would mind. A Python package that imports its
+// own modules, which import from the package in turn, is how packages are written.
+func Cycles(edges []index.Edge) []graph.Cycle {
+	return graph.Cycles(slices.DeleteFunc(slices.Clone(edges), func(edge index.Edge) bool { return !Binds(edge) }))
+}
+
+// Binds reports whether an edge can be part of a cycle.
+func Binds(edge index.Edge) bool {
+	folder, isPackage := strings.CutSuffix("/"+edge.To, "/__init__.py")
+	return !edge.NotLoadTime && edge.Type != index.Indirect && (!isPackage || !strings.HasPrefix("/"+edge.From, folder+"/"))
+}
+
+// File is the measured file at a path, or nil.
+func (p *Project) File(path string) *File { return p.byPath[path] }
+
+// Unparsed lists the source files that are missing from the figures, in whole or in part.
+func (p *Project) Unparsed() (paths []string) {
+	for _, file := range p.Index.Files() {
+		if file.Category == files.Source && file.Flags == 0 && (file.Partial || !file.Parsed && lang.Detect(file.Path) != "") &&
+			p.Settings.Health.Exclude.Match(file.Path) == "" {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+// DropTests takes the tests that Rust keeps beside the code out of a file's facts, and reports whether it had any.
+func DropTests(facts *lang.Facts) (had bool) {
+	for facts.Language == "rust" {
+		at := slices.IndexFunc(facts.Symbols, func(s lang.Symbol) bool {
+			return s.Kind == lang.Module && s.EndLine > s.Line && (s.Name == "test" || strings.HasSuffix(s.Name, "tests"))
+		})
+		if at < 0 {
+			break
+		}
+		tests := facts.Symbols[at]
+		inside := func(line int) bool { return tests.Line <= line && line <= tests.EndLine }
+		facts.Symbols = slices.DeleteFunc(facts.Symbols, func(s lang.Symbol) bool { return inside(s.Line) })
+		facts.Functions = slices.DeleteFunc(facts.Functions, func(m lang.Measure) bool { return inside(m.Line) })
+		had = true
+	}
+	return had
+}
+
+// Round keeps some decimals of a figure.
+func Round(value float64, decimals int) float64 {
+	scale := math.Pow10(decimals)
+	return math.Round(value*scale) / scale
+}
+
+// Percent is a share from 0 to 100, or nil of nothing.
+func Percent(part, whole int) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(Round(100*float64(part)/float64(whole), 2))
+}

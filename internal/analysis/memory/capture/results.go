@@ -1,0 +1,132 @@
+package capture
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// The results of a TestRun.
+const (
+	Passed  = "passed"
+	Failed  = "failed"
+	Unknown = "unknown"
+)
+
+// TestRun is one run of a project's tests.
+type TestRun struct {
+	Command string `json:"command"`
+	Result  string `json:"result"`
+	// Counts is the runner's own tally, such as "2 failed, 10 passed".
+	Counts string `json:"counts,omitempty"`
+}
+
+func (r TestRun) String() string {
+	result := r.Result
+	if result == Unknown {
+		result = "ran"
+	}
+	if r.Counts != "" {
+		result += " (" + r.Counts + ")"
+	}
+	return result + ": " + r.Command
+}
+
+// Run is a shell command that has ended.
+type Run struct {
+	Command, Output string
+	// Result is Passed or Failed by the exit code, or "" where the client does not tell it.
+	Result string
+}
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	separator = lazy(`&&|\|\||[;|\n(]`)
+	quotation = lazy(`'[^']*'|"[^"]*"`)
+	// launcher is what may stand before a program's name.
+	launcher = lazy(`^(\w+=\S*\s+|(time|env|timeout\s+\S+|npx|bunx|(uv|poetry|pipenv|hatch|pdm|coverage) run|(bundle|pnpm|npm) exec|\S*python[\d.]*|bash|sh|-m)\s+)*(\S*/)?`)
+	runner   = lazy(`^(pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|pest|ctest|gotestsum|run_?tests(\.\w+)?|node --test|cargo nextest|` +
+		`(go|cargo|dotnet|swift|deno|mix|bazel|playwright|manage\.py|rails|flutter|composer) test|` +
+		`(npm|pnpm|yarn|bun|make|just|rake|mvnw?|gradlew?)(\s+(run|clean|-\S+|--(filter|prefix) \S+))*\s+(\S*:)?(test[\w:-]*|jest|vitest|verify))(\s|$)`)
+	tally     = lazy(`\b\d+ (passed|failed|passing|failing|errors?|failures?)\b`)
+	failure   = lazy(`(?m)\b[1-9]\d* (failed|failing|failures?)\b|\b[1-9]\d* errors? in \d|^(--- )?FAIL(ED|URES)?\b|BUILD FAIL|^# fail [1-9]`)
+	success   = lazy(`(?m)\b[1-9]\d* (passed|passing)\b|\b0 failures\b|^(ok|OK|PASS)\b|BUILD SUCCESS|^# fail 0`)
+	colour    = lazy(`\x1b\[[0-9;]*m`)
+	auditor   = lazy(`^(\S*audit\S*|(node|npm run|pnpm|yarn|make) \S*audit\S*)(\s|$)`)
+	score     = lazy(`(?i)\bscore\b[^\n\d]{0,20}(\d{1,3}(?:\.\d+)?)\s*(?:/|out of)\s*100\b`)
+	mainScore = lazy(`(?i)\b(?:composite|overall|final|reality|audit)[\w ]{0,20}score\b[^\n\d]{0,20}(\d{1,3}(?:\.\d+)?)\s*(?:/|out of)\s*100\b`)
+	qaResults = lazy(`(?ims)^#{1,3} *QA Results.*`)
+)
+
+// step finds the part of a command line that starts a program, and whether it is the last part.
+func (r Run) step(program *regexp.Regexp) (step string, last bool) {
+	const longestCommand = 4000
+	command, _, _ := strings.Cut(r.Command[:min(len(r.Command), longestCommand)], "<<") // What follows is a document.
+	masked := quotation().ReplaceAllStringFunc(command, func(quoted string) string { return strings.Repeat("_", len(quoted)) })
+	start := 0
+	for _, end := range append(separator().FindAllStringIndex(masked, -1), []int{len(masked), len(masked)}) {
+		part := strings.TrimSpace(masked[start:end[0]])
+		if program.MatchString(part[len(launcher().FindString(part)):]) {
+			return strings.TrimSpace(command[start:end[0]]), strings.TrimSpace(masked[end[0]:]) == ""
+		}
+		start = end[1]
+	}
+	return "", false
+}
+
+// tail is the end of the output, where runners sum up.
+func (r Run) tail() string {
+	const size = 4000
+	return colour().ReplaceAllString(r.Output[max(0, len(r.Output)-size):], "")
+}
+
+// Test recognises a run of tests. Of the output it keeps only the counts.
+func (r Run) Test() (TestRun, bool) {
+	step, last := r.step(runner())
+	if step == "" {
+		return TestRun{}, false
+	}
+	run := TestRun{Command: clean(strings.TrimSuffix(step, "2>&1")), Result: Unknown}
+	tail := r.tail()
+	switch {
+	case last && r.Result != "": // After a pipe, the exit code is another program's.
+		run.Result = r.Result
+	case failure().MatchString(tail):
+		run.Result = Failed
+	case success().MatchString(tail):
+		run.Result = Passed
+	}
+	for line := range strings.Lines(tail) {
+		if counts := tally().FindAllString(line, 4); counts != nil {
+			run.Counts = strings.Join(counts, ", ")
+		}
+	}
+	return run, true
+}
+
+// AuditScore is the score that an audit's command printed, as "85/100", or "".
+func (r Run) AuditScore() string {
+	if !strings.Contains(r.Command, "audit") {
+		return ""
+	}
+	if step, _ := r.step(auditor()); step == "" {
+		return ""
+	}
+	return AuditScore(r.tail())
+}
+
+// AuditScore is the last overall score out of 100 in a report, or else its last score of any name.
+func AuditScore(report string) string {
+	for _, pattern := range []*regexp.Regexp{mainScore(), score()} {
+		if found := pattern.FindAllStringSubmatch(report, -1); found != nil {
+			return found[len(found)-1][1] + "/100"
+		}
+	}
+	return ""
+}
+
+// StoryScore is the score in a story's QA Results, or "".
+func StoryScore(story string) string { return AuditScore(qaResults().FindString(story)) }

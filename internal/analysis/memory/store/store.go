@@ -1,0 +1,223 @@
+// Package store keeps the memory's documents on disk: one writer at a time, a version of every state,
+// leases, archives and repair. It never loses a text that it replaces.
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"time"
+
+	"cairn/internal/analysis/memory/document"
+	"cairn/internal/analysis/memory/md"
+	"cairn/internal/analysis/memory/merge"
+	"cairn/internal/base/safefile"
+)
+
+// History is what version control knows of a file, named from the root. Each method returns
+// nothing when it knows nothing, and is called only for a file that is in trouble.
+type History interface {
+	// Committed returns the file as the checked-out commit has it.
+	Committed(name string) []byte
+	// Unmerged returns the sides of the merge that left conflict markers in a file, which now holds data.
+	Unmerged(name string, data []byte) merge.Sides
+	// EverHad reports whether any commit, on any branch, has had the file.
+	EverHad(name string) bool
+	// Holds reports whether a text of the file is stored, as in a commit or a stash, and is not merely staged.
+	Holds(name string, text []byte) bool
+}
+
+// Store is the memory's folder, as one writer sees it.
+type Store struct {
+	Root safefile.Root
+	// Dir is the memory's folder below Root.
+	Dir string
+	// Threshold is the size in bytes past which a document is compacted.
+	Threshold int
+	// Keep is how many versions of a document are kept.
+	Keep int
+	// Agent and Session name the writer. Either may be empty.
+	Agent, Session string
+	History        History
+	Now            func() time.Time
+	Notify         func(format string, args ...any)
+}
+
+// lockWait bounds the wait for a writer that has been paused.
+const lockWait = 30 * time.Second
+
+// Path returns the name, from the root, of a file in the memory's folder.
+func (s *Store) Path(parts ...string) string { return path.Join(s.Dir, path.Join(parts...)) }
+
+// Raw returns a document's bytes, and nil if it does not exist.
+func (s *Store) Raw(kind document.Kind) ([]byte, error) {
+	data, err := s.Root.Read(s.Path(kind.Path))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// Read returns what can be read of a document, and says so if that is not all. It writes nothing.
+func (s *Store) Read(kind document.Kind) (*md.Doc, error) {
+	data, err := s.Raw(kind)
+	if err != nil {
+		return nil, err
+	}
+	if data != nil || s.leftTraces(kind) {
+		if damage := s.damage(kind, data, 1); damage.harmful() {
+			s.Notify("%s is %s, so entries may be missing; run `cairn memory repair`", s.Path(kind.Path), damage.Fault)
+		}
+	}
+	return s.Parse(kind, data), nil
+}
+
+// Parse reads a document's bytes, with both sides of any conflict that git left in them.
+func (s *Store) Parse(kind document.Kind, data []byte) *md.Doc {
+	resolved, had := s.resolve(kind, data)
+	if had {
+		s.Notify("%s has conflict markers, and both sides were read; `cairn memory repair` resolves them", s.Path(kind.Path))
+	}
+	return md.Parse(resolved)
+}
+
+func (s *Store) resolve(kind document.Kind, data []byte) (resolved []byte, had bool) {
+	sides, had := merge.Split(data)
+	if !had {
+		return data, false
+	}
+	resolved, conflicts := sides.Resolve(s.History.Unmerged(s.Path(kind.Path), data))
+	for _, c := range conflicts {
+		s.Notify("%s: the sides disagree on %q %s; both texts are kept, so choose one", s.Path(kind.Path), c.Section, c.Field)
+	}
+	return resolved, true
+}
+
+// Tx is the right to write, which lasts as long as the call to Locked that gave it.
+type Tx struct{ *Store }
+
+// Locked runs write while no other process writes to the memory.
+func (s *Store) Locked(ctx context.Context, write func(Tx) error) error {
+	if err := s.Root.Ignore(s.Path("locks")); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	unlock, err := s.Root.Lock(ctx, s.Path("locks", "writer.flock"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return write(Tx{s})
+}
+
+// Draft is a document that is being changed.
+type Draft struct {
+	*md.Doc
+	tx   Tx
+	kind document.Kind
+	// old is what is on disk, and start is what the change began from.
+	old, start []byte
+}
+
+// Open begins a change. It refuses a document that another writer has leased, and a damaged one,
+// since a write would bury the damage under versions.
+func (tx Tx) Open(kind document.Kind) (*Draft, error) {
+	old, err := tx.current(kind)
+	if err != nil {
+		return nil, err
+	}
+	if damage := tx.damage(kind, old, 1); damage.Fault == Deleted {
+		return nil, fmt.Errorf("%s is deleted; bring it back with `cairn memory repair`, or give a new text to `cairn memory write %s --base %s`", tx.Path(kind.Path), kind.Name, Hash([]byte(kind.Template)))
+	} else if damage.harmful() {
+		return nil, fmt.Errorf("%s is %s; run `cairn memory repair` first, or keep the text as it is with `cairn memory write`", tx.Path(kind.Path), damage.Fault)
+	}
+	start, _ := tx.resolve(kind, old)
+	if len(bytes.TrimSpace(start)) == 0 {
+		start = []byte(kind.Template)
+	}
+	return &Draft{md.Parse(start), tx, kind, old, start}, nil
+}
+
+// current returns the text of a document that this writer may replace.
+func (tx Tx) current(kind document.Kind) ([]byte, error) {
+	if err := tx.checkLease(kind); err != nil {
+		return nil, err
+	}
+	return tx.Raw(kind)
+}
+
+// Changed reports whether the draft differs from what it began as.
+func (d *Draft) Changed() bool { return !bytes.Equal(d.Bytes(), d.start) }
+
+// Save writes the draft if it has changed, compacting it first if it has grown past the threshold.
+func (d *Draft) Save() error {
+	if !d.Changed() {
+		return nil
+	}
+	document.Touch(d.Doc, document.Timestamp(d.tx.Now()))
+	_, err := d.tx.saveCompacted(d.kind, d.old, d.Bytes())
+	return err
+}
+
+// Edit opens a document, changes it and saves it.
+func (tx Tx) Edit(kind document.Kind, change func(*md.Doc) error) error {
+	draft, err := tx.Open(kind)
+	if err == nil {
+		err = change(draft.Doc)
+	}
+	if err != nil {
+		return err
+	}
+	return draft.Save()
+}
+
+// save is the only way in which a document changes. The old text is made safe first. The new text's
+// version comes last, so that no version is ever ahead of its document, which would look like damage.
+func (tx Tx) save(kind document.Kind, old, text []byte) error {
+	if old != nil && bytes.Equal(old, text) {
+		return nil
+	}
+	versions, err := tx.versions(kind)
+	if err != nil {
+		return err
+	}
+	if len(old) > 0 && (len(versions) == 0 || versions[0].Hash != Hash(old)) {
+		versions, err = tx.addVersion(kind, versions, old, handEdit, "")
+		if err != nil {
+			return err
+		}
+	}
+	if err := tx.Root.Write(tx.Path(kind.Path), text); err != nil {
+		return err
+	}
+	versions, err = tx.addVersion(kind, versions, text, tx.Agent, tx.Session)
+	if err == nil {
+		_, err = tx.prune(versions, len(text))
+	}
+	if err != nil {
+		tx.Notify("%s is saved, but its versions are not up to date: %v", tx.Path(kind.Path), err)
+	}
+	return nil
+}
+
+// Others returns the Markdown files in the decisions folder, beside the log, and their texts.
+func (s *Store) Others() (kinds []document.Kind, texts [][]byte, err error) {
+	files, err := s.Root.ReadTree(s.Path(path.Dir(document.Decisions.Path)), document.IsMarkdown)
+	for _, file := range files {
+		if name := file.Name[len(s.Dir)+1:]; name != document.Decisions.Path {
+			kinds = append(kinds, document.Kind{Name: document.Decisions.Name, Path: name})
+			texts = append(texts, file.Data)
+		}
+	}
+	return kinds, texts, err
+}
+
+// Documents lists every document, those of Others included.
+func (s *Store) Documents() ([]document.Kind, error) {
+	others, _, err := s.Others()
+	return append(document.All(), others...), err
+}

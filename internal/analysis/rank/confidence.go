@@ -1,0 +1,51 @@
+package rank
+
+// Confidence says how far the first file can be trusted.
+type Confidence string
+
+// The levels of confidence.
+const (
+	// High means that the first file is right at least four times in five.
+	High Confidence = "high"
+	Low  Confidence = "low"
+	// None means that the task names nothing that the project has.
+	None Confidence = "none"
+)
+
+// SureScore is the first file's score from which confidence is high.
+const SureScore = 0.75
+
+func (s *search) confidence() Confidence {
+	if len(s.candidates) == 0 {
+		return None
+	}
+	best := s.candidates[0]
+	v := &best.Signals
+	var asked, known, held int
+	for i := range s.terms {
+		if t := &s.terms[i]; !t.joined {
+			asked++
+			known += min(len(s.lists[i].hits), 1)
+		}
+	}
+	named := v[Mention]+v[Frame] > 0
+	hasSubject := false
+	for _, i := range best.terms {
+		if t := &s.terms[i]; !t.joined {
+			held = held + 1
+			hasSubject = hasSubject || !isErrand(t.word)
+		}
+	}
+	for _, name := range best.defined {
+		named = named || s.names[name].code
+	}
+	// A model only compares candidates, so one of them wins even when all are poor.
+	aboutIt := v[Names]+v[Path] > 0
+	switch {
+	case !named && (held == 0 || 2*known < asked && (!aboutIt || 4*known < asked)):
+		return None
+	case best.score >= SureScore && (named || aboutIt && hasSubject && held >= 2 && 4*known >= 3*asked && (2*held >= asked || held >= 6)):
+		return High
+	}
+	return Low
+}

@@ -1,0 +1,151 @@
+package rank
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"math"
+	"slices"
+	"sync"
+)
+
+// Model weighs signals: a weight for each, plus a few hidden units for how they bear on one another.
+type Model struct {
+	// Inputs names the signals, in order.
+	Inputs  []string  `json:"inputs"`
+	Weights []float32 `json:"weights"`
+	Units   []Unit    `json:"units"`
+}
+
+// Unit adds Out times its weighted sum of the signals, when that sum is above zero.
+type Unit struct {
+	Row
+	Out float32 `json:"out"`
+}
+
+// Models are the three that a search uses. "go run ./bench train" writes them.
+type Models struct {
+	Words   WordModel `json:"words"`
+	Files   Model     `json:"files"`
+	Symbols Model     `json:"symbols"`
+}
+
+//go:embed model.json
+var modelFile []byte
+
+var models = sync.OnceValue(func() *Models {
+	var m Models
+	if err := json.Unmarshal(modelFile, &m); err != nil {
+		panic("rank: model.json: " + err.Error())
+	}
+	return &m
+})
+
+// Score is the logarithm of a candidate's odds against the others.
+func (m *Model) Score(signals []float32) float32 {
+	score := dot(m.Weights, signals)
+	for i := range m.Units {
+		score += m.Units[i].Out * m.Units[i].Activation(signals)
+	}
+	return score
+}
+
+// Activation is the unit's weighted sum, or zero if that is negative.
+func (u *Unit) Activation(signals []float32) float32 { return max(u.Sum(signals), 0) }
+
+// dot keeps four sums, which the processor adds side by side.
+func dot(weights, values []float32) float32 {
+	var a, b, c, d float32
+	for ; len(weights) >= 4 && len(values) >= 4; weights, values = weights[4:], values[4:] {
+		a = a + weights[0]*values[0]
+		b = b + weights[1]*values[1]
+		c = c + weights[2]*values[2]
+		d = d + weights[3]*values[3]
+	}
+	for i, weight := range weights {
+		a += weight * values[i]
+	}
+	return a + b + c + d
+}
+
+// Probabilities scores rivals and turns the scores into chances that add up to 1.
+func (m *Model) Probabilities(rivals [][]float32) []float64 {
+	chances := make([]float64, len(rivals))
+	best := math.Inf(-1)
+	sum := 0.0
+	for i, signals := range rivals {
+		chances[i] = float64(m.Score(signals))
+		best = max(best, chances[i])
+	}
+	for i := range chances {
+		chances[i] = math.Exp(chances[i] - best)
+		sum += chances[i]
+	}
+	for i := range chances {
+		chances[i] /= sum
+	}
+	return chances
+}
+
+// FileChances is the model's verdict, with one rule above it: a test that merely repeats the
+// task's words stands behind the best source file, unless the task is about tests.
+func (m *Models) FileChances(rivals [][]float32) []float64 {
+	chances := m.Files.Probabilities(rivals)
+	unasked := func(v []float32) bool { return v[IsTest] > 0 && v[RoleWanted]+v[MentionInTitle] == 0 }
+	var bestTest, bestSource, sum float64
+	for i, v := range rivals {
+		if unasked(v) {
+			bestTest = max(bestTest, chances[i])
+		} else if v[IsTest]+v[IsDoc]+v[IsConfig]+v[IsExample]+v[IsForeign] == 0 && v[Cover] >= leastCover {
+			bestSource = max(bestSource, chances[i])
+		}
+	}
+	for i, v := range rivals {
+		if unasked(v) && bestSource > 0 {
+			chances[i] *= testShare * min(bestSource/bestTest, 1)
+		}
+		sum += chances[i]
+	}
+	for i := range chances {
+		chances[i] /= sum
+	}
+	return chances
+}
+
+const (
+	// leastCover is the share of the title that a source file must have to be put before a test.
+	leastCover = 0.25
+	// testShare is what such a test keeps of its chance. It is shown beside its source file anyway.
+	testShare = 0.2
+)
+
+// BestFirst returns the places of chances from the largest down; equal ones keep their order.
+func BestFirst(chances []float64) []int {
+	order := make([]int, len(chances))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(chances[b], chances[a]), a-b) })
+	return order
+}
+
+// pathAlone is the least score of a file whose path is the whole task.
+const pathAlone = 0.9
+
+// weigh scores the candidates and puts the best first.
+func (s *search) weigh() {
+	s.readings = models().Words.Read(s.traits)
+	rivals := make([][]float32, len(s.candidates))
+	for i, c := range s.candidates {
+		rivals[i] = c.Signals[:]
+		models().Words.Fit(s.readings, c.matches, rivals[i])
+	}
+	only := slices.IndexFunc(s.candidates, s.isWholeTask)
+	for i, chance := range models().FileChances(rivals) {
+		if only >= 0 {
+			chance = (1-pathAlone)*chance + pathAlone*float64(flag(i == only))
+		}
+		s.candidates[i].score = chance
+	}
+	slices.SortStableFunc(s.candidates, func(a, b *Candidate) int { return cmp.Compare(b.score, a.score) })
+}

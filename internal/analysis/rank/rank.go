@@ -1,0 +1,289 @@
+// Package rank finds the files and symbols that a task concerns. Word matches pick a few dozen
+// candidates; each gets a value for every Signal; a small learned model weighs them.
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"cairn/internal/index"
+	"cairn/internal/index/postings"
+	"cairn/internal/source/files"
+	"cairn/internal/source/history"
+	"cairn/internal/source/lang"
+)
+
+const (
+	// candidateCount is how many files get every signal.
+	candidateCount = 56
+	// mostRead is the size past which a file is not read for phrases and pairs.
+	mostRead = 400 << 10
+)
+
+// Source is what a search reads.
+type Source struct {
+	Index   *index.Index
+	History *history.Log
+	// Text reads a file from disk, or gives nil.
+	Text      func(*index.File) []byte
+	Importers Importers
+}
+
+// Importers gives the paths of the files that import one.
+type Importers func(file string) ([]string, error)
+
+// Request is one search.
+type Request struct {
+	Task string
+	// Within is the folder to search; "." is the whole project.
+	Within string
+	// Limit is the most files; 0 is all that match.
+	Limit int
+}
+
+// Result is the outcome of a search.
+type Result struct {
+	// Matches are best first.
+	Matches    []Match
+	Confidence Confidence
+	// Beyond counts the matching files past the limit.
+	Beyond int
+}
+
+// Match is one file that fits the task.
+type Match struct {
+	File *index.File
+	// Score is the chance, by the model, that this is the file to change, if any candidate is.
+	Score float64
+	Why   []string
+	// Symbols are the likeliest first.
+	Symbols []SymbolMatch
+	Tests   []string
+}
+
+// Candidate is a file with all its signals.
+type Candidate struct {
+	File    *index.File
+	Signals Signals
+
+	place        int
+	score        float64
+	chunks       []postings.Chunk
+	symbols      []lang.Symbol
+	chunkMatches []chunkMatch
+	// terms holds the places among the task's terms of those that the file has, and hits their postings.
+	terms   []int
+	hits    []*hit
+	matches []WordMatch
+	text    string
+	// commits holds the places in the history of the commits that changed the file.
+	commits []int32
+	// defined and phrase are the evidence for their signals.
+	defined    []string
+	phrase     string
+	phraseLine int
+}
+
+// search is one task against one index.
+type search struct {
+	Source
+	*task
+	files []index.File
+	size  corpus
+	past  past
+	// lists holds each of the task's terms' postings and weight.
+	lists []termList
+	// traits and readings are by term too.
+	traits   []TermFeatures
+	readings []Reading
+	// rough holds the signals that are cheap enough to know of every file.
+	rough    []roughSignals
+	mentions map[int]*mention
+	// described remembers describes, since the same names recur.
+	described  map[string]float32
+	candidates []*Candidate
+	// voters are the tests and docs that match best.
+	voters []voter
+	// owners maps the history's paths to candidates.
+	owners []*Candidate
+	// rest holds the places of the matching files that are no candidates, best first.
+	rest []int
+}
+
+// Search ranks the project's files for a task.
+func Search(source Source, request Request) (Result, error) {
+	s, err := measure(source, request)
+	if err != nil {
+		return Result{}, err
+	}
+	s.weigh()
+	result := Result{Confidence: s.confidence()}
+	total := len(s.candidates) + len(s.rest)
+	shown := min(cmp.Or(request.Limit, total), total)
+	best := s.candidates[:min(shown, len(s.candidates))]
+	tests := s.newTestFinder(best)
+	symbols, err := s.bestSymbols(best)
+	if err != nil {
+		return Result{}, err
+	}
+	for i, c := range best {
+		match := Match{File: c.File, Score: c.score, Why: s.why(c), Symbols: symbols[i]}
+		match.Tests, err = tests.testsOf(c)
+		if err != nil {
+			return Result{}, err
+		}
+		result.Matches = append(result.Matches, match)
+	}
+	for _, place := range s.rest[:shown-len(result.Matches)] {
+		result.Matches = append(result.Matches, Match{File: &s.files[place], Why: []string{someWords}})
+	}
+	result.Beyond = total - shown
+	return result, nil
+}
+
+func measure(source Source, request Request) (*search, error) {
+	s := &search{Source: source, task: analyze(request.Task), files: source.Index.Files(), described: map[string]float32{}}
+	go models() // It is decoded by the time that it is needed.
+	s.rough = make([]roughSignals, len(s.files))
+	if err := s.matchText(); err != nil {
+		return nil, err
+	}
+	s.findMentions()
+	s.matchHistory()
+	s.scaleRough()
+	s.choose(request.Within)
+	s.findVoters()
+	if err := s.matchChunks(); err != nil {
+		return nil, err
+	}
+	// These two read the files and the rest the index, and each sets only its own signals.
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		s.matchPhrases()
+		s.matchPairs()
+	})
+	err := s.matchIndexed()
+	if reading.Wait(); err != nil {
+		return nil, err
+	}
+	return s, s.setNeighbours()
+}
+
+func (s *search) matchIndexed() error {
+	if err := s.matchDefinitions(); err != nil {
+		return err
+	}
+	s.setText()
+	s.setMentions()
+	s.setHistory()
+	s.setRoles()
+	s.setTraits()
+	s.matchWords()
+	return s.setTested()
+}
+
+// choose picks the candidates by a fixed blend of the rough signals.
+func (s *search) choose(within string) {
+	type scored struct {
+		place int
+		score float32
+	}
+	var matching []scored
+	wanted := s.rolesWanted()
+	for place := range s.rough {
+		r := &s.rough[place]
+		file := &s.files[place]
+		score := r.text + 0.3*r.title + 0.4*r.names + 0.4*r.path + 0.3*r.defines + 0.3*r.commits + r.mention
+		if score == 0 || file.Doc == 0 || !files.Under(file.Path, within) {
+			continue
+		}
+		score += 0.3*r.commitWords + 0.3*r.recent
+		switch role := roleOf(file); {
+		case role == sourceRole || r.mention >= 1 && role != testRole:
+		case wanted[role]:
+			score *= 0.7
+		default:
+			score *= 0.35
+		}
+		matching = append(matching, scored{place, score})
+	}
+	slices.SortFunc(matching, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), a.place-b.place) })
+	var sources float32
+	for _, m := range matching[:min(len(matching), candidateCount)] {
+		c := &Candidate{File: &s.files[m.place], place: m.place}
+		s.candidates = append(s.candidates, c)
+		if roleOf(c.File) == sourceRole {
+			c.Signals[RoughPlace] = 1 - log1p(sources)/log1p(candidateCount)
+			sources = sources + 1
+		}
+	}
+	for _, m := range matching[len(s.candidates):] {
+		s.rest = append(s.rest, m.place)
+	}
+}
+
+// textOf reads a candidate from disk once.
+func (s *search) textOf(c *Candidate) string {
+	if c.text == "" && c.File.Stat.Size <= mostRead {
+		c.text = string(s.Text(c.File))
+	}
+	return c.text
+}
+
+// byPlace maps places in the index to candidates.
+func (s *search) byPlace() []*Candidate {
+	table := make([]*Candidate, len(s.files))
+	for _, c := range s.candidates {
+		table[c.place] = c
+	}
+	return table
+}
+
+func (s *search) byPath() map[string]*Candidate {
+	table := make(map[string]*Candidate, len(s.candidates))
+	for _, c := range s.candidates {
+		table[c.File.Path] = c
+	}
+	return table
+}
+
+// relative divides a signal by its best value among source files, or among all if none has it.
+func (s *search) relative(signals ...Signal) {
+	for _, signal := range signals {
+		var scale scaler
+		for _, c := range s.candidates {
+			scale.see(c.File, c.Signals[signal])
+		}
+		for _, c := range s.candidates {
+			c.Signals[signal] = scale.apply(c.Signals[signal])
+		}
+	}
+}
+
+// scaler brings a score to 1 for the best source file. Tests repeat a task's words, so they may
+// score more, up to a cap, without pressing the source files together.
+type scaler struct{ source, any float32 }
+
+const scaleCap = 2
+
+func (s *scaler) see(file *index.File, value float32) {
+	s.any = max(s.any, value)
+	if value > s.source && roleOf(file) == sourceRole {
+		s.source = value
+	}
+}
+
+func (s *scaler) apply(value float32) float32 {
+	if value == 0 {
+		return 0
+	}
+	return value / max(s.source, s.any/scaleCap)
+}
+
+func flag(b bool) float32 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,114 @@
+// Package hook is the door for coding clients' hooks: it reads any client's event, tells the project
+// of it, and answers in that client's form. It never fails and never outstays its deadline, since
+// either could block the user's work.
+package hook
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"cairn/internal/project"
+)
+
+const (
+	// deadline is the longest that a hook runs. Setup gives each client's own timeout more than this.
+	deadline = 4 * time.Second
+	// grace is the part of the deadline in which cancelled work ends its child processes.
+	grace    = 300 * time.Millisecond
+	maxEvent = 64 << 20
+)
+
+// Run handles the event on in, and writes one JSON object or nothing. Faults go to options.Notify.
+func Run(ctx context.Context, in io.Reader, out io.Writer, options project.Options) {
+	reply, err := within(ctx, func(ctx context.Context) (any, error) { return handle(ctx, in, options) })
+	if reply != nil {
+		err = errors.Join(err, json.NewEncoder(out).Encode(reply))
+	}
+	if err != nil && options.Notify != nil {
+		options.Notify(err.Error())
+	}
+}
+
+// within gives up on work that panics or overruns.
+func within(ctx context.Context, work func(context.Context) (any, error)) (any, error) {
+	ctx, cancel := context.WithTimeout(ctx, deadline-grace)
+	defer cancel()
+	type result struct {
+		reply any
+		err   error
+	}
+	done := make(chan result, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- result{err: fmt.Errorf("the hook failed: %v", cause)}
+			}
+		}()
+		reply, err := work(ctx)
+		done <- result{reply, err}
+	}()
+	select {
+	case r := <-done:
+		return r.reply, r.err
+	case <-time.After(deadline):
+		return nil, fmt.Errorf("the hook gave up after %v", deadline)
+	}
+}
+
+func read(in io.Reader) (p payload, err error) {
+	const byteOrderMark = "\uFEFF" // Windows shells put one before what they pipe.
+	buffered := bufio.NewReader(io.LimitReader(in, maxEvent))
+	if start, _ := buffered.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
+		_, _ = buffered.Discard(len(byteOrderMark))
+	}
+	if err := json.NewDecoder(buffered).Decode(&p); err != nil {
+		return nil, fmt.Errorf("stdin holds no hook event (%w); a coding client runs this command, see cairn setup", err)
+	}
+	return p, nil
+}
+
+func handle(ctx context.Context, in io.Reader, options project.Options) (any, error) {
+	p, err := read(in)
+	if err != nil {
+		return nil, err
+	}
+	client := p.client()
+	event := p.event()
+	if event.Moment == 0 {
+		return nil, nil
+	}
+	options.Dir = cmp.Or(p.folder(), options.Dir)
+	options.NoWait = true
+	options.Progress = nil
+	options.Writer = project.Writer{Agent: client, Session: cmp.Or(p.text("conversation_id", "session_id", "sessionId", "trajectory_id"), client)}
+	text, err := project.With(ctx, options, func(open *project.Project) (string, error) { return open.Observe(ctx, event) })
+	return reply(client, p.name(), event.Moment, text), err
+}
+
+// reply wraps a text as the client wants it. At a stop, a text keeps the agent for one more turn.
+func reply(client, name string, moment project.Moment, text string) any {
+	type object = map[string]any
+	switch {
+	case client == cursor && moment == project.Prompted:
+		return object{"continue": true}
+	case text == "":
+		return nil
+	case client == cursor && moment == project.Stopping:
+		return object{"followup_message": text}
+	case client == cursor:
+		return object{"additional_context": text}
+	case moment != project.Stopping:
+		return object{"hookSpecificOutput": object{"hookEventName": name, "additionalContext": text}}
+	case client == gemini:
+		return object{"decision": "deny", "reason": text}
+	case client == vscode:
+		return object{"hookSpecificOutput": object{"hookEventName": name, "decision": "block", "reason": text}}
+	}
+	return object{"decision": "block", "reason": text}
+}

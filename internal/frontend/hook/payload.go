@@ -1,0 +1,175 @@
+package hook
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cairn/internal/project"
+)
+
+// The clients.
+const (
+	claude   = "claude"
+	codex    = "codex"
+	cursor   = "cursor"
+	gemini   = "gemini"
+	opencode = "opencode"
+	vscode   = "vscode"
+	windsurf = "windsurf"
+)
+
+// payload is a JSON object of a client's. A field of an unexpected type reads as absent.
+type payload map[string]any
+
+// text is the first of the fields that holds a text or a number.
+func (p payload) text(keys ...string) string {
+	for _, key := range keys {
+		switch value := p[key].(type) {
+		case string:
+			if value != "" {
+				return value
+			}
+		case float64:
+			return strconv.FormatFloat(value, 'f', -1, 64)
+		}
+	}
+	return ""
+}
+
+// object is the first of the fields that holds an object, be it encoded in a string.
+func (p payload) object(keys ...string) (found payload) {
+	for _, key := range keys {
+		switch value := p[key].(type) {
+		case map[string]any:
+			return value
+		case string:
+			if strings.HasPrefix(value, "{") && json.Unmarshal([]byte(value), &found) == nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// objects is the first of the fields that holds a list; it is nil only if none does.
+func (p payload) objects(keys ...string) []payload {
+	for _, key := range keys {
+		if list, ok := p[key].([]any); ok {
+			objects := []payload{}
+			for _, item := range list {
+				if object, ok := item.(map[string]any); ok {
+					objects = append(objects, object)
+				}
+			}
+			return objects
+		}
+	}
+	return nil
+}
+
+func (p payload) texts(key string) (texts []string) {
+	list, _ := p[key].([]any)
+	for _, item := range list {
+		if text, ok := item.(string); ok {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+func (p payload) name() string {
+	return p.text("hook_event_name", "hookEventName", "agent_action_name")
+}
+
+// client goes by the payload, not by the file that held the hook: clients run each other's.
+func (p payload) client() string {
+	transcript := p.text("transcript_path")
+	switch {
+	case p.text("client") == opencode:
+		return opencode
+	case p.text("agent_action_name") != "":
+		return windsurf
+	case p.text("cursor_version", "conversation_id") != "":
+		return cursor
+	case slices.Contains([]string{"BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress"}, p.name()), strings.Contains(transcript, ".gemini"):
+		return gemini
+	case p.text("turn_id") != "" || strings.Contains(transcript, ".codex"):
+		return codex
+	case p.text("hookEventName", "sessionId", "timestamp") != "":
+		return vscode
+	}
+	return claude
+}
+
+// folder is where the agent works, or "" if the client names no folder that exists.
+func (p payload) folder() string {
+	for _, dir := range append([]string{p.text("cwd"), p.object("tool_info").text("cwd")}, p.texts("workspace_roots")...) {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			return dir
+		}
+	}
+	return ""
+}
+
+func momentOf(name string) project.Moment {
+	switch strings.ToLower(name) {
+	case "sessionstart":
+		return project.Started
+	case "precompact", "precompress":
+		return project.Compacting
+	case "userpromptsubmit", "beforeagent", "beforesubmitprompt", "pre_user_prompt":
+		return project.Prompted
+	case "pretooluse", "beforetool":
+		return project.BeforeTool
+	case "posttooluse", "posttoolusefailure", "aftertool", "afterfileedit", "aftershellexecution", "post_write_code", "post_run_command":
+		return project.AfterTool
+	case "stop", "afteragent", "post_cascade_response":
+		return project.Stopping
+	case "sessionend":
+		return project.Ended
+	}
+	return 0
+}
+
+// listening reports whether the client gives the model what a hook answers to this event.
+func (p payload) listening(moment project.Moment) bool {
+	client := p.client()
+	switch {
+	case client == windsurf:
+		return false
+	case moment == project.Stopping:
+		// An agent that a hook has kept already, or that the user stopped, is let go.
+		return p["stop_hook_active"] != true && cmp.Or(p.text("loop_count"), "0") == "0" && cmp.Or(p.text("status"), "completed") == "completed"
+	case client == cursor:
+		return moment == project.Started || strings.EqualFold(p.name(), "postToolUse")
+	case moment == project.Prompted:
+		return client != vscode
+	case moment == project.BeforeTool:
+		return client != gemini
+	}
+	return true
+}
+
+func (p payload) event() project.Event {
+	event := project.Event{Moment: momentOf(p.name()), Listener: p.text("agent_id"), Cause: p.text("source"), Prompt: p.text("prompt")}
+	event.Listening = p.listening(event.Moment)
+	switch event.Moment {
+	case project.BeforeTool, project.AfterTool:
+		p.readTool(&event)
+		// Some clients ignore matchers, and send every read and search.
+		if len(event.Files) == 0 && (event.Moment == project.BeforeTool || event.Run.Command == "" && event.Todos == nil) {
+			return project.Event{}
+		}
+	case project.Compacting:
+		// Gemini CLI announces an automatic compaction before each turn, whether or not one follows.
+		if p.client() == gemini && p.text("trigger") == "auto" {
+			return project.Event{}
+		}
+	default:
+	}
+	return event
+}

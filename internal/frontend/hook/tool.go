@@ -1,0 +1,109 @@
+package hook
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"sync"
+
+	"cairn/internal/analysis/memory/capture"
+	"cairn/internal/project"
+)
+
+// readTool fills in what a tool does: edit files, run a command, or change the to-do list.
+func (p payload) readTool(event *project.Event) {
+	input := p.object("tool_input", "tool_info")
+	if input == nil {
+		input = p // Cursor's events for edits and commands are flat.
+	}
+	failed := strings.EqualFold(p.name(), "PostToolUseFailure")
+	switch tool := strings.ToLower(strings.ReplaceAll(cmp.Or(p.text("tool_name"), p.name()), "_", "")); tool {
+	case "bash", "powershell", "shell", "execcommand", "exec", "runshellcommand", "runinterminal", "aftershellexecution", "postruncommand":
+		event.Run = p.run(input, failed)
+		event.Files = patchedFiles(event.Run.Command)
+	case "edit", "write", "multiedit", "notebookedit", "writefile", "replace", "strreplace", "delete", "afterfileedit", "postwritecode",
+		"createfile", "replacestringinfile", "multireplacestringinfile", "inserteditintofile", "editnotebookfile", "editfiles":
+		event.Files = input.texts("files")
+		for _, edit := range append(input.objects("replacements"), input) {
+			if file := edit.text("file_path", "filePath", "notebook_path", "path"); file != "" {
+				event.Files = append(event.Files, file)
+			}
+		}
+	case "applypatch", "patch":
+		event.Files = patchedFiles(cmp.Or(input.text("command", "input", "patch", "patchText"), p.text("tool_input")))
+	case "todowrite", "writetodos", "updateplan", "managetodolist":
+		if items := input.objects("todos", "plan", "todoList"); items != nil {
+			event.Todos = []capture.Todo{}
+			event.Merge = input["merge"] == true
+			for _, item := range items {
+				event.Todos = append(event.Todos, todo(item, item.text("id")))
+			}
+		}
+	case "taskcreate", "taskupdate":
+		id := cmp.Or(input.text("taskId"), p.object("tool_response").object("task").text("id"))
+		event.Todos = []capture.Todo{todo(payload{"content": input["subject"], "status": input["status"]}, id)}
+		event.Merge = true
+	}
+	if failed || p.object("tool_response").object("error") != nil {
+		event.Files = nil
+		event.Todos = nil
+	}
+}
+
+func todo(item payload, id string) capture.Todo {
+	t := capture.Todo{ID: id, Text: item.text("content", "step", "title", "description")}
+	switch strings.ReplaceAll(item.text("status"), "-", "_") {
+	case "":
+	case "in_progress":
+		t.Status = capture.Doing
+	case "completed":
+		t.Status = capture.Done
+	case "cancelled", "deleted":
+		t.Status = capture.Dropped
+	default:
+		t.Status = capture.Pending
+	}
+	return t
+}
+
+func patchedFiles(patch string) (files []string) {
+	if !strings.Contains(patch, "*** Begin Patch") {
+		return nil
+	}
+	for line := range strings.Lines(patch) {
+		for _, verb := range []string{"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"} {
+			if file, ok := strings.CutPrefix(line, verb); ok {
+				files = append(files, strings.TrimSpace(file))
+			}
+		}
+	}
+	return files
+}
+
+var exitLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(?:Exit [Cc]ode:?|(?:Process|Command) exited with code) (-?\d+)`)
+})
+
+func (p payload) run(input payload, failed bool) capture.Run {
+	run := capture.Run{Command: cmp.Or(input.text("command", "cmd", "command_line"), strings.Join(input.texts("command"), "\n"))}
+	response := p.object("tool_response", "tool_output")
+	run.Output = response.text("stdout", "output", "llmContent") + "\n" + response.text("stderr")
+	if run.Output == "\n" {
+		run.Output = p.text("tool_response", "tool_output", "output", "error", "error_message")
+	}
+	code := response.text("exit_code", "exitCode")
+	if code == "" {
+		const edge = 500 // Clients that put the code into the text put it first or last.
+		if found := exitLine().FindStringSubmatch(run.Output[:min(len(run.Output), edge)] + "\n" + run.Output[max(0, len(run.Output)-edge):]); found != nil {
+			code = found[1]
+		}
+	}
+	switch {
+	case input["run_in_background"] == true || response["interrupted"] == true || p["is_interrupt"] == true:
+	case failed || code != "" && code != "0":
+		run.Result = capture.Failed
+	case code == "0" || p.client() == claude && response["interrupted"] == false: // Claude Code has another event for failures.
+		run.Result = capture.Passed
+	}
+	return run
+}

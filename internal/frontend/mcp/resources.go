@@ -1,0 +1,35 @@
+package mcp
+
+import (
+	"context"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"cairn/internal/analysis/memory/document"
+	"cairn/internal/project"
+)
+
+func (s *server) addResources(protocol *sdk.Server) {
+	add := func(folder, name, media, description string, read func(context.Context, *project.Project) (string, error)) {
+		uri := "cairn://" + folder + "/" + name
+		protocol.AddResource(&sdk.Resource{URI: uri, Name: name, MIMEType: media, Description: description},
+			func(ctx context.Context, _ *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+				text, err := open(ctx, s.options, func(p *project.Project) (string, error) { return read(ctx, p) })
+				if err != nil {
+					return nil, err
+				}
+				return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: uri, MIMEType: media, Text: text}}}, nil
+			})
+	}
+	for _, kind := range document.Main() {
+		add("memory", kind.Name, "text/markdown", "The shared memory's "+kind.Name+" document", func(ctx context.Context, p *project.Project) (string, error) {
+			shown, err := p.ShowDocument(ctx, kind.Name)
+			return shown.Text(), err
+		})
+	}
+	for _, name := range project.AnalysisNames() {
+		add("health", name, "application/json", "The health report "+name+", brought up to date", func(ctx context.Context, p *project.Project) (string, error) {
+			return p.AnalysisFile(ctx, name)
+		})
+	}
+}

@@ -1,0 +1,181 @@
+// Package mcp is the door for the Model Context Protocol: each tool or resource is one operation,
+// answered in the command line's text.
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"cairn/internal/project"
+	"cairn/internal/project/render"
+)
+
+const instructions = "Cairn holds this repository's map, health and shared memory, always up to date with the files. " +
+	"Start with recall, and call context with the task before searching or reading files. " +
+	"Record choices and what remains with remember, so that the next conversation has them."
+
+// progressPause is the time between two reports of an index's progress.
+const progressPause = 100 * time.Millisecond
+
+// server keeps no project open: each call opens one, so it sees edits and a deleted database.
+type server struct {
+	options project.Options
+	// gone ends when the client does.
+	gone context.Context
+	// progress is that of the sync under way. A call may be waiting for another's.
+	progress atomic.Pointer[[2]int]
+}
+
+// Serve answers one client until it closes in.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options project.Options) error {
+	gone, leave := context.WithCancel(ctx)
+	s := &server{options: options, gone: gone}
+	s.options.Progress = func(done, total int) { s.progress.Store(&[2]int{done, total}) }
+	protocol := sdk.NewServer(&sdk.Implementation{Name: "cairn", Version: project.Version()},
+		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{}})
+	s.addTools(protocol)
+	s.addResources(protocol)
+
+	var warming sync.WaitGroup
+	defer warming.Wait()
+	defer leave()
+	warming.Go(func() {
+		// The first call that needs the index meets the same fault, and reports it to the model.
+		_, _ = open(gone, s.options, func(p *project.Project) (int, error) {
+			if p.Repo == nil {
+				return 0, nil // A client may start its servers in any folder.
+			}
+			return p.Warm(gone)
+		})
+	})
+	err := protocol.Run(ctx, &sdk.IOTransport{Reader: watched{in, leave}, Writer: unclosed{out}})
+	if gone.Err() != nil {
+		return nil // Calls that the client left behind are no failure.
+	}
+	return err
+}
+
+// watched tells when its reader has ended.
+type watched struct {
+	io.Reader
+	ended func()
+}
+
+func (w watched) Read(into []byte) (int, error) {
+	n, err := w.Reader.Read(into)
+	if err != nil {
+		w.ended()
+	}
+	return n, err
+}
+
+func (watched) Close() error { return nil }
+
+type unclosed struct{ io.Writer }
+
+func (unclosed) Close() error { return nil }
+
+// open is app.With, where a panic fails one call and not the server.
+func open[T any](ctx context.Context, options project.Options, operation func(*project.Project) (T, error)) (T, error) {
+	return project.With(ctx, options, func(p *project.Project) (_ T, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("a fault in Cairn itself stopped this call: %v", cause)
+			}
+		}()
+		return operation(p)
+	})
+}
+
+// request is a tool's arguments, which know their operation.
+type request interface {
+	call(context.Context, *project.Project) (render.Result, error)
+}
+
+// adjusting is a request that needs other options than the server's.
+type adjusting interface{ adjust(*project.Options) }
+
+// clipped is the argument of a tool whose operation has no budget of its own.
+type clipped struct {
+	Budget *int `json:"budget" about:"Most tokens; default 2000"`
+}
+
+func (c clipped) budget() int {
+	if c.Budget == nil {
+		return render.DefaultBudget
+	}
+	return *c.Budget
+}
+
+func (s *server) call(ctx context.Context, call *sdk.CallToolRequest, r request) (string, error) {
+	if err := decode(call.Params.Arguments, r); err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var reporting sync.WaitGroup
+	defer reporting.Wait()
+	defer cancel()
+	defer context.AfterFunc(s.gone, cancel)()
+	if token := call.Params.GetProgressToken(); token != nil {
+		reporting.Go(func() { s.report(ctx, call.Session, token) })
+	}
+	options := s.options
+	notices := ""
+	options.Notify = func(message string) { notices += "notice: " + render.Visible(message) + "\n" }
+	if client := call.ClientInfo(); client != nil {
+		options.Writer.Agent = cmp.Or(options.Writer.Agent, client.Name)
+	}
+	if a, ok := r.(adjusting); ok {
+		a.adjust(&options)
+	}
+	answer, err := open(ctx, options, func(p *project.Project) (render.Result, error) { return r.call(ctx, p) })
+	if err != nil {
+		return "", err
+	}
+	text := cmp.Or(answer.Text(), "nothing found\n") + notices
+	if bounded, ok := r.(interface{ budget() int }); ok {
+		text = render.Clip(text, bounded.budget())
+	}
+	return text, nil
+}
+
+func (s *server) report(ctx context.Context, session *sdk.ServerSession, token any) {
+	ticker := time.NewTicker(progressPause)
+	defer ticker.Stop()
+	for last := 0; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if now := s.progress.Load(); now != nil && now[0] > last && now[0] < now[1] {
+			last = now[0]
+			_ = session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
+				ProgressToken: token, Message: "indexing files", Progress: float64(now[0]), Total: float64(now[1]),
+			}) // The answer goes the same way, and its failure is noticed.
+		}
+	}
+}
+
+var flag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)--([a-z][a-z-]*)`) })
+
+// result makes a failure part of the answer, where the model can read it. Flags become arguments' names.
+func result(text string, err error) *sdk.CallToolResult {
+	if err != nil {
+		text = render.Visible(err.Error())
+		if _, usage := errors.AsType[*project.UsageError](err); usage && !strings.Contains(text, "--root") {
+			text = flag().ReplaceAllString(text, "$1$2")
+		}
+	}
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}
+}

@@ -1,0 +1,159 @@
+package project
+
+import (
+	"bytes"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/memory/cite"
+	"cairn/internal/base/charset"
+	"cairn/internal/base/git"
+	"cairn/internal/base/safefile"
+	"cairn/internal/index"
+	"cairn/internal/source/lang"
+)
+
+// source shows the memory the project's code. Only a citation that has left its
+// place makes it touch the index.
+type source struct {
+	ctx     context.Context
+	project *Project
+	failed  bool
+	renames map[string]string
+}
+
+func (s *source) Outline(path string, data []byte) cite.Outline {
+	text, isText := charset.Decode(data)
+	if !isText {
+		return cite.Outline{}
+	}
+	facts, err := lang.Parse(path, text)
+	if err != nil {
+		return cite.Outline{Plain: true}
+	}
+	outline := cite.Outline{Fingerprint: facts.Fingerprint, Plain: facts.Language == ""}
+	for _, symbol := range facts.Symbols {
+		outline.Symbols = append(outline.Symbols, cite.Symbol{Name: symbol.Name, Fingerprint: symbol.Fingerprint})
+	}
+	return outline
+}
+
+// index returns the synced index, or nil if it cannot be had.
+func (s *source) index() *index.Index {
+	if s.failed {
+		return nil
+	}
+	x, err := s.project.Fresh(s.ctx)
+	if err != nil {
+		s.fail(err)
+		return nil
+	}
+	return x
+}
+
+func (s *source) fail(err error) {
+	s.failed = true
+	s.project.notify("code that has moved cannot be followed: %v", err)
+}
+
+func (s *source) Indexed(path string) (names []string, ok bool) {
+	if !s.project.synced {
+		return nil, false
+	}
+	file := s.project.index.File(path)
+	if file == nil {
+		return nil, true
+	}
+	symbols, err := s.project.index.BareSymbols(file)
+	for _, symbol := range symbols {
+		names = append(names, symbol.Name)
+	}
+	return names, err == nil
+}
+
+// maxCandidates bounds the files that are parsed to follow a symbol with a common name.
+const maxCandidates = 50
+
+func (s *source) Candidates(c cite.Citation) (paths []string) {
+	x := s.index()
+	if x == nil {
+		return nil
+	}
+	files := x.Files()
+	if c.Symbol == "" {
+		for i := range files {
+			if files[i].Fingerprint == c.Fingerprint && c.Fingerprint != 0 {
+				paths = append(paths, files[i].Path)
+			}
+		}
+		return paths[:min(len(paths), maxCandidates)]
+	}
+	places, err := x.Defining(c.Symbol[strings.LastIndexByte(c.Symbol, '.')+1:])
+	for i := 0; i < len(places) && err == nil; i++ {
+		var symbols []lang.Symbol
+		symbols, err = x.BareSymbols(&files[places[i]])
+		at := slices.IndexFunc(symbols, func(symbol lang.Symbol) bool { return symbol.Name == c.Symbol })
+		if at >= 0 && (len(paths) < maxCandidates || symbols[at].Fingerprint == c.Fingerprint) {
+			paths = append(paths, files[places[i]].Path)
+		}
+	}
+	if err != nil {
+		s.fail(err)
+	}
+	return paths
+}
+
+func (s *source) Renamed(path string) string {
+	if s.renames == nil {
+		s.renames = s.readRenames()
+	}
+	name := s.renames[path]
+	for hops := len(s.renames); s.renames[name] != "" && hops > 0; hops-- {
+		if _, err := safefile.At(s.project.Root).Stat(name); err == nil {
+			break
+		}
+		name = s.renames[name]
+	}
+	return name
+}
+
+// renameCommits is how far back renames are looked for.
+const renameCommits = "300"
+
+// readRenames maps each old name to its latest new one, in recent commits and in what is staged.
+// The commits' part is kept beside the index until HEAD moves. Where git fails, there are none.
+func (s *source) readRenames() map[string]string {
+	renames := map[string]string{}
+	p := s.project
+	x := s.index()
+	if p.Repo == nil || x == nil {
+		return renames
+	}
+	flags := []string{"-M", "--diff-filter=R", "--name-status", "--relative", "-z"}
+	folder := safefile.At(filepath.Dir(x.Path))
+	name := filepath.Base(x.Path) + ".renames"
+	head := []byte(p.Repo.Head(s.ctx) + "\n")
+	kept, _ := folder.Read(name)
+	committed, current := bytes.CutPrefix(kept, head)
+	if !current && p.options.NoWait {
+		_, committed, _ = bytes.Cut(kept, []byte("\n"))
+	} else if !current {
+		commits, err := git.Run(s.ctx, p.Root, "rev-list", "--reverse", "--no-merges", "-n", renameCommits, "HEAD")
+		committed = nil
+		if err == nil {
+			committed, err = git.Pipe(s.ctx, p.Root, commits, append([]string{"diff-tree", "--stdin", "-r", "--no-commit-id"}, flags...)...)
+		}
+		if err == nil {
+			_ = folder.Write(name, append(head, committed...)) // Without it the next run asks git again.
+		}
+	}
+	staged, _ := git.Run(s.ctx, p.Root, slices.Concat([]string{"diff-index", "--cached"}, flags, []string{"HEAD"})...)
+	for record := range slices.Chunk(git.Fields(append(committed, staged...)), 3) {
+		if len(record) == 3 {
+			renames[record[1]] = record[2]
+		}
+	}
+	return renames
+}

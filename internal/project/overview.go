@@ -1,0 +1,82 @@
+package project
+
+import (
+	"cmp"
+	"slices"
+
+	"cairn/internal/analysis/graph"
+	"cairn/internal/analysis/modules"
+	"cairn/internal/index"
+	"cairn/internal/project/render"
+)
+
+// A module's main symbols are the best mainSymbols of its centralFiles.
+const (
+	centralFiles = 4
+	mainSymbols  = 5
+	centralTypes = 12
+	keyFiles     = 5
+)
+
+func usedSymbols(symbols []modules.Used, limit int) []render.UsedSymbol {
+	var converted []render.UsedSymbol
+	for _, symbol := range symbols[:min(len(symbols), limit)] {
+		converted = append(converted, render.UsedSymbol{Path: symbol.Path, Symbol: render.SymbolOf(symbol.Symbol), Users: symbol.Users})
+	}
+	return converted
+}
+
+// survey fills in the view from above of all that is at or below top.
+func (p *Project) survey(found *render.Findings, request ContextRequest, top string) error {
+	stack, err := p.stack()
+	if err != nil {
+		return err
+	}
+	edges, err := p.index.Edges()
+	if err != nil {
+		return err
+	}
+	list := modules.Modules(top, p.index.Under(top))
+	fanIn := modules.FanIn(p.index, edges)
+	var files []*index.File
+	var types []modules.Used
+	for _, module := range list {
+		symbols, err := modules.MainSymbols(p.index, modules.Central(module.Files, fanIn, centralFiles), modules.IsOwnSource)
+		if err != nil {
+			return err
+		}
+		found.Folders = append(found.Folders, render.Folder{
+			Path: module.Path, Role: module.Role(), Purpose: modules.Purpose(p.index, module.Path, p.text),
+			Files: len(module.Files), Lines: module.SourceLines, Symbols: usedSymbols(modules.DistinctNames(symbols), mainSymbols),
+		})
+		files = append(files, module.Files...)
+		types = append(types, slices.DeleteFunc(symbols, func(s modules.Used) bool { return !s.Kind.IsType() })...)
+	}
+	links := modules.Links(list, slices.DeleteFunc(edges, func(edge graph.Edge) bool { return edge.Type == index.Indirect }))
+	for _, link := range links {
+		found.Dependencies = append(found.Dependencies, render.Dependency(link))
+	}
+	found.Stack = &stack
+	if request.Mode == render.FullScan {
+		slices.SortStableFunc(types, func(a, b modules.Used) int { return cmp.Compare(b.Users, a.Users) })
+		found.Types = usedSymbols(types, centralTypes)
+		found.Layers = modules.Layers(links)
+	}
+	if !found.HasTask {
+		for _, file := range modules.Central(files, fanIn, cmp.Or(request.limit(keyFiles), len(files))) {
+			found.Outlines = append(found.Outlines, render.File{Path: file.Path, Why: describeFile(file, fanIn[file.Path])})
+		}
+	}
+	return nil
+}
+
+func describeFile(file *index.File, users int) []string {
+	why := []string{render.Count(int(file.Lines), "line")}
+	if !modules.IsOwnSource(file) {
+		why[0] = file.Category.String()
+	}
+	if users > 0 {
+		why = append(why, "used by "+render.Count(users, "file"))
+	}
+	return why
+}

@@ -1,0 +1,45 @@
+package files
+
+import (
+	"path"
+	"strings"
+
+	"cairn/internal/base/config"
+	"cairn/internal/base/git"
+)
+
+// Tree is a project's folder.
+type Tree struct {
+	// Root is absolute.
+	Root string
+	// Repo encloses Root, or is nil.
+	Repo *git.Repo
+	// Own says where Cairn keeps its own files, which never count.
+	Own config.Paths
+}
+
+// Owns reports whether a path is one of Cairn's own files or folders, here or in a project nested inside.
+func (t *Tree) Owns(file string) bool {
+	if Under(file, t.Own.Memory) || Under(file, t.Own.Health) || strings.HasPrefix(file, t.Own.Index) ||
+		path.Base(file) == ".gitignore" && path.Dir(file) == path.Dir(t.Own.Index) {
+		return true
+	}
+	if file[0] != '.' && !strings.Contains(file, "/.") {
+		return false
+	}
+	usual, file := config.Default().Paths, "/"+file+"/"
+	return strings.Contains(file, "/"+usual.Memory+"/") || strings.Contains(file, "/"+usual.Health+"/") || strings.Contains(file, "/"+usual.Index)
+}
+
+// Under reports whether file is dir or lies below it. Everything is under ".".
+func Under(file, dir string) bool {
+	return dir == "." || strings.HasPrefix(file, dir) && (len(file) == len(dir) || file[len(dir)] == '/')
+}
+
+// Dir is path.Dir for the clean paths of a listing, at a fraction of its cost.
+func Dir(file string) string {
+	if cut := strings.LastIndexByte(file, '/'); cut > 0 {
+		return file[:cut]
+	}
+	return "."
+}

@@ -1,0 +1,84 @@
+package manifest
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"strings"
+
+	"cairn/internal/base/safeyaml"
+)
+
+func (d *detector) packageJSON(text []byte) error {
+	var manifest struct {
+		Name, PackageManager                            string
+		Main, Module, Bin, Workspaces                   any
+		Engines, Scripts                                map[string]any
+		Dependencies, DevDependencies, PeerDependencies map[string]any
+	}
+	err := json.Unmarshal(text, &manifest) // A field of another type leaves the rest readable.
+	d.name(manifest.Name)
+	usesKeys(d, manifest.Dependencies, manifest.DevDependencies, manifest.PeerDependencies)
+	d.toolchain("node", strings.Join(texts(manifest.Engines["node"]), ""))
+	d.toolchain("typescript", strings.Join(texts(manifest.DevDependencies["typescript"]), ""))
+	manager, version, _ := strings.Cut(manifest.PackageManager, "@")
+	manager = d.packageManager(manager)
+	if version != "" {
+		version, _, _ = strings.Cut(version, "+")
+		d.toolchain(manager, version)
+	}
+	if object, ok := manifest.Workspaces.(map[string]any); ok {
+		manifest.Workspaces = object["packages"]
+	}
+	d.members(texts(manifest.Workspaces)...)
+	for _, file := range texts([]any{manifest.Main, manifest.Module, manifest.Bin}) {
+		_ = d.entry(file) || d.entry(file+".js")
+	}
+	for _, file := range []string{"src/index.ts", "src/index.js", "src/main.ts", "src/main.tsx", "src/main.js"} {
+		d.entry(file)
+	}
+	if manifest.Scripts["build"] != nil {
+		d.commands(manager+" run build", "")
+	}
+	if script, _ := manifest.Scripts["test"].(string); script != "" && !strings.Contains(script, "no test specified") {
+		d.commands("", manager+" run test")
+	}
+	return err
+}
+
+func (d *detector) packageManager(stated string) string {
+	found := ""
+	for _, known := range [][2]string{{"npm", "package-lock.json"}, {"pnpm", "pnpm-lock.yaml"}, {"pnpm", "pnpm-workspace.yaml"}, {"yarn", "yarn.lock"}, {"bun", "bun.lock"}} {
+		if known[0] == stated {
+			return stated
+		}
+		if d.paths[path.Join(d.dir, known[1])] {
+			found = known[0]
+		}
+	}
+	return cmp.Or(found, "npm")
+}
+
+// texts returns the strings in a decoded value that may be one, a list or a table.
+func texts(value any) (found []string) {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case []any:
+		for _, item := range value {
+			found = append(found, texts(item)...)
+		}
+	case map[string]any:
+		for _, item := range value {
+			found = append(found, texts(item)...)
+		}
+	}
+	return found
+}
+
+func (d *detector) pnpmWorkspace(text []byte) error {
+	var workspace struct{ Packages []string }
+	err := safeyaml.Unmarshal(text, &workspace)
+	d.members(workspace.Packages...)
+	return err
+}

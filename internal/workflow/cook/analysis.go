@@ -1,0 +1,130 @@
+package cook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"cairn/internal/analysis/memory"
+	"cairn/internal/analysis/memory/document"
+	"cairn/internal/project"
+	"cairn/internal/project/render"
+	"cairn/internal/workflow/cook/workflow"
+)
+
+// advised is how many things to fix, and how many decisions, a briefing names.
+const advised = 5
+
+// inWork runs an operation on the project where the steps run. The project is closed again
+// after, so that a step may use Cairn too.
+func inWork[T any](ctx context.Context, r *run, operation func(*project.Project) (T, error)) (T, error) {
+	options := r.options
+	options.Root = r.work.root()
+	options.Dir = r.work.root()
+	options.Writer = project.Writer{Agent: "cook"}
+	options.Notify = r.remark
+	return project.With(ctx, options, operation)
+}
+
+// refresh renews the context files if files changed, and for an agent the advice.
+func (r *run) refresh(ctx context.Context, step *workflow.Step) error {
+	health, err := inWork(ctx, r, func(p *project.Project) (*render.Health, error) {
+		if _, err := p.HealthFolder(); err != nil || r.SkipAnalysis {
+			return nil, err
+		}
+		analysis, err := p.Analyze(ctx, project.AnalyzeRequest{Save: step.Refresh || step.MaxAge > 0 && time.Since(r.analyzed) > step.MaxAge})
+		if err == nil && analysis.Regenerated {
+			r.analyzed = time.Now()
+		}
+		if err != nil || step.Prompt == "" {
+			return nil, err
+		}
+		return p.Health(ctx, project.HealthRequest{Limit: advised})
+	})
+	if err != nil || step.Prompt == "" {
+		return err
+	}
+	// The user's checkout has the newest decisions, committed or not.
+	r.advice, err = project.With(ctx, r.options, func(p *project.Project) (string, error) { return r.advise(ctx, p, step, health) })
+	return errors.Join(err, os.MkdirAll(filepath.Dir(r.specFile()), 0o755))
+}
+
+func (r *run) advise(ctx context.Context, home *project.Project, step *workflow.Step, health *render.Health) (string, error) {
+	var out strings.Builder
+	files := []string{r.variables()["ARG"]}
+	if health != nil && len(health.FixFirst) > 0 {
+		out.WriteString("\nWhat to fix first:\n")
+		for _, debt := range health.FixFirst {
+			fmt.Fprintf(&out, "- %s:%d %s\n", render.Path(debt.Path), debt.Line, redacted(debt.Description))
+			files = append(files, debt.Path)
+		}
+	}
+	recalled := home.Recall(ctx, files, step.Name+" "+r.variables().Expand(step.Prompt), advised)
+	// A decision that cites no file binds them all.
+	newest, err := home.Decisions(ctx, memory.Filter{Status: "active", Limit: advised})
+	return out.String() + render.Binding(recalled, newest.Decisions), err
+}
+
+func (r *run) check(ctx context.Context) error {
+	found, err := inWork(ctx, r, func(p *project.Project) (*render.Check, error) {
+		return p.Check(ctx, project.CheckRequest{Base: r.Start})
+	})
+	if err != nil || !found.Blocked() {
+		return err
+	}
+	_, _ = fmt.Fprint(r.output, found.Text())
+	return &failure{reason: "cairn check found that it made something worse", output: found.Text()}
+}
+
+// figures measures the project, and with record adds the metrics to their history.
+func (r *run) figures(ctx context.Context, record bool) ([]render.Figure, error) {
+	return inWork(ctx, r, func(p *project.Project) ([]render.Figure, error) {
+		if record {
+			if _, err := p.Metrics(ctx, false); err != nil {
+				return nil, err
+			}
+		}
+		return p.Figures(ctx)
+	})
+}
+
+// remember adds the run's progress and quality to the memory.
+func (r *run) remember(ctx context.Context, cause error) (err error) {
+	r.after, err = r.figures(ctx, false)
+	if err != nil {
+		return err
+	}
+	_, err = inWork(ctx, r, func(p *project.Project) (any, error) {
+		entry := r.record.Entry()
+		change := memory.ProgressChange{Add: []string{entry}, Done: []string{entry}}
+		if cause != nil {
+			change = memory.ProgressChange{Block: []string{entry}}
+		}
+		if r.Blocker != "" {
+			_, _ = p.Progress(ctx, memory.ProgressChange{Unblock: []string{r.Blocker}}) // Someone may have removed it already.
+		}
+		r.Blocker = strings.Join(change.Block, "")
+		if _, err := p.Progress(ctx, change); err != nil {
+			return nil, err
+		}
+		assessment := &document.Assessment{Story: "cook " + r.record.SessionID, Details: r.answer().Figures()}
+		for _, figure := range r.after {
+			switch figure.Name {
+			case project.DebtScoreFigure:
+				assessment.DebtScore = fmt.Sprint(figure.Value)
+			case project.OverallFigure:
+				assessment.Overall = fmt.Sprint(figure.Value)
+			}
+		}
+		return p.Quality(ctx, assessment)
+	})
+	// What an unfinished iteration leaves uncommitted goes with that iteration.
+	if err != nil || r.Start != "" {
+		return err
+	}
+	return r.keepOwn()
+}

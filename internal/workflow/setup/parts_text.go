@@ -1,0 +1,188 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+
+	"cairn/internal/base/safeyaml"
+	"github.com/pelletier/go-toml/v2"
+)
+
+// part is what Cairn adds to one file. Both edits are idempotent, and "" is a file that is absent.
+type part struct {
+	file        string
+	add, remove func(text string) (string, error)
+	// hooks marks the part that holds a client's hooks.
+	hooks bool
+}
+
+func newlineOf(text string) string {
+	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+func endLine(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + newlineOf(text)
+}
+
+// like gives new lines the line ends of a text.
+func like(text, lines string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(lines, "\r\n", "\n"), "\n", newlineOf(text))
+}
+
+// markers are the lines that open and close Cairn's block in a file.
+type markers struct{ begin, end string }
+
+var (
+	inMarkdown = markers{"<!-- cairn:begin -->", "<!-- cairn:end -->"}
+	inConfig   = markers{"# cairn:begin", "# cairn:end"}
+)
+
+// cut parts a text around its block. Without one, all of it is before.
+func (m markers) cut(text string) (before, block, after string, err error) {
+	start := -1
+	startLine := 0
+	at := 0
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if trimmed := strings.TrimSpace(line); trimmed == m.begin && start < 0 {
+			start = at
+			startLine = number
+		} else if trimmed == m.end && start >= 0 {
+			return text[:start], text[start : at+len(line)], text[at+len(line):], nil
+		}
+		at += len(line)
+	}
+	if start >= 0 {
+		return "", "", "", fmt.Errorf("the block that line %d opens lacks its last line, %s", startLine, m.end)
+	}
+	return text, "", "", nil
+}
+
+func (m markers) put(text, body string) (string, error) {
+	before, old, after, err := m.cut(text)
+	if old == "" && before != "" {
+		before += newlineOf(text) // A blank line, or the end that the last line lacked.
+	}
+	return before + like(text, m.begin+"\n"+body+m.end+"\n") + after, err
+}
+
+func (m markers) take(text string) (string, error) {
+	before, old, after, err := m.cut(text)
+	if old == "" {
+		return text, err
+	}
+	if shorter := strings.TrimSuffix(before, newlineOf(text)); after == "" || strings.HasSuffix(shorter, "\n") {
+		before = shorter
+	}
+	return before + after, nil
+}
+
+func (m markers) part(file, body string) part {
+	return part{file: file, add: func(text string) (string, error) { return m.put(text, body) }, remove: m.take}
+}
+
+// ownMark is in each file that is wholly Cairn's. One without it is the user's, and is left alone.
+const ownMark = "Written by cairn setup"
+
+func wholePart(file, content string) part {
+	return part{file: file,
+		add: func(text string) (string, error) {
+			if text != "" && !strings.Contains(text, ownMark) {
+				return text, nil
+			}
+			return like(text, content), nil
+		},
+		remove: func(text string) (string, error) {
+			if strings.Contains(text, ownMark) {
+				return "", nil
+			}
+			return text, nil
+		},
+	}
+}
+
+// tomlServers returns the MCP servers of Codex's settings.
+func tomlServers(text string) (map[string]any, error) {
+	var settings struct {
+		Servers map[string]any `toml:"mcp_servers"`
+	}
+	err := toml.Unmarshal([]byte(text), &settings)
+	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := located.Position()
+		err = fmt.Errorf("a syntax error at line %d: %w", line, err)
+	}
+	return settings.Servers, err
+}
+
+func codexServerPart() part {
+	const body = "[mcp_servers.cairn]\ncommand = \"cairn\"\nargs = [\"mcp\"]\n"
+	return part{file: ".codex/config.toml", remove: inConfig.take, add: func(text string) (string, error) {
+		servers, err := tomlServers(text)
+		if err != nil || servers["cairn"] != nil {
+			return text, err
+		}
+		text, err = inConfig.put(text, body)
+		if err != nil {
+			return "", err
+		}
+		if _, err := tomlServers(text); err != nil {
+			return "", errors.New("mcp_servers is an inline table, which takes no addition; write each server as [mcp_servers.NAME]")
+		}
+		return text, nil
+	}}
+}
+
+// alwaysLoadedPart adds a file to those that BMAD's dev agent reads at every start.
+func alwaysLoadedPart(file, loaded string) part {
+	const key = "devLoadAlwaysFiles"
+	quoted := regexp.QuoteMeta(loaded)
+	return part{file: file,
+		add: func(text string) (string, error) {
+			files, err := alwaysLoaded(text)
+			if err != nil || slices.Contains(files, loaded) {
+				return text, err
+			}
+			// The key's line up to a "[", or else to its end with the indent of the first item.
+			found := regexp.MustCompile(`(?m)^` + key + `:[ \t]*(?:(\[)|(?:#.*)?\r?\n()(?:(?:[ \t]*(?:#.*)?\r?\n)*([ \t]*)-)?)`).FindStringSubmatchIndex(text)
+			switch {
+			case found == nil:
+				text, err = inConfig.put(text, key+":\n  - "+loaded+"\n")
+			case found[2] >= 0:
+				text = text[:found[3]] + loaded + ", " + text[found[3]:]
+			default:
+				text = text[:found[4]] + text[max(found[6], 0):max(found[7], 0)] + "- " + loaded + newlineOf(text) + text[found[4]:]
+			}
+			if files, _ := alwaysLoaded(text); err == nil && !slices.Contains(files, loaded) {
+				err = fmt.Errorf("%s is not a plain list", key)
+			}
+			return text, err
+		},
+		remove: func(text string) (string, error) {
+			text, err := inConfig.take(text)
+			return regexp.MustCompile(`(?m)^[ \t]*- `+quoted+`\r?\n|`+quoted+`, `).ReplaceAllString(text, ""), err
+		},
+	}
+}
+
+func alwaysLoaded(text string) ([]string, error) {
+	var settings struct {
+		Files []string `yaml:"devLoadAlwaysFiles"`
+	}
+	err := safeyaml.Unmarshal([]byte(text), &settings)
+	if located, ok := errors.AsType[yaml.Error](err); ok {
+		err = fmt.Errorf("a syntax error at line %d: %s", located.GetToken().Position.Line, located.GetMessage())
+	}
+	return settings.Files, err
+}

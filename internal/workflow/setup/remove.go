@@ -1,0 +1,90 @@
+package setup
+
+import (
+	"slices"
+	"strings"
+
+	"cairn/internal/base/safefile"
+	"cairn/internal/project/render"
+)
+
+// forms visits the plan as a shared setup and as a local one, and says of each whether its removal was asked for.
+func (p *plan) forms(visit func(asked bool) error) error {
+	onlyLocal := p.local
+	defer func() { p.local = onlyLocal }()
+	for _, p.local = range []bool{false, true} {
+		if err := visit(p.local || !onlyLocal); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// needed returns the files of the clients that stay wired.
+func (p *plan) needed(leaving []client) map[*file]bool {
+	needed := map[*file]bool{}
+	_ = p.forms(func(asked bool) error {
+		for _, c := range clients() {
+			goes := slices.ContainsFunc(leaving, func(other client) bool { return other.name == c.name }) && (asked || p.hidden(c))
+			if goes || !p.wired(c) {
+				continue
+			}
+			for _, part := range c.parts(p) {
+				f, _ := p.open(part.file) // What cannot be opened is not edited either.
+				needed[f] = true
+			}
+		}
+		return nil
+	})
+	return needed
+}
+
+// hidden reports whether a client's wiring can only be local: its shared hooks are absent, or hidden from git.
+func (p *plan) hidden(c client) bool {
+	if p.project.Repo == nil {
+		return true
+	}
+	exclude, err := p.openAt(safefile.At(p.project.Repo.Common), "info/exclude")
+	return err == nil && slices.ContainsFunc(c.parts(p), func(part part) bool {
+		return part.hooks && (!p.holds(part) || slices.Contains(strings.Fields(exclude.before), p.fromTop(part.file)))
+	})
+}
+
+// unwire reports whether any client stays wired, and so needs the merge driver.
+func (p *plan) unwire(chosen []client, answer *render.Setup) (some bool, err error) {
+	needed := p.needed(chosen)
+	err = p.forms(func(asked bool) error {
+		if !asked {
+			return nil
+		}
+		return p.unwireForm(chosen, needed, answer)
+	})
+	for _, f := range p.files {
+		if len(f.parts) > 0 && (strings.Contains(f.after, `"cairn"`) || strings.Contains(f.after, "cairn hook")) {
+			answer.Todo = append(answer.Todo, f.name+" still names Cairn, in an entry that setup did not write or that was edited since; remove it by hand")
+		}
+	}
+	return len(needed) > 0, err
+}
+
+// unwireForm passes over a file that cannot be opened, since setup cannot have written it either.
+func (p *plan) unwireForm(chosen []client, needed map[*file]bool, answer *render.Setup) error {
+	for _, c := range chosen {
+		if p.wired(c) && !slices.Contains(answer.Clients, c.name) {
+			answer.Clients = append(answer.Clients, c.name)
+		}
+		for _, part := range c.parts(p) {
+			if f, err := p.open(part.file); err == nil && !needed[f] {
+				if err := f.remove(part); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	if p.project.Repo != nil && len(needed) == 0 {
+		if f, part, err := p.attributes(); err == nil {
+			return f.remove(part)
+		}
+	}
+	return nil
+}
