@@ -4,6 +4,7 @@ architecture:
     - {name: programs, paths: [cmd, tools]}
     - {name: frontends, paths: [internal/frontend]}
     - {name: workflows, paths: [internal/workflow]}
+    - {name: commands, paths: [internal/command]}
     - {name: project, paths: [internal/project]}
     - {name: analysis, paths: [internal/analysis]}
     - {name: index, paths: [internal/index]}

@@ -60,7 +60,7 @@ func graphCommand() *cobra.Command {
 				return err
 			}
 			defer c.project.Close()
-			c.index, err = c.project.Fresh(cmd.Context())
+			c.index, _, err = c.project.Sync(cmd.Context(), false)
 			if err != nil {
 				return err
 			}

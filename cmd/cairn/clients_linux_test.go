@@ -29,8 +29,10 @@ func (r realClients) command(program string, args ...string) *exec.Cmd {
 	}
 	cmd := exec.CommandContext(ctx, found[0], args...)
 	cmd.Dir, cmd.WaitDelay = r.dir, time.Second
-	cmd.Env = append(isolatedEnv(r.home), "PATH="+os.Getenv("PATH"), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "GEMINI_CLI_TRUST_WORKSPACE=true",
-		"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "DO_NOT_TRACK=1")
+	cmd.Env = append(isolatedEnv(r.home), "PATH="+os.Getenv("PATH"), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"GEMINI_CLI_TRUST_WORKSPACE=true",
+		"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
+		"DO_NOT_TRACK=1")
 	return cmd
 }
 
@@ -48,7 +50,9 @@ func TestRealClients(t *testing.T) {
 	if modules == "" {
 		t.Skip("needs CAIRN_REAL_CLIENTS set to a node_modules folder with the clients; see docs/agents.md")
 	}
-	for name, check := range map[string]func(realClients){"claude": checkClaude, "gemini": checkGemini, "codex": checkCodex, "opencode": checkOpencode} {
+	for name, check := range map[string]func(realClients){
+		"claude": checkClaude, "gemini": checkGemini, "codex": checkCodex, "opencode": checkOpencode,
+	} {
 		t.Run(name, func(t *testing.T) {
 			r := realClients{newProject(t, 3), modules}
 			r.cairn("setup", name)
@@ -65,13 +69,15 @@ func checkClaude(r realClients) {
 	log := filepath.Join(r.home, "debug.log")
 	out, err := r.command(claude, "--debug-file", log, "--init-only").CombinedOutput()
 	text, _ := os.ReadFile(log)
-	if !regexp.MustCompile(`provided additionalContext \(\d+ chars\)`).Match(text) || !strings.Contains(string(text), "Keep handlers flat") {
+	if !regexp.MustCompile(`provided additionalContext \(\d+ chars\)`).Match(text) ||
+		!strings.Contains(string(text), "Keep handlers flat") {
 		r.t.Errorf("the start hook delivered nothing: %v: %s\n%s", err, out, text)
 	}
 }
 
 func checkGemini(r realClients) {
-	r.userFile(".gemini/settings.json", `{"privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false}}`)
+	r.userFile(".gemini/settings.json",
+		`{"privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false}}`)
 	r.expect(`cairn.* Connected`, ".bin/gemini", "mcp", "list")
 	r.expect(`cairn`, ".bin/gemini", "skills", "list")
 }
@@ -82,8 +88,10 @@ func checkOpencode(r realClients) {
 }
 
 func checkCodex(r realClients) {
-	r.userFile(".codex/config.toml", fmt.Sprintf("check_for_update_on_startup=false\nanalytics.enabled=false\nfeatures.plugins=false\nfeatures.apps=false\n"+
-		"[projects.%q]\ntrust_level=\"trusted\"\n", r.dir))
+	r.userFile(".codex/config.toml",
+		fmt.Sprintf(
+			"check_for_update_on_startup=false\nanalytics.enabled=false\nfeatures.plugins=false\nfeatures.apps=false\n"+
+				"[projects.%q]\ntrust_level=\"trusted\"\n", r.dir))
 	r.expect(`"name": "cairn"`, ".bin/codex", "mcp", "list", "--json")
 	server := r.command(".bin/codex", "app-server")
 	in, _ := server.StdinPipe()

@@ -48,7 +48,8 @@ func TestCookResumesAfterAKillAtEveryStep(t *testing.T) {
 				if at == 1 {
 					again = 0
 				}
-				killAndResume(t, at+1, worktree, signal, strings.Join(calls[:at+1], " ")+" "+strings.Join(calls[again:], " "))
+				killAndResume(t, at+1, worktree, signal,
+					strings.Join(calls[:at+1], " ")+" "+strings.Join(calls[again:], " "))
 			})
 		}
 	}
@@ -57,7 +58,9 @@ func TestCookResumesAfterAKillAtEveryStep(t *testing.T) {
 func killAndResume(t *testing.T, at int, worktree bool, signal syscall.Signal, wantCalls string) {
 	p := newProject(t, 1)
 	inHome := func(name string) string { return filepath.Join(p.home, name) }
-	for name, text := range map[string]string{"step.sh": fmt.Sprintf("HANG_AT=%d\n%s", at, hangingStep), "flow.yml": hangingWorkflow} {
+	for name, text := range map[string]string{
+		"step.sh": fmt.Sprintf("HANG_AT=%d\n%s", at, hangingStep), "flow.yml": hangingWorkflow,
+	} {
 		if err := os.WriteFile(inHome(name), []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}
@@ -65,7 +68,8 @@ func killAndResume(t *testing.T, at int, worktree bool, signal syscall.Signal, w
 	if out, err := p.command("sh", "-c", "git add -A && git commit -qm start").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	cmd := p.command("cairn", "cook", inHome("flow.yml"), "-y", "-n", "2", fmt.Sprint("--worktree=", worktree), "--agent-command", "sh "+inHome("step.sh")+" two")
+	cmd := p.command("cairn", "cook", inHome("flow.yml"), "-y", "-n", "2", fmt.Sprint("--worktree=", worktree),
+		"--agent-command", "sh "+inHome("step.sh")+" two")
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +97,8 @@ func killAndResume(t *testing.T, at int, worktree bool, signal syscall.Signal, w
 	}
 	work, _ := p.command("git", "show", branch+":work.txt").Output()
 	made, _ := os.ReadFile(inHome("calls"))
-	if got := strings.Join(strings.Fields(string(made)), " "); got != wantCalls || string(work) != "one 1\ntwo 1\none 2\ntwo 2\n" {
+	if got := strings.Join(strings.Fields(string(made)), " "); got != wantCalls ||
+		string(work) != "one 1\ntwo 1\none 2\ntwo 2\n" {
 		t.Errorf("calls %q, want %q; committed %q", got, wantCalls, work)
 	}
 }

@@ -45,12 +45,14 @@ func TestHookWaitsForNoSync(t *testing.T) {
 
 func TestStartHookKeepsToItsSize(t *testing.T) {
 	p := newProject(t, 1)
-	p.write(".workspace/progress/progress-summary.md", "# Progress\n## Pending Tasks\n"+strings.Repeat("- "+strings.Repeat("rewrite whole folders ", 9)+"\n", 500))
+	p.write(".workspace/progress/progress-summary.md",
+		"# Progress\n## Pending Tasks\n"+strings.Repeat("- "+strings.Repeat("rewrite whole folders ", 9)+"\n", 500))
 	var reply struct {
 		HookSpecificOutput struct{ AdditionalContext string }
 	}
 	err := json.Unmarshal([]byte(p.hook("a", "SessionStart", `"source":"startup"`)), &reply)
-	if text := reply.HookSpecificOutput.AdditionalContext; err != nil || len(text) > 6000 || !strings.Contains(text, "left out") {
+	if text := reply.HookSpecificOutput.AdditionalContext; err != nil || len(text) > 6000 ||
+		!strings.Contains(text, "left out") {
 		t.Errorf("%v: %d bytes:\n%s", err, len(text), text)
 	}
 }
@@ -62,11 +64,13 @@ func TestParallelHooksLoseNothingAndTellOnce(t *testing.T) {
 	var hooks sync.WaitGroup
 	for i := range replies {
 		hooks.Go(func() {
-			replies[i] = p.hook("a", "PostToolUse", fmt.Sprintf(`"tool_name":"Write","tool_input":{"file_path":"pkg0/new%d.py"}`, i))
+			replies[i] = p.hook("a", "PostToolUse",
+				fmt.Sprintf(`"tool_name":"Write","tool_input":{"file_path":"pkg0/new%d.py"}`, i))
 		})
 	}
 	hooks.Wait()
-	if resume := p.cairn("resume"); strings.Count(resume, "pkg0/new") != 8 || strings.Count(strings.Join(replies, ""), "Keep handlers flat") != 1 {
+	if resume := p.cairn("resume"); strings.Count(resume, "pkg0/new") != 8 ||
+		strings.Count(strings.Join(replies, ""), "Keep handlers flat") != 1 {
 		t.Errorf("replies %q, and then:\n%s", replies, resume)
 	}
 }
@@ -99,7 +103,8 @@ func TestOpencodePlugin(t *testing.T) {
 		await plugin.event({ event: { type: "session.idle", properties: call } });
 		console.log(prompt.system[0], result.output);`)
 	resume := p.cairn("resume")
-	if strings.Count(out, "Keep handlers flat") != 2 || !strings.Contains(resume, "in opencode") || strings.Contains(resume, "not finished") {
+	if strings.Count(out, "Keep handlers flat") != 2 || !strings.Contains(resume, "in opencode") ||
+		strings.Contains(resume, "not finished") {
 		t.Errorf("the model was told:\n%s\nand then:\n%s", out, resume)
 	}
 }
@@ -113,7 +118,8 @@ func TestNodeExampleOfTheDocs(t *testing.T) {
 	script, _, _ = strings.Cut(script, "```")
 	p := newProject(t, 1)
 	p.write("upload.py", "def retry_failed_uploads(): pass\n")
-	if out := p.node(script); !strings.HasPrefix(out, "upload.py") || !strings.Contains(out, "\nd-") || !strings.Contains(out, "blocked") {
+	if out := p.node(script); !strings.HasPrefix(out, "upload.py") || !strings.Contains(out, "\nd-") ||
+		!strings.Contains(out, "blocked") {
 		t.Errorf("the example printed:\n%s", out)
 	}
 }

@@ -21,7 +21,8 @@ type project struct {
 func newProject(t *testing.T, files int) project {
 	p := project{t, t.TempDir(), t.TempDir()}
 	for i := range files {
-		p.write(fmt.Sprintf("pkg%d/module%d.py", i%20, i), strings.Repeat(fmt.Sprintf("def handler_%d(request):\n    return request.field_%d\n", i, i), 10))
+		p.write(fmt.Sprintf("pkg%d/module%d.py", i%20, i),
+			strings.Repeat(fmt.Sprintf("def handler_%d(request):\n    return request.field_%d\n", i, i), 10))
 	}
 	if out, err := p.command("git", "init", "-q").CombinedOutput(); err != nil {
 		t.Fatalf("git init: %v: %s", err, out)
@@ -77,7 +78,8 @@ func TestSixteenProcessesStartOnNoDatabase(t *testing.T) {
 	}
 	agents.Wait()
 	// Documents are numbered as they are parsed, so a second parse of any file would show here.
-	if rows, err := queryRows(p.database(), "SELECT count(*), max(doc) FROM docs"); rows != fmt.Sprintf("%d|%d\n", files, files) {
+	if rows, err := queryRows(p.database(), "SELECT count(*), max(doc) FROM docs"); rows != fmt.Sprintf("%d|%d\n",
+		files, files) {
 		t.Errorf("documents and their last number: %q, %v; added %v", rows, err, added)
 	}
 	if info, err := os.Stat(p.database() + "-wal"); err == nil && info.Size() > 8<<20 {
@@ -100,7 +102,8 @@ func TestSyncThatWasKilledIsFinished(t *testing.T) {
 	}
 	_ = cmd.Process.Kill()
 	_ = cmd.Wait()
-	if out := p.cairn("context", "handler_1499"); !strings.Contains(out, "1. pkg19/module1499.py") || strings.Contains(out, "damaged") {
+	if out := p.cairn("context", "handler_1499"); !strings.Contains(out, "1. pkg19/module1499.py") ||
+		strings.Contains(out, "damaged") {
 		t.Errorf("wrong answer:\n%s", out)
 	}
 	if rows, err := queryRows(p.database(), "SELECT count(*) FROM code_summary"); rows != fmt.Sprintln(10*files) {

@@ -33,7 +33,8 @@ func TestReadOnlyCheckoutKeepsItsIndexInTheCacheFolder(t *testing.T) {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 	}
 	out, err := cmd.CombinedOutput()
-	if err != nil || !strings.Contains(string(out), "1. pkg2/module2.py") || !strings.Contains(string(out), "the index is kept in "+p.home) {
+	if err != nil || !strings.Contains(string(out), "1. pkg2/module2.py") ||
+		!strings.Contains(string(out), "the index is kept in "+p.home) {
 		t.Errorf("%v:\n%s", err, out)
 	}
 	if _, err := os.Stat(filepath.Dir(p.database())); err == nil {
@@ -58,7 +59,8 @@ func TestWithoutGitOnPath(t *testing.T) {
 	cmd := p.command("cairn", "context", "handler_1")
 	cmd.Env = append(cmd.Env, "PATH=")
 	out, err := cmd.CombinedOutput()
-	if text := string(out); err != nil || !strings.Contains(text, "1. pkg1/module1.py") || !strings.Contains(text, "install git") || strings.Contains(text, "node_modules") {
+	if text := string(out); err != nil || !strings.Contains(text, "1. pkg1/module1.py") ||
+		!strings.Contains(text, "install git") || strings.Contains(text, "node_modules") {
 		t.Errorf("%v:\n%s", err, out)
 	}
 }

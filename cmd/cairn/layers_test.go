@@ -39,7 +39,8 @@ func TestImportsPointDown(t *testing.T) {
 				}
 			}
 			for _, rule := range rules.Forbidden {
-				if rule.From.Match(fields[0]) != "" && rule.Except.Match(fields[0]) == "" && slices.Concat(rule.To, config.Patterns(rule.Imports)).Match(imported) != "" {
+				if rule.From.Match(fields[0]) != "" && rule.Except.Match(fields[0]) == "" &&
+					slices.Concat(rule.To, config.Patterns(rule.Imports)).Match(imported) != "" {
 					t.Errorf("%s imports %s: %s", fields[0], imported, rule.Reason)
 				}
 			}

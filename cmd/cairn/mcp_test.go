@@ -35,7 +35,8 @@ func (p project) connect() *mcpClient {
 		ProgressNotificationHandler: func(context.Context, *sdk.ProgressNotificationClientRequest) { c.reports.Add(1) },
 	})
 	var err error
-	if c.ClientSession, err = client.Connect(p.t.Context(), &sdk.CommandTransport{Command: c.server, TerminateDuration: time.Minute}, nil); err != nil {
+	if c.ClientSession, err = client.Connect(p.t.Context(),
+		&sdk.CommandTransport{Command: c.server, TerminateDuration: time.Minute}, nil); err != nil {
 		p.t.Fatal(err)
 	}
 	p.t.Cleanup(func() { _ = c.Close() })
@@ -92,15 +93,16 @@ func TestMCPSchemasAreSmallAndPlain(t *testing.T) {
 
 func TestMCPErrorsSayWhatWouldBeRight(t *testing.T) {
 	c := newProject(t, 30).connect()
-	c.expect("context", `{"query":"x"}`, "error: this call does not take query; its arguments are task, mode")
+	c.expect("context", `{"query":"x"}`, "error: this call does not take query; its arguments are budget, excerpts")
 	c.expect("context", `{"mode":"deep"}`, `error: mode is "deep"; give one of point-trace`)
 	c.expect("context", `{"mode":"focused-scan"}`, "error: focused-scan needs a module; give module DIR")
 	c.expect("context", `{"budget":"lots"}`, `error: budget is "lots"; give a value of type integer`)
 	c.expect("lookup", `{}`, "error: give either name")
 	c.expect("lookup", `{"paths":["../x"]}`, "error: ../x is outside the project")
-	c.expect("remember", `{"title":"x"}`, `error: kind is ""; give one of decision`)
-	c.expect("remember", `{"kind":"note","title":"x"}`, "error: this call does not take title; its arguments are kind, text, focus")
-	c.expect("remember", `{"kind":"handoff"}`, "error: a handoff needs to")
+	c.expect("remember", `{"title":"x"}`, `error: give kind, one of decision`)
+	c.expect("remember", `{"kind":"note","title":"x"}`,
+		"error: this call does not take title; its arguments are agent, focus, kind")
+	c.expect("remember", `{"kind":"handoff"}`, "error: this call needs to, the AGENT")
 	c.expect("remember", `{"kind":"quality","overall":85,"title":"","cite":[]}`, "85")
 	if text := c.expect("lookup", `{"paths":".","budget":"100"}`, "left out"); tokens.Estimate(text) > 100 {
 		t.Errorf("over budget:\n%s", text)

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	cairnproject "cairn/internal/project"
+	"cairn/internal/command/documents"
 	"cairn/internal/project/tokens"
 )
 
@@ -56,7 +56,8 @@ func TestManyWritersAllLandOnce(t *testing.T) {
 		distinct[d.ID], distinct[d.Title], distinct[d.Number] = true, true, true
 	}
 	if want := writers * each; len(got.Decisions) != want || len(distinct) != 3*want {
-		t.Errorf("%d decisions with %d distinct ids, titles and numbers; want %d", len(got.Decisions), len(distinct), want)
+		t.Errorf("%d decisions with %d distinct ids, titles and numbers; want %d", len(got.Decisions), len(distinct),
+			want)
 	}
 }
 
@@ -67,17 +68,22 @@ func TestResumeStaysInBudgetWithAThousandRecords(t *testing.T) {
 		log += fmt.Sprintf("## Decision %d: Choice %[1]d\n**Rationale:** Reason\n", n+1)
 		tasks += fmt.Sprintf("- Task %d\n", n)
 	}
-	for name, text := range map[string]string{"decisions/decisions-log.md": log, "progress/progress-summary.md": tasks} {
+	for name, text := range map[string]string{
+		"decisions/decisions-log.md": log, "progress/progress-summary.md": tasks,
+	} {
 		file := filepath.Join(dir, ".workspace", name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755),
+			os.WriteFile(file, []byte(text), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	runIn(t, dir, "cairn", "--root", ".", "handoff", "--to", "qa", "--notes", strings.Repeat("Look at the cache. ", 2000))
+	runIn(t, dir, "cairn", "--root", ".", "handoff", "--to", "qa", "--notes",
+		strings.Repeat("Look at the cache. ", 2000))
 	for _, budget := range []int{100, 300, 2000} {
 		args := []string{"--root", ".", "resume", "--budget", fmt.Sprint(budget)}
 		text := runIn(t, dir, "cairn", args...)
-		if tokens.Estimate(text) > budget || !strings.HasPrefix(text, "handoff") || !strings.Contains(text, "left out") {
+		if tokens.Estimate(text) > budget || !strings.HasPrefix(text, "handoff") ||
+			!strings.Contains(text, "left out") {
 			t.Errorf("budget %d gave:\n%s", budget, text)
 		}
 		var got struct {
@@ -87,7 +93,8 @@ func TestResumeStaysInBudgetWithAThousandRecords(t *testing.T) {
 		if err := json.Unmarshal([]byte(runIn(t, dir, "cairn", append(args, "--json")...)), &got); err != nil {
 			t.Fatal(err)
 		}
-		if len(got.Decisions)+got.Omitted["decisions"] != 1000 || budget > 100 && got.Decisions[0].Title != "Choice 1000" {
+		if len(got.Decisions)+got.Omitted["decisions"] != 1000 ||
+			budget > 100 && got.Decisions[0].Title != "Choice 1000" {
 			t.Errorf("budget %d gave %+v", budget, got)
 		}
 	}
@@ -111,12 +118,14 @@ func TestMergeDriverFallsBackToGitWithoutCairn(t *testing.T) {
 		runIn(t, dir, "git", "commit", "-qm", side)
 	}
 	for _, program := range []string{"cairn", "cairn-that-is-absent"} {
-		runIn(t, dir, "git", "config", "merge.cairn.driver", strings.Replace(cairnproject.MergeDriver, "cairn", program, 1))
+		runIn(t, dir, "git", "config", "merge.cairn.driver",
+			strings.Replace(documents.MergeDriver, "cairn", program, 1))
 		merge := exec.Command("git", "merge", "theirs")
 		merge.Dir, merge.Env = dir, append(os.Environ(), isolatedEnv(dir)...)
 		err := merge.Run()
 		got, _ := os.ReadFile(filepath.Join(dir, "log.md"))
-		if want := "## Decision 1: A\n**ID:** d-1\n<<<<<<< ours\n**Rationale:** ours\n=======\n**Rationale:** theirs\n>>>>>>> theirs\n"; err == nil || string(got) != want {
+		if want := "## Decision 1: A\n**ID:** d-1\n<<<<<<< ours\n**Rationale:** ours\n=======\n**Rationale:** " +
+			"theirs\n>>>>>>> theirs\n"; err == nil || string(got) != want {
 			t.Errorf("%s: error %v, text:\n%s", program, err, got)
 		}
 		runIn(t, dir, "git", "merge", "--abort")

@@ -36,7 +36,8 @@ func newShop(t *testing.T) project {
 // addStored copies in what an earlier version wrote. Those files are never regenerated.
 func (p project) addStored(version string) {
 	for _, folder := range []string{"workspace", "prodigy"} {
-		if err := os.CopyFS(filepath.Join(p.dir, "."+folder), os.DirFS(filepath.Join("testdata", "stored", version, folder))); err != nil {
+		if err := os.CopyFS(filepath.Join(p.dir, "."+folder),
+			os.DirFS(filepath.Join("testdata", "stored", version, folder))); err != nil {
 			p.t.Fatal(err)
 		}
 	}
@@ -46,7 +47,10 @@ func TestWhatVersionOneStoredOpensWhole(t *testing.T) {
 	p := newShop(t)
 	p.addStored("v1")
 	for command, wanted := range map[string][]string{
-		"decisions":              {`"title":"Upload once"`, `"status":"superseded"`, `"rationale":"The gateway drops one in 50.\n## Not a heading"`, `"freshness":"fresh"`},
+		"decisions": {
+			`"title":"Upload once"`, `"status":"superseded"`,
+			`"rationale":"The gateway drops one in 50.\n## Not a heading"`, `"freshness":"fresh"`,
+		},
 		"decisions --archived":   {`"title":"Old rule"`, `"status":"deprecated"`},
 		"note":                   {`"focus":"2.1 Uploads"`, `"Measure the gateway"`, "Résumé 运费"},
 		"progress":               {`"completed":["Retry"],"pending":["Resume partial files"],"blockers":["No staging"]`},
@@ -156,7 +160,8 @@ func shapes(into map[string]bool, path string, value any, withValues bool) {
 func commandLines(into map[string]bool, cmd *cobra.Command) {
 	into["command "+cmd.CommandPath()] = true
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		into[strings.TrimSuffix(fmt.Sprintf("flag %s --%s %s -%s", cmd.CommandPath(), flag.Name, flag.Value.Type(), flag.Shorthand), " -")] = true
+		into[strings.TrimSuffix(fmt.Sprintf("flag %s --%s %s -%s", cmd.CommandPath(), flag.Name, flag.Value.Type(),
+			flag.Shorthand), " -")] = true
 	})
 	for _, inner := range cmd.Commands() {
 		commandLines(into, inner)
@@ -214,7 +219,8 @@ func TestContractOnlyGrows(t *testing.T) {
 		}
 	}
 	if os.Getenv("UPDATE_SCRIPTS") != "" && !t.Failed() {
-		if err := os.WriteFile(file, []byte(strings.Join(slices.Sorted(maps.Keys(offered)), "\n")+"\n"), 0o644); err != nil {
+		if err := os.WriteFile(file, []byte(strings.Join(slices.Sorted(maps.Keys(offered)), "\n")+"\n"),
+			0o644); err != nil {
 			t.Fatal(err)
 		}
 	} else if promised < len(offered) {
@@ -278,7 +284,8 @@ func (p project) runExample(line string) {
 		args = append(args, "--dry-run")
 	}
 	out, err := p.command("cairn", args[1:]...).CombinedOutput()
-	if exit, _ := err.(*exec.ExitError); err != nil && (exit == nil || exit.ExitCode() != 3) { //nolint:errorlint // It is not wrapped.
+	if exit, _ := err.(*exec.ExitError); err != nil &&
+		(exit == nil || exit.ExitCode() != 3) { //nolint:errorlint // It is not wrapped.
 		p.t.Errorf("%s: %v: %s", line, err, out)
 	}
 }

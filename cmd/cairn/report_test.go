@@ -34,8 +34,10 @@ func openPage(t *testing.T, file string) browser {
 	if program == "" {
 		t.Skip("no browser: put chromium on PATH, or name one in CAIRN_CHROMIUM")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.WindowSize(1400, 900),
-		chromedp.Env(isolatedEnv(t.TempDir())...), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.WSURLReadTimeout(time.Minute))
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program),
+		chromedp.WindowSize(1400, 900),
+		chromedp.Env(isolatedEnv(t.TempDir())...), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true), chromedp.WSURLReadTimeout(time.Minute))
 	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
 	ctx, release := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
@@ -104,7 +106,8 @@ func TestReportInABrowser(t *testing.T) {
 		odd = "core/&amp;.py"
 	}
 	p := newProject(t, 0)
-	p.write("web/views.py", "from core.money import total\n\ndef checkout():\n    return total()\n"+strings.Repeat("x = 1\n", 20))
+	p.write("web/views.py",
+		"from core.money import total\n\ndef checkout():\n    return total()\n"+strings.Repeat("x = 1\n", 20))
 	p.write("core/money.py", "from web.views import checkout\n\ndef total():\n    return 1  # FIXME: round\n")
 	p.write(odd, "x = 1\n")
 	p.write(".cairn.yml", "architecture:\n  layers:\n    - paths: web\n    - paths: core\n")
@@ -127,7 +130,8 @@ func TestReportInABrowser(t *testing.T) {
 	b.expect(`[".edge.cycle", ".edge.broken"].map((s) => document.querySelectorAll(s).length)`, "2,1")
 
 	// By keyboard alone: search for a function, open its file, move to a neighbour, and go up.
-	b.do(chromedp.KeyEvent("/" + kb.Backspace + "total" + kb.Enter)) // The driver types the slash although the page took the key.
+	// The driver types the slash although the page took the key.
+	b.do(chromedp.KeyEvent("/" + kb.Backspace + "total" + kb.Enter))
 	b.expectText("detail", "core/money.py", "total :3", "web/views.py", markup)
 	b.do(chromedp.KeyEvent(kb.ArrowRight + kb.Enter))
 	b.expectText("detail", odd)
@@ -143,7 +147,8 @@ func TestReportInABrowser(t *testing.T) {
 func TestReportOfAnEmptyProjectSaysWhatToDo(t *testing.T) {
 	p := newProject(t, 0)
 	p.cairn("report", "--out", "out/page.html")
-	openPage(t, filepath.Join(p.dir, "out", "page.html")).expect("document.querySelector('main').textContent", "cairn init", "cairn metrics", "cairn decide", "cairn progress")
+	openPage(t, filepath.Join(p.dir, "out", "page.html")).expect("document.querySelector('main').textContent",
+		"cairn init", "cairn metrics", "cairn decide", "cairn progress")
 }
 
 func TestReportReplacesOnlyAReport(t *testing.T) {

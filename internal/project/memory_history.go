@@ -54,10 +54,12 @@ func (h memoryHistory) Unmerged(name string, data []byte) merge.Sides {
 		return merge.Sides{Base: h.blob(":1", name), Ours: ours, Theirs: h.blob(":3", name)}
 	}
 	// Once the file is added, and then committed, only the merge's parents know the sides.
-	if theirs := h.line(nil, "rev-parse", "--quiet", "--verify", "MERGE_HEAD"); theirs != "" && !hasMarkers(h.Committed(name)) {
+	if theirs := h.line(nil, "rev-parse", "--quiet", "--verify", "MERGE_HEAD"); theirs != "" &&
+		!hasMarkers(h.Committed(name)) {
 		return h.sides(name, "HEAD", theirs, bytes.Equal(data, h.blob(":0", name)))
 	}
-	for commit := range strings.FieldsSeq(h.line(nil, "--literal-pathspecs", "rev-list", "--merges", "--full-history", "-n", searchedMerges, "HEAD", "--", name)) {
+	for commit := range strings.FieldsSeq(h.line(nil, "--literal-pathspecs", "rev-list", "--merges", "--full-history",
+		"-n", searchedMerges, "HEAD", "--", name)) {
 		merged := h.blob(commit, name)
 		if hasMarkers(merged) && !hasMarkers(h.blob(commit+"^1", name)) && !hasMarkers(h.blob(commit+"^2", name)) {
 			return h.sides(name, commit+"^1", commit+"^2", bytes.Equal(data, merged))

@@ -15,16 +15,16 @@ import (
 	"cairn/internal/source/lang"
 )
 
-// source shows the memory the project's code. Only a citation that has left its
+// citedCode shows the memory the project's code. Only a citation that has left its
 // place makes it touch the index.
-type source struct {
+type citedCode struct {
 	ctx     context.Context
 	project *Project
 	failed  bool
 	renames map[string]string
 }
 
-func (s *source) Outline(path string, data []byte) cite.Outline {
+func (s *citedCode) Outline(path string, data []byte) cite.Outline {
 	text, isText := charset.Decode(data)
 	if !isText {
 		return cite.Outline{}
@@ -41,24 +41,24 @@ func (s *source) Outline(path string, data []byte) cite.Outline {
 }
 
 // index returns the synced index, or nil if it cannot be had.
-func (s *source) index() *index.Index {
+func (s *citedCode) index() *index.Index {
 	if s.failed {
 		return nil
 	}
-	x, err := s.project.Fresh(s.ctx)
+	snapshot, err := s.project.CodeSnapshot(s.ctx)
 	if err != nil {
 		s.fail(err)
 		return nil
 	}
-	return x
+	return snapshot.Index
 }
 
-func (s *source) fail(err error) {
+func (s *citedCode) fail(err error) {
 	s.failed = true
-	s.project.notify("code that has moved cannot be followed: %v", err)
+	s.project.Notify("code that has moved cannot be followed: %v", err)
 }
 
-func (s *source) Indexed(path string) (names []string, ok bool) {
+func (s *citedCode) Indexed(path string) (names []string, ok bool) {
 	if !s.project.synced {
 		return nil, false
 	}
@@ -76,7 +76,7 @@ func (s *source) Indexed(path string) (names []string, ok bool) {
 // maxCandidates bounds the files that are parsed to follow a symbol with a common name.
 const maxCandidates = 50
 
-func (s *source) Candidates(c cite.Citation) (paths []string) {
+func (s *citedCode) Candidates(c cite.Citation) (paths []string) {
 	x := s.index()
 	if x == nil {
 		return nil
@@ -90,13 +90,13 @@ func (s *source) Candidates(c cite.Citation) (paths []string) {
 		}
 		return paths[:min(len(paths), maxCandidates)]
 	}
-	places, err := x.Defining(c.Symbol[strings.LastIndexByte(c.Symbol, '.')+1:])
-	for i := 0; i < len(places) && err == nil; i++ {
+	fileIDs, err := x.Defining(c.Symbol[strings.LastIndexByte(c.Symbol, '.')+1:])
+	for i := 0; i < len(fileIDs) && err == nil; i++ {
 		var symbols []lang.Symbol
-		symbols, err = x.BareSymbols(&files[places[i]])
+		symbols, err = x.BareSymbols(&files[fileIDs[i]])
 		at := slices.IndexFunc(symbols, func(symbol lang.Symbol) bool { return symbol.Name == c.Symbol })
 		if at >= 0 && (len(paths) < maxCandidates || symbols[at].Fingerprint == c.Fingerprint) {
-			paths = append(paths, files[places[i]].Path)
+			paths = append(paths, files[fileIDs[i]].Path)
 		}
 	}
 	if err != nil {
@@ -105,7 +105,7 @@ func (s *source) Candidates(c cite.Citation) (paths []string) {
 	return paths
 }
 
-func (s *source) Renamed(path string) string {
+func (s *citedCode) Renamed(path string) string {
 	if s.renames == nil {
 		s.renames = s.readRenames()
 	}
@@ -124,7 +124,7 @@ const renameCommits = "300"
 
 // readRenames maps each old name to its latest new one, in recent commits and in what is staged.
 // The commits' part is kept beside the index until HEAD moves. Where git fails, there are none.
-func (s *source) readRenames() map[string]string {
+func (s *citedCode) readRenames() map[string]string {
 	renames := map[string]string{}
 	p := s.project
 	x := s.index()
@@ -137,13 +137,14 @@ func (s *source) readRenames() map[string]string {
 	head := []byte(p.Repo.Head(s.ctx) + "\n")
 	kept, _ := folder.Read(name)
 	committed, current := bytes.CutPrefix(kept, head)
-	if !current && p.options.NoWait {
+	if !current && p.Options.NoWait {
 		_, committed, _ = bytes.Cut(kept, []byte("\n"))
 	} else if !current {
 		commits, err := git.Run(s.ctx, p.Root, "rev-list", "--reverse", "--no-merges", "-n", renameCommits, "HEAD")
 		committed = nil
 		if err == nil {
-			committed, err = git.Pipe(s.ctx, p.Root, commits, append([]string{"diff-tree", "--stdin", "-r", "--no-commit-id"}, flags...)...)
+			committed, err = git.Pipe(s.ctx, p.Root, commits,
+				append([]string{"diff-tree", "--stdin", "-r", "--no-commit-id"}, flags...)...)
 		}
 		if err == nil {
 			_ = folder.Write(name, append(head, committed...)) // Without it the next run asks git again.

@@ -1,16 +1,17 @@
-// Package project holds an open project and its operations. Every door calls these, so the command
-// line, the MCP server and the hooks give the same answers.
+// Package project is one open repository: its settings, a snapshot of its code, and its memory.
+// Every command runs on a Project, so the command line, the MCP server and the hooks agree.
 package project
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"cairn/internal/analysis/memory"
 	"cairn/internal/base/config"
 	"cairn/internal/base/git"
 	"cairn/internal/index"
-	"cairn/internal/source/history"
 )
 
 // Options says which project to open and who is listening.
@@ -19,36 +20,36 @@ type Options struct {
 	Root string
 	// Dir is the current folder.
 	Dir string
-	// Notify receives remarks that are no part of the answer. It may be nil.
+	// Notify receives remarks that are no part of the result. It may be nil.
 	Notify func(message string)
 	// Progress is told how far a sync has come. It may be nil.
 	Progress func(done, total int)
 	// Writer signs what is written to the memory.
 	Writer Writer
 	// NoWait never waits for a first index, a large sync, git's history or another process's sync.
-	// The memory answers without them; an operation on the map fails with index.ErrUnready.
+	// The memory answers without them; a command that needs the index fails with index.ErrUnready.
 	NoWait bool
 }
 
-// Project is one project for the length of one request. It is not safe for concurrent use.
+// Project is one repository for the length of one request. It is not safe for concurrent use.
 type Project struct {
 	// Root is absolute, with links resolved.
 	Root   string
 	Config config.Config
 	// Repo is nil outside git.
-	Repo *git.Repo
+	Repo    *git.Repo
+	Options Options
 
-	options Options
-	index   *index.Index
-	synced  bool
-	history *history.Log
-	// wrote is set by an operation that has changed users' data, and so must not be run twice.
+	index    *index.Index
+	synced   bool
+	snapshot *Snapshot
+	// wrote is set once the request may have changed users' data. It must then not run twice.
 	wrote bool
-	// said holds the remarks that notifyOnce has made.
-	said []string
+	// notified holds the messages that NotifyOnce has sent.
+	notified []string
 }
 
-// Open finds the project and reads its settings. The index opens when an operation first needs it.
+// Open finds the project and reads its settings. The index opens when a command first needs it.
 func Open(options Options) (*Project, error) {
 	root, err := findRoot(options.Root, options.Dir)
 	if err != nil {
@@ -58,10 +59,10 @@ func Open(options Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Project{Root: root, Config: settings, Repo: git.Find(root), options: options}, nil
+	return &Project{Root: root, Config: settings, Repo: git.Find(root), Options: options}, nil
 }
 
-// Close releases the index. A later operation opens and syncs it again.
+// Close releases the index, which ends the life of every Snapshot. A later one opens and syncs it again.
 func (p *Project) Close() error {
 	x := p.index
 	if x == nil {
@@ -69,24 +70,8 @@ func (p *Project) Close() error {
 	}
 	p.index = nil
 	p.synced = false
-	p.history = nil
+	p.snapshot = nil
 	return x.Close()
-}
-
-func (p *Project) notify(format string, args ...any) {
-	if p.options.Notify != nil {
-		p.options.Notify(fmt.Sprintf(format, args...))
-	}
-}
-
-// UsageError is a request that is wrong in itself, whatever the state of the project.
-type UsageError struct{ Message string }
-
-func (e *UsageError) Error() string { return e.Message }
-
-// Usagef makes a UsageError.
-func Usagef(format string, args ...any) error {
-	return &UsageError{Message: fmt.Sprintf(format, args...)}
 }
 
 // With opens a project for one operation and closes it after. If the index turns out to be
@@ -106,4 +91,36 @@ func With[T any](ctx context.Context, options Options, operation func(*Project) 
 		result, err = operation(project)
 	}
 	return result, errors.Join(err, project.Close())
+}
+
+// Notify sends the user a message that is no part of the result.
+func (p *Project) Notify(format string, args ...any) {
+	if p.Options.Notify != nil {
+		p.Options.Notify(fmt.Sprintf(format, args...))
+	}
+}
+
+// NotifyOnce spares the user the same remark for each read of one file.
+func (p *Project) NotifyOnce(format string, args ...any) {
+	if message := fmt.Sprintf(format, args...); !slices.Contains(p.notified, message) {
+		p.notified = append(p.notified, message)
+		p.Notify("%s", message)
+	}
+}
+
+// Warn sends each of the warnings once.
+func (p *Project) Warn(warnings []string) {
+	for _, warning := range warnings {
+		p.NotifyOnce("%s", warning)
+	}
+}
+
+type usageError struct{ error }
+
+// Usagef makes the error of a request that is wrong in itself, whatever the state of the project.
+func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// IsUsage reports whether an error means that the request was wrong in itself.
+func IsUsage(err error) bool {
+	return errors.As(err, &usageError{}) || errors.As(err, &memory.InputError{})
 }

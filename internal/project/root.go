@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 
 	"cairn/internal/base/config"
 	"cairn/internal/base/git"
@@ -74,58 +72,4 @@ func hasCairnFiles(dir string) bool {
 		}
 	}
 	return false
-}
-
-// Rel turns a path that the user typed into one relative to the root, with slashes; the root itself
-// is ".". It starts from the current folder if that is inside the root. The path need not exist.
-func (p *Project) Rel(typed string) (string, error) {
-	file := typed
-	if unquoted, err := strconv.Unquote(typed); err == nil && strings.HasPrefix(typed, `"`) {
-		file = unquoted // Answers quote odd paths this way.
-	}
-	if filepath.IsAbs(file) {
-		file = p.throughLinks(filepath.Clean(file))
-	} else {
-		file = p.fromCurrent(file)
-	}
-	rel, ok := p.inside(file)
-	if !ok {
-		return "", Usagef("%s is outside the project; give a path under %s", typed, p.Root)
-	}
-	return filepath.ToSlash(rel), nil
-}
-
-// fromCurrent falls back to the root for a path that exists only there, so that a path from an
-// answer can be passed back from any folder.
-func (p *Project) fromCurrent(file string) string {
-	fromRoot := filepath.Join(p.Root, file)
-	current := p.throughLinks(p.options.Dir)
-	if _, ok := p.inside(current); !ok {
-		return fromRoot
-	}
-	joined := filepath.Join(current, file)
-	if _, err := os.Lstat(joined); err != nil {
-		if _, err := os.Lstat(fromRoot); err == nil {
-			return fromRoot
-		}
-	}
-	return joined
-}
-
-// throughLinks respells a path that reaches the root by way of a link.
-func (p *Project) throughLinks(file string) string {
-	if _, ok := p.inside(file); ok {
-		return file
-	}
-	for dir := file; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			return resolved + file[len(dir):]
-		}
-	}
-	return file
-}
-
-func (p *Project) inside(file string) (string, bool) {
-	rel, err := filepath.Rel(p.Root, file)
-	return rel, err == nil && filepath.IsLocal(rel)
 }

@@ -32,7 +32,8 @@ func progressBar(out io.Writer) func(done, total int) {
 			shown = false
 		case done < total && (time.Since(last) >= barPause || !shown && total >= barFiles):
 			filled := done * barWidth / total
-			_, _ = fmt.Fprintf(out, "\rindexing [%s%s] %d/%d files", strings.Repeat("#", filled), strings.Repeat(" ", barWidth-filled), done, total)
+			_, _ = fmt.Fprintf(out, "\rindexing [%s%s] %d/%d files", strings.Repeat("#", filled),
+				strings.Repeat(" ", barWidth-filled), done, total)
 			last = time.Now()
 			shown = true
 		}

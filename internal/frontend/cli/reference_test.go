@@ -23,7 +23,8 @@ func writeFlags(out *strings.Builder, flags *pflag.FlagSet) {
 			usage += " (default " + flag.DefValue + ")"
 		}
 		if !flag.Hidden {
-			rows += strings.ReplaceAll(fmt.Sprintf("\x00 `%s` \x00 %s \x00\n", name, strings.ReplaceAll(usage, "|", `\|`)), "\x00", "|")
+			rows += strings.ReplaceAll(fmt.Sprintf("\x00 `%s` \x00 %s \x00\n", name,
+				strings.ReplaceAll(usage, "|", `\|`)), "\x00", "|")
 		}
 	})
 	if rows != "" {
@@ -47,7 +48,8 @@ func TestReferenceIsCurrent(t *testing.T) {
 	const file = "../../../docs/commands.md"
 	var out strings.Builder
 	root := Commands()
-	out.WriteString("<!-- Generated: UPDATE_SCRIPTS=1 go test ./internal/frontend/cli. DO NOT EDIT. -->\n# Commands\n\nEvery command takes these flags.\n")
+	out.WriteString("<!-- Generated: UPDATE_SCRIPTS=1 go test ./internal/frontend/cli. DO NOT EDIT. " +
+		"-->\n# Commands\n\nEvery command takes these flags.\n")
 	writeFlags(&out, root.PersistentFlags())
 	for _, group := range append(root.Groups(), &cobra.Group{Title: "Others"}) {
 		fmt.Fprintf(&out, "\n## %s\n", strings.TrimSuffix(group.Title, ":"))

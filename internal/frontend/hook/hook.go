@@ -1,4 +1,4 @@
-// Package hook is the door for coding clients' hooks: it reads any client's event, tells the project
+// Package hook serves coding clients' hooks: it reads any client's event, tells the project
 // of it, and answers in that client's form. It never fails and never outstays its deadline, since
 // either could block the user's work.
 package hook
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"cairn/internal/project"
+	"cairn/internal/workflow/session"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 	maxEvent = 64 << 20
 )
 
-// Run handles the event on in, and writes one JSON object or nothing. Faults go to options.Notify.
+// Run handles the event on in, and writes one JSON object or nothing. Errors go to options.Notify.
 func Run(ctx context.Context, in io.Reader, out io.Writer, options project.Options) {
 	reply, err := within(ctx, func(ctx context.Context) (any, error) { return handle(ctx, in, options) })
 	if reply != nil {
@@ -68,7 +69,8 @@ func read(in io.Reader) (p payload, err error) {
 		_, _ = buffered.Discard(len(byteOrderMark))
 	}
 	if err := json.NewDecoder(buffered).Decode(&p); err != nil {
-		return nil, fmt.Errorf("stdin holds no hook event (%w); a coding client runs this command, see cairn setup", err)
+		return nil, fmt.Errorf("stdin holds no hook event (%w); a coding client runs this command, see cairn setup",
+			err)
 	}
 	return p, nil
 }
@@ -86,24 +88,28 @@ func handle(ctx context.Context, in io.Reader, options project.Options) (any, er
 	options.Dir = cmp.Or(p.folder(), options.Dir)
 	options.NoWait = true
 	options.Progress = nil
-	options.Writer = project.Writer{Agent: client, Session: cmp.Or(p.text("conversation_id", "session_id", "sessionId", "trajectory_id"), client)}
-	text, err := project.With(ctx, options, func(open *project.Project) (string, error) { return open.Observe(ctx, event) })
+	options.Writer = project.Writer{
+		Agent: client, Session: cmp.Or(p.text("conversation_id", "session_id", "sessionId", "trajectory_id"), client),
+	}
+	text, err := project.With(ctx, options, func(open *project.Project) (string, error) {
+		return session.Observe(ctx, open, event)
+	})
 	return reply(client, p.name(), event.Moment, text), err
 }
 
 // reply wraps a text as the client wants it. At a stop, a text keeps the agent for one more turn.
-func reply(client, name string, moment project.Moment, text string) any {
+func reply(client, name string, moment session.Moment, text string) any {
 	type object = map[string]any
 	switch {
-	case client == cursor && moment == project.Prompted:
+	case client == cursor && moment == session.Prompted:
 		return object{"continue": true}
 	case text == "":
 		return nil
-	case client == cursor && moment == project.Stopping:
+	case client == cursor && moment == session.Stopping:
 		return object{"followup_message": text}
 	case client == cursor:
 		return object{"additional_context": text}
-	case moment != project.Stopping:
+	case moment != session.Stopping:
 		return object{"hookSpecificOutput": object{"hookEventName": name, "additionalContext": text}}
 	case client == gemini:
 		return object{"decision": "deny", "reason": text}

@@ -15,7 +15,8 @@ func TestWorkThatPanicsOrHangsIsGivenUp(t *testing.T) {
 			"the hook failed: bug": func(context.Context) (any, error) { panic("bug") },
 			"gave up":              func(context.Context) (any, error) { return "late", <-stuck },
 		} {
-			if reply, err := within(t.Context(), work); reply != nil || err == nil || !strings.Contains(err.Error(), want) {
+			if reply, err := within(t.Context(), work); reply != nil || err == nil ||
+				!strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, %v; want %s", reply, err, want)
 			}
 		}
@@ -23,7 +24,8 @@ func TestWorkThatPanicsOrHangsIsGivenUp(t *testing.T) {
 }
 
 func FuzzEvent(f *testing.F) {
-	f.Add("\uFEFF" + `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":["sh","go test"]},"tool_response":"{\"exit_code\":1}"}`)
+	f.Add("\uFEFF" +
+		`{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":["sh","go test"]},"tool_response":"{\"exit_code\":1}"}`)
 	f.Add(`{"hookEventName":"PreToolUse","tool_name":"apply_patch","tool_input":"*** Begin Patch\n*** Add File: a"}`)
 	f.Add("null")
 	f.Fuzz(func(t *testing.T, text string) {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/internal/project"
+	"cairn/internal/workflow/session"
 )
 
 // The clients.
@@ -95,7 +95,8 @@ func (p payload) client() string {
 		return windsurf
 	case p.text("cursor_version", "conversation_id") != "":
 		return cursor
-	case slices.Contains([]string{"BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress"}, p.name()), strings.Contains(transcript, ".gemini"):
+	case slices.Contains([]string{"BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress"}, p.name()),
+		strings.Contains(transcript, ".gemini"):
 		return gemini
 	case p.text("turn_id") != "" || strings.Contains(transcript, ".codex"):
 		return codex
@@ -107,7 +108,8 @@ func (p payload) client() string {
 
 // folder is where the agent works, or "" if the client names no folder that exists.
 func (p payload) folder() string {
-	for _, dir := range append([]string{p.text("cwd"), p.object("tool_info").text("cwd")}, p.texts("workspace_roots")...) {
+	for _, dir := range append([]string{p.text("cwd"), p.object("tool_info").text("cwd")},
+		p.texts("workspace_roots")...) {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
 			return dir
 		}
@@ -115,59 +117,64 @@ func (p payload) folder() string {
 	return ""
 }
 
-func momentOf(name string) project.Moment {
+func momentOf(name string) session.Moment {
 	switch strings.ToLower(name) {
 	case "sessionstart":
-		return project.Started
+		return session.Started
 	case "precompact", "precompress":
-		return project.Compacting
+		return session.Compacting
 	case "userpromptsubmit", "beforeagent", "beforesubmitprompt", "pre_user_prompt":
-		return project.Prompted
+		return session.Prompted
 	case "pretooluse", "beforetool":
-		return project.BeforeTool
-	case "posttooluse", "posttoolusefailure", "aftertool", "afterfileedit", "aftershellexecution", "post_write_code", "post_run_command":
-		return project.AfterTool
+		return session.BeforeTool
+	case "posttooluse", "posttoolusefailure", "aftertool", "afterfileedit", "aftershellexecution", "post_write_code",
+		"post_run_command":
+		return session.AfterTool
 	case "stop", "afteragent", "post_cascade_response":
-		return project.Stopping
+		return session.Stopping
 	case "sessionend":
-		return project.Ended
+		return session.Ended
 	}
 	return 0
 }
 
 // listening reports whether the client gives the model what a hook answers to this event.
-func (p payload) listening(moment project.Moment) bool {
+func (p payload) listening(moment session.Moment) bool {
 	client := p.client()
 	switch {
 	case client == windsurf:
 		return false
-	case moment == project.Stopping:
+	case moment == session.Stopping:
 		// An agent that a hook has kept already, or that the user stopped, is let go.
-		return p["stop_hook_active"] != true && cmp.Or(p.text("loop_count"), "0") == "0" && cmp.Or(p.text("status"), "completed") == "completed"
+		return p["stop_hook_active"] != true && cmp.Or(p.text("loop_count"), "0") == "0" &&
+			cmp.Or(p.text("status"), "completed") == "completed"
 	case client == cursor:
-		return moment == project.Started || strings.EqualFold(p.name(), "postToolUse")
-	case moment == project.Prompted:
+		return moment == session.Started || strings.EqualFold(p.name(), "postToolUse")
+	case moment == session.Prompted:
 		return client != vscode
-	case moment == project.BeforeTool:
+	case moment == session.BeforeTool:
 		return client != gemini
 	}
 	return true
 }
 
-func (p payload) event() project.Event {
-	event := project.Event{Moment: momentOf(p.name()), Listener: p.text("agent_id"), Cause: p.text("source"), Prompt: p.text("prompt")}
+func (p payload) event() session.Event {
+	event := session.Event{
+		Moment: momentOf(p.name()), Listener: p.text("agent_id"), Cause: p.text("source"), Prompt: p.text("prompt"),
+	}
 	event.Listening = p.listening(event.Moment)
 	switch event.Moment {
-	case project.BeforeTool, project.AfterTool:
+	case session.BeforeTool, session.AfterTool:
 		p.readTool(&event)
 		// Some clients ignore matchers, and send every read and search.
-		if len(event.Files) == 0 && (event.Moment == project.BeforeTool || event.Run.Command == "" && event.Todos == nil) {
-			return project.Event{}
+		if len(event.Files) == 0 &&
+			(event.Moment == session.BeforeTool || event.Run.Command == "" && event.Todos == nil) {
+			return session.Event{}
 		}
-	case project.Compacting:
+	case session.Compacting:
 		// Gemini CLI announces an automatic compaction before each turn, whether or not one follows.
 		if p.client() == gemini && p.text("trigger") == "auto" {
-			return project.Event{}
+			return session.Event{}
 		}
 	default:
 	}

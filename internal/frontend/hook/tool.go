@@ -7,22 +7,25 @@ import (
 	"sync"
 
 	"cairn/internal/analysis/memory/capture"
-	"cairn/internal/project"
+	"cairn/internal/workflow/session"
 )
 
 // readTool fills in what a tool does: edit files, run a command, or change the to-do list.
-func (p payload) readTool(event *project.Event) {
+func (p payload) readTool(event *session.Event) {
 	input := p.object("tool_input", "tool_info")
 	if input == nil {
 		input = p // Cursor's events for edits and commands are flat.
 	}
 	failed := strings.EqualFold(p.name(), "PostToolUseFailure")
 	switch tool := strings.ToLower(strings.ReplaceAll(cmp.Or(p.text("tool_name"), p.name()), "_", "")); tool {
-	case "bash", "powershell", "shell", "execcommand", "exec", "runshellcommand", "runinterminal", "aftershellexecution", "postruncommand":
+	case "bash", "powershell", "shell", "execcommand", "exec", "runshellcommand", "runinterminal",
+		"aftershellexecution", "postruncommand":
 		event.Run = p.run(input, failed)
 		event.Files = patchedFiles(event.Run.Command)
-	case "edit", "write", "multiedit", "notebookedit", "writefile", "replace", "strreplace", "delete", "afterfileedit", "postwritecode",
-		"createfile", "replacestringinfile", "multireplacestringinfile", "inserteditintofile", "editnotebookfile", "editfiles":
+	case "edit", "write", "multiedit", "notebookedit", "writefile", "replace", "strreplace", "delete", "afterfileedit",
+		"postwritecode",
+		"createfile", "replacestringinfile", "multireplacestringinfile", "inserteditintofile", "editnotebookfile",
+		"editfiles":
 		event.Files = input.texts("files")
 		for _, edit := range append(input.objects("replacements"), input) {
 			if file := edit.text("file_path", "filePath", "notebook_path", "path"); file != "" {
@@ -85,7 +88,8 @@ var exitLine = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (p payload) run(input payload, failed bool) capture.Run {
-	run := capture.Run{Command: cmp.Or(input.text("command", "cmd", "command_line"), strings.Join(input.texts("command"), "\n"))}
+	run := capture.Run{Command: cmp.Or(input.text("command", "cmd", "command_line"),
+		strings.Join(input.texts("command"), "\n"))}
 	response := p.object("tool_response", "tool_output")
 	run.Output = response.text("stdout", "output", "llmContent") + "\n" + response.text("stderr")
 	if run.Output == "\n" {
@@ -94,7 +98,8 @@ func (p payload) run(input payload, failed bool) capture.Run {
 	code := response.text("exit_code", "exitCode")
 	if code == "" {
 		const edge = 500 // Clients that put the code into the text put it first or last.
-		if found := exitLine().FindStringSubmatch(run.Output[:min(len(run.Output), edge)] + "\n" + run.Output[max(0, len(run.Output)-edge):]); found != nil {
+		if found := exitLine().FindStringSubmatch(run.Output[:min(len(run.Output), edge)] + "\n" +
+			run.Output[max(0, len(run.Output)-edge):]); found != nil {
 			code = found[1]
 		}
 	}
@@ -102,7 +107,8 @@ func (p payload) run(input payload, failed bool) capture.Run {
 	case input["run_in_background"] == true || response["interrupted"] == true || p["is_interrupt"] == true:
 	case failed || code != "" && code != "0":
 		run.Result = capture.Failed
-	case code == "0" || p.client() == claude && response["interrupted"] == false: // Claude Code has another event for failures.
+	// Claude Code has another event for failures.
+	case code == "0" || p.client() == claude && response["interrupted"] == false:
 		run.Result = capture.Passed
 	}
 	return run

@@ -6,116 +6,120 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"cairn/internal/command"
+	"cairn/internal/project"
+	"cairn/internal/project/render"
 )
 
-// A request's struct is the one definition of its arguments. Beside json, its tags are about (the
-// description), enum, required, and for (the values of the first argument that it goes with).
+// argName is an argument's name in a tool.
+func argName(arg command.Arg) string { return strings.ReplaceAll(arg.Name, "-", "_") }
 
-// jsonText is an argument that is JSON in itself, given as such or inside a text.
-type jsonText string
-
-func (d *jsonText) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(d)) != nil {
-		*d = jsonText(data)
+// schemaOf gives one plain type to each argument, since some clients refuse unions.
+func schemaOf(arg command.Arg) *jsonschema.Schema {
+	schema := &jsonschema.Schema{Description: strings.ReplaceAll(arg.Help, "`", "")}
+	switch arg.Value.(type) {
+	case *string, **string, *command.JSON, **command.JSON:
+		schema.Type = "string"
+	case *int, **int:
+		schema.Type = "integer"
+	case *bool:
+		schema.Type = "boolean"
+	case *[]string:
+		schema.Type = "array"
+		schema.Items = &jsonschema.Schema{Type: "string"}
+		schema.Description = strings.TrimSuffix(schema.Description, "; may be repeated")
+	default:
+		panic(fmt.Sprintf("the argument %s has the type %T, which no schema has", arg.Name, arg.Value))
 	}
-	return nil
-}
-
-func arguments(r request) []reflect.StructField {
-	return slices.DeleteFunc(reflect.VisibleFields(reflect.TypeOf(r).Elem()), func(f reflect.StructField) bool { return f.Anonymous })
-}
-
-// typeOf gives one plain type to each argument, since some clients refuse unions.
-func typeOf(t reflect.Type) map[string]any {
-	switch {
-	case t.Kind() == reflect.String:
-		return map[string]any{"type": "string"}
-	case t.Kind() == reflect.Pointer:
-		return typeOf(t.Elem())
-	case t.Kind() == reflect.Slice:
-		return map[string]any{"type": "array", "items": typeOf(t.Elem())}
-	case t.Kind() == reflect.Bool:
-		return map[string]any{"type": "boolean"}
+	for _, value := range arg.Enum {
+		schema.Enum = append(schema.Enum, value)
 	}
-	return map[string]any{"type": "integer"}
+	return schema
 }
 
-func schema(r request) map[string]any {
-	properties := map[string]any{}
-	whole := map[string]any{"type": "object", "properties": properties}
-	for _, field := range arguments(r) {
-		name := field.Tag.Get("json")
-		property := typeOf(field.Type)
-		if about := field.Tag.Get("about"); about != "" {
-			property["description"] = about
-		}
-		if values := field.Tag.Get("enum"); values != "" {
-			property["enum"] = strings.Fields(values)
-		}
-		if field.Tag.Get("required") != "" {
-			whole["required"] = []string{name}
-		}
-		properties[name] = property
+func (t tool) schema() *jsonschema.Schema {
+	whole := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+	for _, arg := range slices.Backward(t.args) { // Of two commands with an argument, the first describes it.
+		whole.Properties[argName(arg)] = schemaOf(arg)
+	}
+	if t.selector != "" {
+		whole.Required = []string{t.selector}
 	}
 	return whole
 }
 
-// decode fills a request. What is wrong is said with what would be right; nothing is dropped in silence.
-func decode(raw json.RawMessage, r request) error {
-	var given map[string]json.RawMessage
-	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
-		return errors.New("the arguments must be a JSON object")
+// values are the arguments of a call, by name.
+type values map[string]json.RawMessage
+
+// parseValues drops the empty arguments, since some models fill in every one.
+func parseValues(raw json.RawMessage) (values, error) {
+	var sent values
+	if len(raw) > 0 && json.Unmarshal(raw, &sent) != nil {
+		return nil, errors.New("the arguments must be a JSON object")
 	}
-	values := map[string]json.RawMessage{}
-	for name, value := range given {
-		if string(value) != "null" {
-			values[strings.ReplaceAll(name, "-", "_")] = value
+	given := values{}
+	for name, value := range sent {
+		if !slices.Contains([]string{"null", `""`, "[]"}, string(value)) {
+			given[strings.ReplaceAll(name, "-", "_")] = value
 		}
 	}
-	fields := arguments(r)
-	target := reflect.ValueOf(r).Elem()
-	var names []string
-	for _, field := range fields {
-		name := field.Tag.Get("json")
-		into := target.FieldByIndex(field.Index)
-		if only := field.Tag.Get("for"); only != "" && !slices.Contains(strings.Fields(only), target.Field(0).String()) {
-			if slices.Contains([]string{`""`, "[]"}, string(values[name])) { // Some models fill in every argument.
-				delete(values, name)
-			}
-			continue
-		}
-		if err := set(into, field, values[name]); err != nil {
-			return err
-		}
-		names = append(names, name)
-		delete(values, name)
-	}
-	if len(values) == 0 {
-		return nil
-	}
-	return fmt.Errorf("this call does not take %s; its arguments are %s", strings.Join(slices.Sorted(maps.Keys(values)), ", "), strings.Join(names, ", "))
+	return given, nil
 }
 
-func set(into reflect.Value, field reflect.StructField, value json.RawMessage) error {
-	name := field.Tag.Get("json")
-	kind := typeOf(field.Type)["type"]
-	if value != nil && !slices.ContainsFunc(spellings(value), func(spelling []byte) bool {
-		into.SetZero()
-		return json.Unmarshal(spelling, into.Addr().Interface()) == nil
-	}) {
-		return fmt.Errorf("%s is %.60s; give a value of type %s", name, value, kind)
+func (v values) has(name string) bool { return v[name] != nil }
+
+// set gives an argument its value. What is wrong is said with what would be right.
+func (v values) set(arg command.Arg) error {
+	name := argName(arg)
+	if !v.has(name) {
+		if arg.Required {
+			return fmt.Errorf("this call needs %s", strings.TrimSuffix(name+", "+schemaOf(arg).Description, ", "))
+		}
+		return nil
 	}
-	if number := reflect.Indirect(into); number.CanInt() && number.Int() < 0 {
-		return fmt.Errorf("%s is %d; give 0 for no bound, or more", name, number.Int())
+	for _, spelling := range spellings(v[name]) {
+		if json.Unmarshal(spelling, arg.Value) == nil {
+			return arg.Check()
+		}
 	}
-	allowed := strings.Fields(field.Tag.Get("enum"))
-	if len(allowed) > 0 && (field.Tag.Get("required") != "" || !into.IsZero()) && !slices.Contains(allowed, into.String()) {
-		return fmt.Errorf("%s is %q; give one of %s", name, into.String(), strings.Join(allowed, ", "))
+	return fmt.Errorf("%s is %.60s; give a value of type %s", name, v[name], schemaOf(arg).Type)
+}
+
+// bind chooses the command of a call and sets its arguments, and those in extra that the tool takes.
+func (t tool) bind(raw json.RawMessage, extra ...command.Arg) (c command.Command, err error) {
+	given, err := parseValues(raw)
+	if err != nil {
+		return c, err
 	}
-	return nil
+	c, err = t.choose(given)
+	if err != nil {
+		return c, err
+	}
+	offered := render.Map(t.args, argName)
+	taken := offered
+	if t.selector != "" {
+		taken = []string{t.selector}
+	}
+	for _, arg := range slices.Concat(c.Args, extra) {
+		if slices.Contains(offered, argName(arg)) {
+			taken = append(taken, argName(arg))
+			if err := given.set(arg); err != nil {
+				return c, err
+			}
+		}
+	}
+	maps.DeleteFunc(given, func(name string, _ json.RawMessage) bool { return slices.Contains(taken, name) })
+	if len(given) > 0 {
+		unknown := strings.Join(slices.Sorted(maps.Keys(given)), ", ")
+		known := strings.Join(project.SortedSet(taken), ", ")
+		return c, fmt.Errorf("this call does not take %s; its arguments are %s", unknown, known)
+	}
+	return c, nil
 }
 
 // spellings lists a value and what a model may have meant by it: the JSON inside a text, a list of

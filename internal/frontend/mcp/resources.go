@@ -5,8 +5,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"cairn/internal/analysis/health/reports"
 	"cairn/internal/analysis/memory/document"
+	"cairn/internal/command/analyze"
 	"cairn/internal/project"
+	"cairn/internal/project/render"
 )
 
 func (s *server) addResources(protocol *sdk.Server) {
@@ -18,18 +21,21 @@ func (s *server) addResources(protocol *sdk.Server) {
 				if err != nil {
 					return nil, err
 				}
-				return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: uri, MIMEType: media, Text: text}}}, nil
+				return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: uri, MIMEType: media,
+					Text: text}}}, nil
 			})
 	}
 	for _, kind := range document.Main() {
-		add("memory", kind.Name, "text/markdown", "The shared memory's "+kind.Name+" document", func(ctx context.Context, p *project.Project) (string, error) {
-			shown, err := p.ShowDocument(ctx, kind.Name)
-			return shown.Text(), err
-		})
+		add("memory", kind.Name, "text/markdown", "The shared memory's "+kind.Name+" document",
+			func(ctx context.Context, p *project.Project) (string, error) {
+				shown, err := p.Memory(ctx).Show(kind.Name)
+				return render.Visible(shown.Content), err
+			})
 	}
-	for _, name := range project.AnalysisNames() {
-		add("health", name, "application/json", "The health report "+name+", brought up to date", func(ctx context.Context, p *project.Project) (string, error) {
-			return p.AnalysisFile(ctx, name)
-		})
+	for _, name := range reports.Names {
+		add("health", name, "application/json", "The health report "+name+", brought up to date",
+			func(ctx context.Context, p *project.Project) (string, error) {
+				return analyze.File(ctx, p, name)
+			})
 	}
 }

@@ -1,11 +1,10 @@
-// Package mcp is the door for the Model Context Protocol: each tool or resource is one operation,
-// answered in the command line's text.
+// Package mcp serves the Model Context Protocol. Each tool or resource runs one command, and answers with the text
+// that the command line prints.
 package mcp
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -20,7 +19,8 @@ import (
 	"cairn/internal/project/render"
 )
 
-const instructions = "Cairn holds this repository's map, health and shared memory, always up to date with the files. " +
+const instructions = "Cairn holds this repository's code index, code health and shared memory, " +
+	"always up to date with the files. " +
 	"Start with recall, and call context with the task before searching or reading files. " +
 	"Record choices and what remains with remember, so that the next conversation has them."
 
@@ -43,19 +43,21 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options project.Opt
 	s.options.Progress = func(done, total int) { s.progress.Store(&[2]int{done, total}) }
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "cairn", Version: project.Version()},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{}})
-	s.addTools(protocol)
+	for _, t := range tools() {
+		s.addTool(protocol, t)
+	}
 	s.addResources(protocol)
 
 	var warming sync.WaitGroup
 	defer warming.Wait()
 	defer leave()
 	warming.Go(func() {
-		// The first call that needs the index meets the same fault, and reports it to the model.
-		_, _ = open(gone, s.options, func(p *project.Project) (int, error) {
+		// The first call that needs the index meets the same error, and reports it to the model.
+		_, _ = open(gone, s.options, func(p *project.Project) (*project.Snapshot, error) {
 			if p.Repo == nil {
-				return 0, nil // A client may start its servers in any folder.
+				return nil, nil // A client may start its servers in any folder.
 			}
-			return p.Warm(gone)
+			return p.Snapshot(gone)
 		})
 	})
 	err := protocol.Run(ctx, &sdk.IOTransport{Reader: watched{in, leave}, Writer: unclosed{out}})
@@ -85,42 +87,40 @@ type unclosed struct{ io.Writer }
 
 func (unclosed) Close() error { return nil }
 
-// open is app.With, where a panic fails one call and not the server.
-func open[T any](ctx context.Context, options project.Options, operation func(*project.Project) (T, error)) (T, error) {
+// open is project.With, where a panic fails one call and not the server.
+func open[T any](ctx context.Context, options project.Options, run func(*project.Project) (T, error)) (T, error) {
 	return project.With(ctx, options, func(p *project.Project) (_ T, err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				err = fmt.Errorf("a fault in Cairn itself stopped this call: %v", cause)
+				err = fmt.Errorf("a bug in Cairn stopped this call: %v", cause)
 			}
 		}()
-		return operation(p)
+		return run(p)
 	})
 }
 
-// request is a tool's arguments, which know their operation.
-type request interface {
-	call(context.Context, *project.Project) (render.Result, error)
+func (s *server) addTool(protocol *sdk.Server, t tool) {
+	hints := &sdk.ToolAnnotations{ReadOnlyHint: !t.writes, OpenWorldHint: new(false), DestructiveHint: new(false)}
+	protocol.AddTool(&sdk.Tool{Name: t.name, Description: t.description, InputSchema: t.schema(), Annotations: hints},
+		func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return result(s.call(ctx, call, t)), nil
+		})
 }
 
-// adjusting is a request that needs other options than the server's.
-type adjusting interface{ adjust(*project.Options) }
-
-// clipped is the argument of a tool whose operation has no budget of its own.
-type clipped struct {
-	Budget *int `json:"budget" about:"Most tokens; default 2000"`
-}
-
-func (c clipped) budget() int {
-	if c.Budget == nil {
-		return render.DefaultBudget
+func (s *server) call(ctx context.Context, call *sdk.CallToolRequest, t tool) (string, error) {
+	options := s.options
+	options.NoWait = t.noWait
+	if client := call.ClientInfo(); client != nil {
+		options.Writer.Agent = cmp.Or(options.Writer.Agent, client.Name)
 	}
-	return *c.Budget
-}
-
-func (s *server) call(ctx context.Context, call *sdk.CallToolRequest, r request) (string, error) {
-	if err := decode(call.Params.Arguments, r); err != nil {
+	notices := ""
+	options.Notify = func(message string) { notices += "notice: " + render.Visible(message) + "\n" }
+	budget := render.DefaultBudget
+	c, err := t.bind(call.Params.Arguments, budgetArg(&budget), agentArg(&options.Writer.Agent))
+	if err != nil {
 		return "", err
 	}
+
 	ctx, cancel := context.WithCancel(ctx)
 	var reporting sync.WaitGroup
 	defer reporting.Wait()
@@ -129,24 +129,15 @@ func (s *server) call(ctx context.Context, call *sdk.CallToolRequest, r request)
 	if token := call.Params.GetProgressToken(); token != nil {
 		reporting.Go(func() { s.report(ctx, call.Session, token) })
 	}
-	options := s.options
-	notices := ""
-	options.Notify = func(message string) { notices += "notice: " + render.Visible(message) + "\n" }
-	if client := call.ClientInfo(); client != nil {
-		options.Writer.Agent = cmp.Or(options.Writer.Agent, client.Name)
-	}
-	if a, ok := r.(adjusting); ok {
-		a.adjust(&options)
-	}
-	answer, err := open(ctx, options, func(p *project.Project) (render.Result, error) { return r.call(ctx, p) })
+	answer, err := open(ctx, options, func(p *project.Project) (render.Result, error) { return c.Run(ctx, p) })
 	if err != nil {
 		return "", err
 	}
-	text := cmp.Or(answer.Text(), "nothing found\n") + notices
-	if bounded, ok := r.(interface{ budget() int }); ok {
-		text = render.Clip(text, bounded.budget())
+	text := cmp.Or(answer.Text(), "nothing found\n")
+	if !t.writes && argsOf(c, "budget") == nil {
+		text = render.Clip(text, budget)
 	}
-	return text, nil
+	return text + notices, nil // Notices come after the cut, which would take them first.
 }
 
 func (s *server) report(ctx context.Context, session *sdk.ServerSession, token any) {
@@ -173,7 +164,7 @@ var flag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|
 func result(text string, err error) *sdk.CallToolResult {
 	if err != nil {
 		text = render.Visible(err.Error())
-		if _, usage := errors.AsType[*project.UsageError](err); usage && !strings.Contains(text, "--root") {
+		if project.IsUsage(err) && !strings.Contains(text, "--root") {
 			text = flag().ReplaceAllString(text, "$1$2")
 		}
 	}

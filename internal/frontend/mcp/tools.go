@@ -1,140 +1,215 @@
 package mcp
 
 import (
-	"context"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"cairn/internal/analysis/memory"
-	"cairn/internal/project"
+	"cairn/internal/command"
+	checkcmd "cairn/internal/command/check"
+	contextcmd "cairn/internal/command/context"
+	"cairn/internal/command/decisions"
+	"cairn/internal/command/documents"
+	healthcmd "cairn/internal/command/health"
+	"cairn/internal/command/impact"
+	knowledgecmd "cairn/internal/command/knowledge"
+	"cairn/internal/command/outline"
+	phasecmd "cairn/internal/command/phase"
+	"cairn/internal/command/progress"
+	"cairn/internal/command/resume"
+	"cairn/internal/command/symbol"
 	"cairn/internal/project/render"
 )
 
-func (s *server) addTools(protocol *sdk.Server) {
-	add := func(name string, readOnly bool, fresh func() request, description string) {
-		hints := &sdk.ToolAnnotations{ReadOnlyHint: readOnly, OpenWorldHint: new(false), DestructiveHint: new(false)}
-		protocol.AddTool(&sdk.Tool{Name: name, Description: description, InputSchema: schema(fresh()), Annotations: hints},
-			func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-				return result(s.call(ctx, call, fresh())), nil
-			})
+// tool offers one or more commands to a model.
+type tool struct {
+	name, description string
+	// args are what the tool takes. They come from its commands' declarations.
+	args []command.Arg
+	// choose returns the command for the arguments that were given.
+	choose func(given values) (command.Command, error)
+	// selector names the argument that chooses the command, if one does. The other commands' arguments are then
+	// refused, so that nothing meant for the memory is dropped in silence.
+	selector string
+	writes   bool
+	// noWait is set where the tool must not wait for the first index.
+	noWait bool
+}
+
+// budgetArg clips the text of a command that has no budget of its own.
+func budgetArg(budget *int) command.Arg {
+	return command.Arg{Name: "budget", Value: budget, Help: "the most tokens; default 2000"}
+}
+
+func agentArg(agent *string) command.Arg {
+	return command.Arg{Name: "agent", Value: agent, Help: "your role"}
+}
+
+// argsOf returns the named arguments of a command.
+func argsOf(c command.Command, names ...string) (args []command.Arg) {
+	for _, arg := range c.Args {
+		if slices.Contains(names, arg.Name) {
+			args = append(args, arg)
+		}
 	}
-	add("context", true, func() request { return &contextRequest{} },
-		"Call first for any coding task, before searching or reading files. Gives the likeliest files and symbols, their tests, "+
-			"and the decisions that bind them. With no task, maps a module or the project.")
-	add("lookup", true, func() request { return &lookupRequest{} },
-		"Call instead of grep or reading whole files. Gives a symbol's definition, callers and callees, or the outline of files.")
-	add("impact", true, func() request { return &impactRequest{} },
-		"Call before changing shared code, and after editing to pick tests. Gives dependents, tests to run and decisions. "+
-			"With no arguments, takes the uncommitted changes.")
-	add("health", true, func() request { return &healthRequest{} },
-		"Call with check before finishing a change: gives what it made worse. Without check, gives complexity, coverage and risk "+
-			"of files, or what to fix first in the project.")
-	add("recall", true, func() request { return &recallRequest{} },
-		"Call with no arguments when starting or resuming work: gives the handoff, tasks, edited files and decisions. "+
-			"With topic or file, searches the memory; do so before reversing a design choice.")
-	add("remember", false, func() request { return &rememberRequest{} },
-		"Call when you make a design choice, finish or get blocked on a task, learn how code connects, or hand over. Saves to the shared memory. Arguments by kind: "+
-			usageByKind()+".")
-	add("phase", false, func() request { return &phaseRequest{} },
-		"Call when work is staged as plan, execute, validate, deliver: enter each phase, gate it with its result, reconcile at the end. "+
-			"A phase is refused until the one before it has passed.")
+	return args
 }
 
-type contextRequest struct {
-	Task     string `json:"task" about:"The task in plain words, with any names or error text"`
-	Mode     string `json:"mode" enum:"point-trace focused-scan broad-scan full-scan" about:"Default: point-trace with a task, focused-scan with a module, else broad-scan"`
-	Module   string `json:"module" about:"Keep to this folder"`
-	Limit    *int   `json:"limit" about:"Most files"`
-	Excerpts bool   `json:"excerpts" about:"Add the code of the best symbols"`
-	clipped
+func always(declare func() command.Command) func(values) (command.Command, error) {
+	return func(values) (command.Command, error) { return declare(), nil }
 }
 
-func (r *contextRequest) call(ctx context.Context, p *project.Project) (render.Result, error) {
-	return p.Context(ctx, project.ContextRequest{Task: r.Task, Mode: r.Mode, Module: r.Module, Budget: r.budget(), Limit: r.Limit, Excerpts: r.Excerpts})
+// tools is the list of tools.
+func tools() []tool {
+	budget := []command.Arg{budgetArg(new(0))}
+	return []tool{{
+		name: "context",
+		description: "Call first for any coding task, before searching or reading files. " +
+			"Gives the likeliest files and symbols, their tests, and the decisions that bind them. " +
+			"With no task, maps a module or the project.",
+		args:   contextcmd.Command().Args,
+		choose: always(contextcmd.Command),
+	}, {
+		name: "lookup",
+		description: "Call instead of grep or reading whole files. " +
+			"Gives a symbol's definition, callers and callees, or the outline of files.",
+		args:   slices.Concat(symbol.Command().Args, outline.Command().Args, budget),
+		choose: chooseLookup,
+	}, {
+		name: "impact",
+		description: "Call before changing shared code, and after editing to pick tests. " +
+			"Gives dependents, tests to run and decisions. With no arguments, takes the uncommitted changes.",
+		args:   slices.Concat(impact.Command().Args, budget),
+		choose: always(impact.Command),
+	}, {
+		name: "health",
+		description: "Call with check before finishing a change: gives what it made worse. " +
+			"Without check, gives complexity, coverage and risk of files, or what to fix first in the project.",
+		args: slices.Concat(
+			argsOf(healthcmd.Command(), "paths"), []command.Arg{checkArg(new(false))},
+			argsOf(checkcmd.Command(), "base"), budget),
+		choose: chooseHealth,
+	}, {
+		name: "recall",
+		description: "Call with no arguments when starting or resuming work: gives the handoff, tasks, edited files " +
+			"and decisions. With topic or file, searches the memory; do so before reversing a design choice.",
+		args:   slices.Concat(documents.Search().Args, argsOf(decisions.List(), "file"), budget),
+		choose: chooseRecall,
+		noWait: true,
+	},
+		rememberTool(),
+		phaseTool(),
+	}
 }
 
-type lookupRequest struct {
-	Name  string   `json:"name" about:"A symbol: name, Type.method or PATH#NAME"`
-	Paths []string `json:"paths" about:"Files or folders to outline"`
-	clipped
-}
-
-func (r *lookupRequest) call(ctx context.Context, p *project.Project) (render.Result, error) {
+func chooseLookup(given values) (command.Command, error) {
 	switch {
-	case (r.Name == "") == (len(r.Paths) == 0):
-		return nil, project.Usagef("give either name, for a symbol, or paths, for the outline of files; for a symbol in one file, name is PATH#NAME")
-	case r.Name != "":
-		return p.Symbol(ctx, r.Name, project.DefaultListLimit)
+	case given.has("name") == given.has("paths"):
+		return command.Command{}, errors.New("give either name, for a symbol, or paths, for the outline of files; " +
+			"for a symbol in one file, name is PATH#NAME")
+	case given.has("name"):
+		return symbol.Command(), nil
 	}
-	return p.Outline(ctx, r.Paths)
+	return outline.Command(), nil
 }
 
-type impactRequest struct {
-	Targets []string `json:"targets" about:"Paths or symbol names"`
-	Diff    string   `json:"diff" about:"Take the files that differ from this git ref"`
-	Depth   int      `json:"depth" about:"Longest chain to follow"`
-	clipped
+func checkArg(check *bool) command.Arg {
+	return command.Arg{Name: "check", Value: check, Help: "compare the working tree with HEAD"}
 }
 
-func (r *impactRequest) call(ctx context.Context, p *project.Project) (render.Result, error) {
-	return p.Impact(ctx, project.ImpactRequest{Targets: r.Targets, Diff: r.Diff, Depth: r.Depth, Limit: project.DefaultListLimit})
-}
-
-type healthRequest struct {
-	Paths []string `json:"paths" about:"Files or folders"`
-	Check bool     `json:"check" about:"Compare the working tree with HEAD"`
-	Base  string   `json:"base" about:"Check against this git ref instead"`
-	clipped
-}
-
-func (r *healthRequest) call(ctx context.Context, p *project.Project) (render.Result, error) {
+func chooseHealth(given values) (command.Command, error) {
+	var check bool
+	err := given.set(checkArg(&check))
 	switch {
-	case !r.Check && r.Base == "":
-		return p.Health(ctx, project.HealthRequest{Paths: r.Paths, Limit: project.DefaultHealthLimit})
-	case len(r.Paths) > 0:
-		return nil, project.Usagef("a check covers every changed file; leave out paths, or leave out check and base")
+	case !check && !given.has("base"):
+		return healthcmd.Command(), err
+	case given.has("paths"):
+		err = errors.New("a check covers every changed file; leave out paths, or leave out check and base")
 	}
-	return p.Check(ctx, project.CheckRequest{Base: r.Base})
+	return checkcmd.Command(), err
 }
 
-type recallRequest struct {
-	Topic    string `json:"topic" about:"Words that an entry must all hold"`
-	File     string `json:"file" about:"Only the decisions that cite this path"`
-	Archived bool   `json:"archived" about:"Search the archives too"`
-	clipped
-}
-
-// A new conversation should not wait for the first index.
-func (r *recallRequest) adjust(options *project.Options) { options.NoWait = true }
-
-func (r *recallRequest) call(ctx context.Context, p *project.Project) (render.Result, error) {
+func chooseRecall(given values) (command.Command, error) {
+	var topic string
+	err := given.set(command.Arg{Name: "topic", Value: &topic})
 	switch {
-	case r.File != "":
-		return p.Decisions(ctx, memory.Filter{Topic: r.Topic, File: r.File, Archived: r.Archived})
-	case strings.TrimSpace(r.Topic) != "":
-		return p.SearchMemory(ctx, r.Topic, r.Archived)
+	case given.has("file"):
+		return decisions.List(), err
+	case strings.TrimSpace(topic) != "":
+		return documents.Search(), err
 	}
-	return p.Resume(ctx, r.budget())
+	return resume.Command(), err
 }
 
-type phaseRequest struct {
-	Action  string   `json:"action" enum:"enter gate reconcile status" required:"true"`
-	Slice   string   `json:"slice" about:"The piece of work's name"`
-	Phase   string   `json:"phase" for:"enter gate" enum:"plan execute validate deliver"`
-	Result  string   `json:"result" for:"gate" enum:"pass fail"`
-	Outputs jsonText `json:"outputs" for:"gate" about:"JSON [{path}]: files that the phase produced"`
-	Detail  jsonText `json:"detail" for:"gate" about:"Any JSON"`
+// choice is a command, and the value of a tool's selector that chooses it.
+type choice struct {
+	name    string
+	command command.Command
 }
 
-func (r *phaseRequest) call(ctx context.Context, p *project.Project) (render.Result, error) {
-	switch r.Action {
-	case "enter":
-		return p.EnterPhase(ctx, r.Slice, r.Phase)
-	case "gate":
-		return p.Gate(ctx, memory.Gate{Slice: r.Slice, Phase: r.Phase, Result: r.Result, Outputs: string(r.Outputs), Detail: string(r.Detail)})
-	case "reconcile":
-		return p.Reconcile(ctx, r.Slice)
+// selecting makes a tool whose selector argument names one of some commands.
+func selecting(name, selector string, choices func() []choice) tool {
+	arg := command.Arg{
+		Name: selector, Value: new(""), Enum: render.Map(choices(), func(c choice) string { return c.name }),
 	}
-	return p.PhaseStatus(ctx, r.Slice)
+	t := tool{name: name, selector: selector, args: []command.Arg{arg}, writes: true}
+	for _, c := range choices() {
+		t.args = append(t.args, c.command.Args...)
+	}
+	t.choose = func(given values) (command.Command, error) {
+		var chosen string
+		err := given.set(command.Arg{Name: selector, Value: &chosen, Enum: arg.Enum})
+		if at := slices.Index(arg.Enum, chosen); at >= 0 {
+			return choices()[at].command, nil
+		}
+		return command.Command{}, cmp.Or(err, fmt.Errorf("give %s, one of %s", selector, strings.Join(arg.Enum, ", ")))
+	}
+	return t
+}
+
+func rememberTool() tool {
+	// without hides an argument that the kind has already settled.
+	without := func(name string, c command.Command) command.Command {
+		c.Args = slices.DeleteFunc(c.Args, func(arg command.Arg) bool { return arg.Name == name })
+		return c
+	}
+	kinds := func() []choice {
+		return []choice{
+			{"decision", decisions.Decide()},
+			{"note", progress.Note()},
+			{"progress", progress.Tasks()},
+			{"quality", without("record", progress.Assess(true))},
+			{"handoff", progress.Handoff()},
+			{"edges", without("type", knowledgecmd.Command("edges"))},
+			{"flows", without("type", knowledgecmd.Command("flows"))},
+			{"confirm", decisions.Confirm()},
+			{"deprecate", decisions.Deprecate()},
+		}
+	}
+	t := selecting("remember", "kind", kinds)
+	// The description lists the arguments by kind, and most names say enough. The tool list is read in every
+	// conversation.
+	for i, arg := range t.args {
+		if !slices.Contains([]string{"cite", "id", "from-story", "data"}, arg.Name) {
+			t.args[i].Help = ""
+		}
+	}
+	t.args = append(t.args, agentArg(new("")))
+	usages := render.Map(kinds(), func(c choice) string {
+		return c.name + "(" + strings.Join(render.Map(c.command.Args, argName), ", ") + ")"
+	})
+	t.description = "Call when you make a design choice, finish or get blocked on a task, learn how code connects, " +
+		"or hand over. Saves to the shared memory. Arguments by kind: " + strings.Join(usages, "; ") + "."
+	return t
+}
+
+func phaseTool() tool {
+	t := selecting("phase", "action", func() []choice {
+		return render.Map(phasecmd.Command().Sub, func(c command.Command) choice { return choice{c.Use, c} })
+	})
+	t.description = "Call when work is staged as plan, execute, validate, deliver: enter each phase, " +
+		"gate it with its result, reconcile at the end. A phase is refused until the one before it has passed."
+	return t
 }

@@ -1,46 +1,20 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"cairn/internal/analysis/memory"
 	"cairn/internal/analysis/memory/cite"
 	"cairn/internal/analysis/memory/document"
+	"cairn/internal/analysis/memory/phase"
+	"cairn/internal/analysis/runs"
 )
 
-// entry prints a label and a remembered text, or nothing for an empty one. Further lines are
-// indented, so that no text can pass for another entry.
-func entry(label, text string) string {
-	if text == "" {
-		return ""
-	}
-	return label + strings.ReplaceAll(Visible(text), "\n", "\n    ") + "\n"
-}
-
-func entries(label string, texts []string) string {
-	var out strings.Builder
-	for _, text := range texts {
-		out.WriteString(entry(label, text))
-	}
-	return out.String()
-}
-
-// shorten cuts text to about limit bytes, and marks the cut.
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return strings.TrimSpace(text[:limit]) + "…"
-}
-
-func day(date string) string {
+// Day is the date of a timestamp.
+func Day(date string) string {
 	if at, ok := document.ParseTime(date); ok {
 		return at.Format(time.DateOnly)
 	}
@@ -58,15 +32,13 @@ func citeText(state cite.State) string {
 	return text
 }
 
-func citesText(states []cite.State, separator string) string {
-	texts := make([]string, len(states))
-	for i, state := range states {
-		texts[i] = citeText(state)
-	}
-	return strings.Join(texts, separator)
+// CitesText lists citations, each marked if its code has changed or gone.
+func CitesText(states []cite.State, separator string) string {
+	return strings.Join(Map(states, citeText), separator)
 }
 
-func decisionHead(d memory.Decision) string {
+// DecisionHead is the first line of a decision.
+func DecisionHead(d memory.Decision) string {
 	marks := d.Status
 	if d.SupersededBy != "" {
 		marks += " by " + d.SupersededBy
@@ -77,7 +49,9 @@ func decisionHead(d memory.Decision) string {
 	if d.Archived {
 		marks += ", archived"
 	}
-	return entry("", strings.TrimSpace(fmt.Sprintf("%s #%d %s [%s] %s %s", d.ID, d.Number, d.Title, marks, day(d.Date), Writer(d.Agent))))
+	return Entry("",
+		strings.TrimSpace(fmt.Sprintf("%s #%d %s [%s] %s %s", d.ID, d.Number, d.Title, marks, Day(d.Date),
+			Writer(d.Agent))))
 }
 
 // Writer is a writer's name for people to read, and "" for one who gave none.
@@ -96,150 +70,97 @@ func what(d memory.Decision) string {
 	return d.Decision.Decision
 }
 
-func decisionText(d memory.Decision) string {
-	return decisionHead(d) + entry("  decision: ", what(d)) + entry("  rationale: ", d.Rationale) + entry("  context: ", d.Context) +
-		entry("  alternatives: ", d.Alternatives) + entry("  impact: ", d.Impact) + entry("  cites: ", citesText(d.Cites, ", "))
+// DecisionText is a whole decision.
+func DecisionText(d memory.Decision) string {
+	return DecisionHead(d) + Entry("  decision: ", what(d)) + Entry("  rationale: ", d.Rationale) +
+		Entry("  context: ", d.Context) +
+		Entry("  alternatives: ", d.Alternatives) + Entry("  impact: ", d.Impact) +
+		Entry("  cites: ", CitesText(d.Cites, ", "))
 }
 
-// Decided is the answer of decide.
-type Decided memory.Decided
-
-// Text implements Answer.
-func (a Decided) Text() string {
-	return fmt.Sprintf("decision %d is %s, in %s\n", a.Number, a.ID, Path(a.File)) + entry("it supersedes ", a.Supersedes)
+func edgeHead(e memory.Edge) string {
+	return fmt.Sprintf("edge %s [%s, %s]", CitesText(e.Cites, " "+e.Relation+" "), e.Confidence, e.Freshness)
 }
 
-// Decisions is a list of decisions, oldest first.
-type Decisions struct {
-	Decisions []memory.Decision `json:"decisions"`
-	// Omitted counts the older ones beyond the limit.
-	Omitted int `json:"omitted"`
+// EdgeText is a whole knowledge edge.
+func EdgeText(e memory.Edge) string { return Entry("", edgeHead(e)) + Entry("  ", e.Context) }
+
+func flowHead(f memory.Flow) string {
+	return fmt.Sprintf("flow %s [%s, %s]", f.Name, f.Confidence, f.Freshness)
 }
 
-// Text implements Answer.
-func (a Decisions) Text() string {
-	var out strings.Builder
-	if a.Omitted > 0 {
-		fmt.Fprintf(&out, "(%s left out)\n", Count(a.Omitted, "older decision"))
-	}
-	for _, d := range a.Decisions {
-		out.WriteString(decisionText(d))
-	}
-	return cmp.Or(out.String(), "no decisions\n")
-}
-
-// Revised is a decision after it was confirmed or deprecated.
-type Revised struct {
-	Decision memory.Decision `json:"decision"`
-}
-
-// Text implements Answer.
-func (a Revised) Text() string {
-	return decisionHead(a.Decision) + entry("  cites: ", citesText(a.Decision.Cites, ", "))
-}
-
-// Noted is the shared context. After a write its text only sums it up.
-type Noted memory.Noted
-
-// Text implements Answer.
-func (a Noted) Text() string {
-	text := entry("focus: ", a.Focus) + entries("next: ", a.NextSteps)
-	if a.Wrote {
-		return text + "saved; " + Count(len(a.Notes), "note") + " in all\n"
-	}
-	return cmp.Or(text+entries("note: ", a.Notes), "no notes\n")
-}
-
-// Progress is the progress summary. After a write its text only counts the finished tasks.
-type Progress memory.Progress
-
-// Text implements Answer.
-func (a Progress) Text() string {
-	text := entry("story: ", a.Story) + entry("quality: ", a.QualityScore) + entries("blocked: ", a.Blockers) + entries("pending: ", a.Pending)
-	if a.Wrote {
-		return text + "saved; " + Count(len(a.Completed), "task") + " done\n"
-	}
-	return cmp.Or(text+entries("done: ", a.Completed), "no progress recorded\n")
-}
-
-// Quality is the history of assessments.
-type Quality memory.Quality
-
-// recentAssessments is how many assessments the text shows.
-const recentAssessments = 10
-
-// Text implements Answer.
-func (a Quality) Text() string {
-	if a.Latest == nil {
-		return "no assessments\n"
-	}
-	text := entry("", fmt.Sprintf("latest: %s; trend: %s; %s", cmp.Or(a.Latest.Score(), "no score"), a.Trend, Count(len(a.History), "assessment")))
-	for i := len(a.History) - 1; i >= max(0, len(a.History)-recentAssessments); i-- {
-		one := a.History[i]
-		line := strings.TrimSpace(day(one.Date) + " " + Writer(one.Agent))
-		for _, part := range [][2]string{{"story", one.Story}, {"overall", one.Overall}, {"audit", one.AuditScore}, {"patterns", one.PatternCompliance}, {"debt", one.DebtScore}} {
-			if part[1] != "" {
-				line += "; " + part[0] + " " + part[1]
-			}
+// FlowText is a whole flow.
+func FlowText(f memory.Flow) string {
+	text := Entry("", flowHead(f)) + Entry("  ", f.Description)
+	cites := f.Cites
+	for i, step := range f.Steps {
+		line := step.Action
+		if step.File != "" {
+			line = strings.TrimSuffix(citeText(cites[0])+": "+line, ": ")
+			cites = cites[1:]
 		}
-		text += entry("", line) + entry("  details: ", one.Details)
+		text += Entry(fmt.Sprintf("  %d. ", i+1), line)
 	}
 	return text
 }
 
-// HandedOff is the answer of handoff.
-type HandedOff memory.HandedOff
-
-// Text implements Answer.
-func (a HandedOff) Text() string { return "handoff written to " + Path(a.Path) + "\n" }
-
-// Session is one session that was started or ended.
-type Session struct {
-	Session memory.Session `json:"session"`
+// PhaseName is the phase that a slice of work is in.
+func PhaseName(current *string) string {
+	if current == nil {
+		return "not started"
+	}
+	return *current
 }
 
-// Text implements Answer.
-func (a Session) Text() string {
-	if a.Session.Active {
-		return entry("session ", a.Session.ID+" started")
-	}
-	return entry("session ", a.Session.ID+" ended")
+// SliceText says how far a slice of work has come.
+func SliceText(s memory.SliceStatus) string {
+	return fmt.Sprintf("%s: %s, %d of %d gates passed", s.Slice, PhaseName(s.CurrentPhase), s.GatesPassed,
+		len(phase.Names()))
 }
 
-// Sessions lists the sessions that have not ended.
-type Sessions struct {
-	Sessions []memory.Session `json:"sessions"`
+// GistSize bounds, in bytes, each remembered text in a result that has a budget.
+const GistSize = 200
+
+// Gist is the start of a text, on one line.
+func Gist(text string) string { return Shorten(strings.Join(strings.Fields(text), " "), GistSize) }
+
+// gistCites is how many citations a short form names. The stale ones come first.
+const gistCites = 3
+
+// DecisionGist is the short form of a decision.
+func DecisionGist(d memory.Decision) string {
+	text := fmt.Sprintf("decision %s [%s] %s", d.ID, d.Freshness, Gist(d.Title))
+	if what(d) != "" {
+		text += ": " + Gist(what(d))
+	}
+	if d.Rationale != "" {
+		text += "; why: " + Gist(d.Rationale)
+	}
+	fresh := slices.DeleteFunc(slices.Clone(d.Cites), func(s cite.State) bool { return s.Freshness.Stale() })
+	stale := slices.DeleteFunc(slices.Clone(d.Cites), func(s cite.State) bool { return !s.Freshness.Stale() })
+	if cites := slices.Concat(stale, fresh); len(cites) > gistCites {
+		text += fmt.Sprintf("; cites %s and %d more", CitesText(cites[:gistCites], ", "), len(cites)-gistCites)
+	} else if len(cites) > 0 {
+		text += "; cites " + CitesText(cites, ", ")
+	}
+	return Entry("", text)
 }
 
-// Text implements Answer.
-func (a Sessions) Text() (text string) {
-	for _, s := range a.Sessions {
-		state := "dead"
-		if s.Active {
-			state = "active"
-		}
-		text += entry("", fmt.Sprintf("%s %s [%s] last seen %s", s.ID, s.Agent, state, s.LastSeen))
+// MemoGist is the short form of a decision, an edge or a flow.
+func MemoGist(memo memory.Memo) string {
+	switch {
+	case memo.Decision != nil:
+		return DecisionGist(*memo.Decision)
+	case memo.Edge != nil:
+		return Entry("", strings.TrimSpace(edgeHead(*memo.Edge)+" "+Gist(memo.Edge.Context)))
 	}
-	return cmp.Or(text, "no sessions\n")
+	return Entry("",
+		strings.TrimSpace(flowHead(*memo.Flow)+" "+Gist(memo.Flow.Description))+": "+Shorten(
+			CitesText(memo.Flow.Cites, " > "), 2*GistSize))
 }
 
-// Found is the answer of a search of the memory.
-type Found memory.Found
-
-// Text implements Answer.
-func (a Found) Text() string {
-	var out strings.Builder
-	for _, d := range a.Decisions {
-		out.WriteString(decisionText(d))
-	}
-	for _, e := range a.Edges {
-		out.WriteString(edgeText(e))
-	}
-	for _, f := range a.Flows {
-		out.WriteString(flowText(f))
-	}
-	for _, hit := range a.Entries {
-		out.WriteString(entry(hit.Kind+": ", hit.Text))
-	}
-	return cmp.Or(out.String(), "nothing in the memory matches\n")
+// RunLine tells of a run of cook in one line.
+func RunLine(s runs.State) string {
+	return Visible(fmt.Sprintf("%s %s: %s, %s on %s, %s changed", s.SessionID, Path(string(s.Status)), Path(s.Workflow),
+		Count(s.Iterations.Completed, "iteration"), Path(s.Branch), Count(s.Stats.FilesChanged, "file")))
 }

@@ -1,95 +1,63 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
-	"cairn/internal/analysis/graph"
 	"cairn/internal/source/lang"
 )
 
-// Site is the other end of a reference. Name is "" for code outside every symbol.
-type Site struct {
-	Path string `json:"path"`
-	Name string `json:"name"`
-	Line int    `json:"line"`
-	// Kind is calls, instantiates, extends, implements or uses.
-	Kind string `json:"kind"`
+// Symbol is a definition as answers show it.
+type Symbol struct {
+	Name      string `json:"name"`
+	Kind      string `json:"kind"`
+	Line      int    `json:"line"`
+	EndLine   int    `json:"end_line"`
+	Signature string `json:"signature"`
+	Exported  bool   `json:"exported"`
+	// Excerpt is the symbol's code, or its start, when that was asked for.
+	Excerpt string `json:"excerpt,omitempty"`
 }
 
-// SitesOf converts the graph's sites.
-func SitesOf(sites []graph.Site) []Site {
-	converted := make([]Site, len(sites))
-	for i, s := range sites {
-		converted[i] = Site{s.Path, s.Name, s.Line, s.Kind.String()}
+// SymbolOf converts a symbol of the index.
+func SymbolOf(s lang.Symbol) Symbol {
+	return Symbol{
+		Name: s.Name, Kind: string(s.Kind), Line: s.Line, EndLine: s.EndLine, Signature: s.Signature,
+		Exported: s.Exported,
 	}
-	return converted
 }
 
-func (s Site) String() string {
-	text := strings.TrimSpace(fmt.Sprintf("%s:%d %s", Path(s.Path), s.Line, Visible(s.Name)))
-	if s.Kind != lang.Call.String() {
-		text += " (" + s.Kind + ")"
+// Symbols converts a list, which is never nil.
+func Symbols(symbols []lang.Symbol) []Symbol { return Map(symbols, SymbolOf) }
+
+// At is the symbol's line in a result: "path:line signature", and its type if the signature lacks it.
+func (s Symbol) At(path string) string {
+	return fmt.Sprintf("%s:%d %s", Path(path), s.Line, s.Qualified())
+}
+
+// Qualified is the symbol's label, and its type if the label lacks it.
+func (s Symbol) Qualified() string {
+	text := s.Label()
+	if owner := s.Owner(); owner != "" && !strings.Contains(s.Signature, owner) {
+		text += " (in " + Visible(owner) + ")"
 	}
 	return text
 }
 
-// Definition is a symbol and its references.
-type Definition struct {
-	Path string `json:"path"`
-	Symbol
-	Callers []Site `json:"callers"`
-	Callees []Site `json:"callees"`
-	// Uses name the symbol without calling it: as a type, or as a value.
-	Uses []Site `json:"uses"`
-	// Possible are calls of the method's name on a receiver of unknown type. They are not edges.
-	Possible []Site `json:"possible_callers"`
-	// Unsearched counts the files that were not searched for Possible.
-	Unsearched int `json:"possible_callers_unsearched_files,omitempty"`
+// Label is the symbol's signature, or else its name.
+func (s Symbol) Label() string { return Visible(cmp.Or(s.Signature, s.Name)) }
+
+// Owner is the name of the type that the symbol is a member of, or "".
+func (s Symbol) Owner() string {
+	if cut := strings.LastIndexByte(s.Name, '.'); cut > 0 && s.Kind != string(lang.Heading) {
+		return s.Name[:cut]
+	}
+	return ""
 }
 
-// Definitions is the answer of symbol.
-type Definitions struct {
-	Definitions []Definition `json:"definitions"`
-	// Omitted counts the definitions beyond the limit.
-	Omitted int `json:"omitted"`
-	// Limit bounds each list in the text; 0 is none.
-	Limit int `json:"-"`
-}
-
-// Text implements Answer.
-func (a *Definitions) Text() string {
-	var out strings.Builder
-	for i, d := range a.Definitions {
-		out.WriteString(d.At(d.Path) + "\n")
-		if next := a.Definitions[i+1:]; len(next) > 0 && next[0].Path == d.Path && next[0].Name == d.Name {
-			continue // Overloads share their references.
-		}
-		if len(d.Callers)+len(d.Uses) == 0 {
-			out.WriteString("  no known callers\n")
-		}
-		a.writeSites(&out, "callers", d.Callers)
-		a.writeSites(&out, "uses", d.Uses)
-		a.writeSites(&out, "possible callers, receiver's type unknown", d.Possible)
-		if d.Unsearched > 0 {
-			fmt.Fprintf(&out, "  %s not searched for possible callers\n", Count(d.Unsearched, "distant file"))
-		}
-		a.writeSites(&out, "callees", d.Callees)
-	}
-	if a.Omitted > 0 {
-		fmt.Fprintf(&out, "... and %s; name one as Type.method or PATH#NAME, or give --limit 0\n", Count(a.Omitted, "more definition"))
-	}
-	return out.String()
-}
-
-func (a *Definitions) writeSites(out *strings.Builder, title string, sites []Site) {
-	if len(sites) == 0 {
-		return
-	}
-	lines := make([]string, len(sites))
-	for i, site := range sites {
-		lines[i] = strings.TrimSuffix(site.String(), " (uses)")
-	}
-	fmt.Fprintf(out, "  %s (%d):\n", title, len(sites))
-	writeIndented(out, "    ", lines, a.Limit)
+// Skipped is a file that is listed without its contents or its symbols.
+type Skipped struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
 }

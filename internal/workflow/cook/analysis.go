@@ -6,12 +6,19 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"cairn/internal/analysis/health/metrics"
 	"cairn/internal/analysis/memory"
 	"cairn/internal/analysis/memory/document"
+	"cairn/internal/command/analyze"
+	checkcmd "cairn/internal/command/check"
+	healthcmd "cairn/internal/command/health"
+	metricscmd "cairn/internal/command/metrics"
 	"cairn/internal/project"
+	"cairn/internal/project/assess"
 	"cairn/internal/project/render"
 	"cairn/internal/workflow/cook/workflow"
 )
@@ -32,18 +39,19 @@ func inWork[T any](ctx context.Context, r *run, operation func(*project.Project)
 
 // refresh renews the context files if files changed, and for an agent the advice.
 func (r *run) refresh(ctx context.Context, step *workflow.Step) error {
-	health, err := inWork(ctx, r, func(p *project.Project) (*render.Health, error) {
+	health, err := inWork(ctx, r, func(p *project.Project) (*healthcmd.Result, error) {
 		if _, err := p.HealthFolder(); err != nil || r.SkipAnalysis {
 			return nil, err
 		}
-		analysis, err := p.Analyze(ctx, project.AnalyzeRequest{Save: step.Refresh || step.MaxAge > 0 && time.Since(r.analyzed) > step.MaxAge})
+		request := analyze.Request{Save: step.Refresh || step.MaxAge > 0 && time.Since(r.analyzed) > step.MaxAge}
+		analysis, err := request.Run(ctx, p)
 		if err == nil && analysis.Regenerated {
 			r.analyzed = time.Now()
 		}
 		if err != nil || step.Prompt == "" {
 			return nil, err
 		}
-		return p.Health(ctx, project.HealthRequest{Limit: advised})
+		return (&healthcmd.Request{Limit: advised}).Run(ctx, p)
 	})
 	if err != nil || step.Prompt == "" {
 		return err
@@ -53,7 +61,7 @@ func (r *run) refresh(ctx context.Context, step *workflow.Step) error {
 	return errors.Join(err, os.MkdirAll(filepath.Dir(r.specFile()), 0o755))
 }
 
-func (r *run) advise(ctx context.Context, home *project.Project, step *workflow.Step, health *render.Health) (string, error) {
+func (r *run) advise(ctx context.Context, home *project.Project, step *workflow.Step, health *healthcmd.Result) (string, error) {
 	var out strings.Builder
 	files := []string{r.variables()["ARG"]}
 	if health != nil && len(health.FixFirst) > 0 {
@@ -63,15 +71,24 @@ func (r *run) advise(ctx context.Context, home *project.Project, step *workflow.
 			files = append(files, debt.Path)
 		}
 	}
-	recalled := home.Recall(ctx, files, step.Name+" "+r.variables().Expand(step.Prompt), advised)
+	memos, _ := home.Recall(ctx, files, step.Name+" "+r.variables().Expand(step.Prompt), advised)
 	// A decision that cites no file binds them all.
-	newest, err := home.Decisions(ctx, memory.Filter{Status: "active", Limit: advised})
-	return out.String() + render.Binding(recalled, newest.Decisions), err
+	newest, _, err := home.Memory(ctx).Decisions(memory.Filter{Status: "active", Limit: advised})
+	lines := render.Map(memos, render.MemoGist)
+	for _, decision := range newest {
+		if line := render.DecisionGist(decision); len(decision.Cites) == 0 && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) > 0 {
+		out.WriteString("\nDecisions that apply (recorded notes; keep to them):\n" + strings.Join(lines, ""))
+	}
+	return out.String(), err
 }
 
 func (r *run) check(ctx context.Context) error {
-	found, err := inWork(ctx, r, func(p *project.Project) (*render.Check, error) {
-		return p.Check(ctx, project.CheckRequest{Base: r.Start})
+	found, err := inWork(ctx, r, func(p *project.Project) (*checkcmd.Result, error) {
+		return (&checkcmd.Request{Base: r.Start}).Run(ctx, p)
 	})
 	if err != nil || !found.Blocked() {
 		return err
@@ -81,15 +98,43 @@ func (r *run) check(ctx context.Context) error {
 }
 
 // figures measures the project, and with record adds the metrics to their history.
-func (r *run) figures(ctx context.Context, record bool) ([]render.Figure, error) {
-	return inWork(ctx, r, func(p *project.Project) ([]render.Figure, error) {
+func (r *run) figures(ctx context.Context, record bool) ([]Metric, error) {
+	return inWork(ctx, r, func(p *project.Project) ([]Metric, error) {
 		if record {
-			if _, err := p.Metrics(ctx, false); err != nil {
+			if _, err := new(metricscmd.Request).Run(ctx, p); err != nil {
 				return nil, err
 			}
 		}
-		return p.Figures(ctx)
+		return measure(ctx, p)
 	})
+}
+
+// The names of the two scores among the metrics.
+const (
+	debtScore    = "debt score"
+	overallScore = "overall score"
+)
+
+// measure returns the few metrics by which a run is judged. Nothing is recorded.
+func measure(ctx context.Context, p *project.Project) ([]Metric, error) {
+	s, err := p.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a, err := assess.Whole(ctx, s, nil)
+	if err != nil {
+		return nil, err
+	}
+	measured := []Metric{
+		{"debt items", float64(a.Summary.Debts)}, {"complex functions", float64(a.Summary.Complex)},
+		{"duplicates", float64(a.Summary.Duplicates)}, {"cycles", float64(a.Summary.Cycles)},
+	}
+	m := metrics.Static(a.Project)
+	m.Score()
+	if m.DebtScore != nil && m.Overall != nil {
+		measured = append(measured, Metric{debtScore, *m.DebtScore}, Metric{overallScore, *m.Overall})
+	}
+	return measured, nil
 }
 
 // remember adds the run's progress and quality to the memory.
@@ -105,22 +150,22 @@ func (r *run) remember(ctx context.Context, cause error) (err error) {
 			change = memory.ProgressChange{Block: []string{entry}}
 		}
 		if r.Blocker != "" {
-			_, _ = p.Progress(ctx, memory.ProgressChange{Unblock: []string{r.Blocker}}) // Someone may have removed it already.
+			_, _ = p.EditMemory(ctx).Progress(ctx, memory.ProgressChange{Unblock: []string{r.Blocker}}) // Someone may have removed it already.
 		}
 		r.Blocker = strings.Join(change.Block, "")
-		if _, err := p.Progress(ctx, change); err != nil {
+		if _, err := p.EditMemory(ctx).Progress(ctx, change); err != nil {
 			return nil, err
 		}
-		assessment := &document.Assessment{Story: "cook " + r.record.SessionID, Details: r.answer().Figures()}
+		assessment := document.Assessment{Story: "cook " + r.record.SessionID, Details: r.answer().Metrics()}
 		for _, figure := range r.after {
 			switch figure.Name {
-			case project.DebtScoreFigure:
+			case debtScore:
 				assessment.DebtScore = fmt.Sprint(figure.Value)
-			case project.OverallFigure:
+			case overallScore:
 				assessment.Overall = fmt.Sprint(figure.Value)
 			}
 		}
-		return p.Quality(ctx, assessment)
+		return p.EditMemory(ctx).Assess(ctx, assessment)
 	})
 	// What an unfinished iteration leaves uncommitted goes with that iteration.
 	if err != nil || r.Start != "" {

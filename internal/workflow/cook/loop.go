@@ -140,7 +140,7 @@ func (r *run) iterate(ctx context.Context) (err error) {
 		}
 		r.Start = r.work.head()
 	}
-	done := render.Iteration{Number: len(r.Log) + 1, Outcome: render.Kept}
+	done := Iteration{Number: len(r.Log) + 1, Outcome: Kept}
 	if r.Rejected == nil {
 		if err := r.attempt(ctx, &done); err != nil {
 			return err
@@ -160,9 +160,9 @@ func (r *run) iterate(ctx context.Context) (err error) {
 	r.Step = 0
 	r.Values = map[string]string{}
 	switch r.Round++; done.Outcome {
-	case render.RolledBack:
+	case RolledBack:
 		r.Failures++
-	case render.Unchanged:
+	case Unchanged:
 		r.nextInput()
 	default:
 		r.Failures = 0
@@ -176,7 +176,7 @@ func (r *run) iterate(ctx context.Context) (err error) {
 
 // attempt runs the rest of an iteration and judges it. A failure in a worktree sets Rejected;
 // outside one it is the error that stops the run.
-func (r *run) attempt(ctx context.Context, done *render.Iteration) (err error) {
+func (r *run) attempt(ctx context.Context, done *Iteration) (err error) {
 	if len(r.Inputs) > 0 {
 		done.Input = r.Inputs[r.Input]
 	}
@@ -188,7 +188,7 @@ func (r *run) attempt(ctx context.Context, done *render.Iteration) (err error) {
 	failed, ok := errors.AsType[*failure](outcome)
 	// Once there has been progress, a step that must change something may find nothing left.
 	if len(done.Files) == 0 && (outcome == nil || ok && failed.idle && r.Round > 0 && r.Failures == 0) {
-		done.Outcome = render.Unchanged
+		done.Outcome = Unchanged
 		return nil
 	}
 	if outcome == nil {
@@ -201,7 +201,7 @@ func (r *run) attempt(ctx context.Context, done *render.Iteration) (err error) {
 	if !r.inWorktree() {
 		return fmt.Errorf("iteration %d, which began at %.10s: %w; your files are as it left them", done.Number, r.Start, outcome)
 	}
-	done.Outcome = render.RolledBack
+	done.Outcome = RolledBack
 	done.Reason = redacted(failed.reason)
 	if output := strings.TrimSpace(redacted(failed.output)); output != "" {
 		done.Detail = "\n" + strings.ToValidUTF8(output[max(len(output)-detailSize, 0):], "")

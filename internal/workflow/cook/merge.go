@@ -15,6 +15,7 @@ import (
 	"cairn/internal/analysis/runs"
 	"cairn/internal/base/git"
 	"cairn/internal/base/safefile"
+	"cairn/internal/command/documents"
 	"cairn/internal/project"
 	"cairn/internal/project/render"
 )
@@ -32,12 +33,12 @@ func Merge(p *project.Project, id string) (render.Result, error) {
 	}
 	answer, err := home.merge(store, found[0])
 	if held, ok := errors.AsType[busy](err); ok {
-		return &render.Refusal{Reason: string(held)}, nil
+		return &Refusal{Reason: string(held)}, nil
 	}
 	return answer, err
 }
 
-func (c checkout) merge(store runs.Store, run *runs.Run) (*render.Worktrees, error) {
+func (c checkout) merge(store runs.Store, run *runs.Run) (*WorktreeList, error) {
 	release, err := store.Hold(run.SessionID)
 	if errors.Is(err, safefile.ErrBusy) {
 		return nil, busy("the run is still going on; wait for it or stop it first")
@@ -53,7 +54,7 @@ func (c checkout) merge(store runs.Store, run *runs.Run) (*render.Worktrees, err
 	if err := c.checkMergeable(run); err != nil {
 		return nil, err
 	}
-	answer := &render.Worktrees{}
+	answer := &WorktreeList{}
 	before := c.head()
 	branch := runs.BranchOf(run.SessionID)
 	err = c.commitShared(branch)
@@ -123,7 +124,7 @@ func (c checkout) settle(file string) bool {
 	case path.Base(file) == "history.json":
 		_, err = c.git("merge-file", "--union", sides[1], sides[0], sides[2])
 	case path.Ext(file) == ".md":
-		if merged, err := project.MergeFiles(sides[0], sides[1], sides[2], file); err != nil || merged.Blocked() {
+		if merged, err := documents.MergeFiles(sides[0], sides[1], sides[2], file); err != nil || merged.Blocked() {
 			return false
 		}
 	default:

@@ -66,12 +66,8 @@ type plan struct {
 }
 
 // Cook runs a workflow, or goes on with an earlier run.
-func Cook(ctx context.Context, options project.Options, request Request) (render.Result, error) {
-	p, err := project.Open(options)
-	if err != nil {
-		return nil, err
-	}
-	r, err := prepare(ctx, p, options, request)
+func Cook(ctx context.Context, p *project.Project, request Request) (render.Result, error) {
+	r, err := prepare(ctx, p, request)
 	err = errors.Join(err, p.Close())
 	if err != nil {
 		return nil, err
@@ -81,7 +77,7 @@ func Cook(ctx context.Context, options project.Options, request Request) (render
 	}
 	err = r.execute(ctx, request.Confirm)
 	if held, ok := errors.AsType[busy](err); ok {
-		return &render.Refusal{Reason: string(held)}, nil
+		return &Refusal{Reason: string(held)}, nil
 	}
 	return r.answer(), err
 }
@@ -91,11 +87,11 @@ type busy string
 
 func (b busy) Error() string { return string(b) }
 
-func prepare(ctx context.Context, p *project.Project, options project.Options, request Request) (*run, error) {
+func prepare(ctx context.Context, p *project.Project, request Request) (*run, error) {
 	if p.Repo == nil || p.Repo.Head(ctx) == "" {
 		return nil, errors.New("cook commits its work, so it needs a git repository with a commit; run git init and commit first")
 	}
-	r := &run{options: options, output: request.Output, store: p.Runs(), home: checkoutOf(p.Repo, p.Root, p.Config.Paths)}
+	r := &run{options: p.Options, output: request.Output, store: p.Runs(), home: checkoutOf(p.Repo, p.Root, p.Config.Paths)}
 	var err error
 	if request.Resume != "" {
 		err = r.reopen(request)
@@ -115,12 +111,25 @@ func prepare(ctx context.Context, p *project.Project, options project.Options, r
 	if r.plan.NoVerify {
 		r.plan.verify = ""
 	} else if r.plan.verify == "" {
-		r.plan.verify, err = p.TestCommand(ctx)
+		r.plan.verify, err = testCommand(ctx, p)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return r, r.findAgent(request.DryRun)
+}
+
+// testCommand is the first test command that the manifests state, or "".
+func testCommand(ctx context.Context, p *project.Project) (string, error) {
+	s, err := p.CodeSnapshot(ctx)
+	if err != nil {
+		return "", err
+	}
+	found, err := s.Stack()
+	if err != nil || len(found.Test) == 0 {
+		return "", err
+	}
+	return found.Test[0], nil
 }
 
 func (r *run) begin(ctx context.Context, p *project.Project, request Request) (err error) {
@@ -191,12 +200,12 @@ func inputs(ctx context.Context, p *project.Project, request Request) ([]string,
 		if err != nil {
 			return nil, err
 		}
-		x, err := p.Fresh(ctx)
+		s, err := p.CodeSnapshot(ctx)
 		if err != nil {
 			return nil, err
 		}
 		matched := false
-		for _, file := range x.Files() {
+		for _, file := range s.Index.Files() {
 			if ok, _ := doublestar.Match(pattern, file.Path); ok {
 				matched = true
 				if !slices.Contains(values, file.Path) {
@@ -237,15 +246,15 @@ func (r *run) findAgent(dry bool) (err error) {
 }
 
 // describe is the plan as the user is shown it. It holds every command that would run.
-func (r *run) describe() *render.Cooked {
-	shown := &render.CookPlan{
+func (r *run) describe() *Result {
+	shown := &PlanSummary{
 		Workflow: r.plan.Name, Worktree: r.inWorktree(), MaxIterations: r.record.Iterations.Max, Inputs: r.Inputs, Agent: r.plan.agent,
 		Setup: r.plan.Setup, Verify: r.plan.verify, Check: !r.plan.SkipCheck, Env: environment(r.plan.Env),
 	}
 	var show func(step *workflow.Step, when string, depth int)
 	show = func(step *workflow.Step, when string, depth int) {
 		if step != nil {
-			shown.Steps = append(shown.Steps, render.CookStep{Name: step.Name, Prompt: step.Prompt, Shell: step.Shell, Env: environment(step.Env), When: when, Depth: depth})
+			shown.Steps = append(shown.Steps, StepSummary{Name: step.Name, Prompt: step.Prompt, Shell: step.Shell, Env: environment(step.Env), When: when, Depth: depth})
 			show(step.OnFailure, "on failure", depth+1)
 			show(step.OnSuccess, "on success", depth+1)
 		}
@@ -256,7 +265,7 @@ func (r *run) describe() *render.Cooked {
 	if r.resumed {
 		shown.Resumes = fmt.Sprintf("%s at iteration %d, step %d; uncommitted changes are taken as that step's", r.record.SessionID, len(r.Log)+1, r.Step+1)
 	}
-	return &render.Cooked{Summary: "dry run: nothing was run", Plan: shown}
+	return &Result{Summary: "dry run: nothing was run", Plan: shown}
 }
 
 func environment(values map[string]string) (env []string) {

@@ -34,15 +34,15 @@ type progress struct {
 	// Failures counts the input's failed iterations in a row.
 	Failures int `json:"failures"`
 	// Rejected is set from an iteration's failure until its rollback is done.
-	Rejected *render.Iteration `json:"rejected"`
+	Rejected *Iteration        `json:"rejected"`
 	Values   map[string]string `json:"values"`
 	// Residue is what setup and verify left behind, which is no step's work. An untracked file maps
 	// to "", and a tracked one to its state then.
 	Residue map[string]string `json:"residue"`
 	// Nested holds the repositories that lay in the worktree when the iteration began.
-	Nested []string           `json:"nested"`
-	Log    []render.Iteration `json:"log"`
-	Before []render.Figure    `json:"before"`
+	Nested []string    `json:"nested"`
+	Log    []Iteration `json:"log"`
+	Before []Metric    `json:"before"`
 	// Blocker is the entry that an earlier failure left in the memory's progress.
 	Blocker string `json:"blocker"`
 }
@@ -61,7 +61,7 @@ type run struct {
 	// advice is the analysis as a briefing gives it.
 	advice   string
 	analyzed time.Time
-	after    []render.Figure
+	after    []Metric
 	remarked sync.Map
 }
 
@@ -121,7 +121,7 @@ func (r *run) execute(ctx context.Context, confirm func(string) error) error {
 	err = r.loop(ctx)
 	err = r.finish(ctx, err)
 	if err != nil {
-		return &render.RunError{SessionID: r.record.SessionID, Cause: err}
+		return &RunError{SessionID: r.record.SessionID, Cause: err}
 	}
 	return nil
 }
@@ -226,20 +226,20 @@ func (r *run) finish(ctx context.Context, cause error) error {
 }
 
 func (r *run) summary(cause error) string {
-	outcomes := map[render.Outcome]int{}
+	outcomes := map[Outcome]int{}
 	for _, iteration := range r.Log {
 		outcomes[iteration.Outcome]++
 	}
 	text := fmt.Sprintf("%s: %s, %d kept, %d rolled back; %s changed", r.plan.Name, render.Count(len(r.Log), "iteration"),
-		outcomes[render.Kept], outcomes[render.RolledBack], render.Count(r.record.Stats.FilesChanged, "file"))
+		outcomes[Kept], outcomes[RolledBack], render.Count(r.record.Stats.FilesChanged, "file"))
 	if cause != nil {
 		text += "; stopped: " + cause.Error()
 	}
 	return redacted(text)
 }
 
-func (r *run) answer() *render.Cooked {
-	answer := &render.Cooked{
+func (r *run) answer() *Result {
+	answer := &Result{
 		SessionID: r.record.SessionID, Iterations: len(r.Log), FilesChanged: r.record.Stats.FilesChanged, Summary: r.record.Summary,
 		Log: r.Log, Before: r.Before, After: r.after,
 	}

@@ -14,9 +14,9 @@ import (
 )
 
 // Worktrees lists the runs that have a worktree.
-func Worktrees(p *project.Project) (*render.Worktrees, error) {
+func Worktrees(p *project.Project) (*WorktreeList, error) {
 	found, err := worktreeRuns(p.Runs(), nil)
-	answer := &render.Worktrees{}
+	answer := &WorktreeList{}
 	for _, run := range found {
 		answer.Worktrees = append(answer.Worktrees, run.State)
 	}
@@ -52,10 +52,10 @@ func homeOf(p *project.Project) (checkout, error) {
 }
 
 // Clean removes the worktrees and branches of runs whose work is merged. With force, unmerged work goes too.
-func Clean(p *project.Project, ids []string, force bool) (*render.Worktrees, error) {
+func Clean(p *project.Project, ids []string, force bool) (*WorktreeList, error) {
 	store := p.Runs()
 	found, err := worktreeRuns(store, ids)
-	answer := &render.Worktrees{}
+	answer := &WorktreeList{}
 	if err != nil || len(found) == 0 {
 		return answer, err
 	}
@@ -70,7 +70,7 @@ func Clean(p *project.Project, ids []string, force bool) (*render.Worktrees, err
 		}
 		answer.Worktrees = append(answer.Worktrees, run.State)
 		if reason != "" {
-			answer.Kept = append(answer.Kept, render.KeptWorktree{SessionID: run.SessionID, Reason: reason})
+			answer.Kept = append(answer.Kept, KeptWorktree{SessionID: run.SessionID, Reason: reason})
 		}
 	}
 	return answer, nil

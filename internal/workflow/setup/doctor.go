@@ -14,10 +14,10 @@ import (
 )
 
 // Doctor checks all that must be right for agents to use Cairn here. It changes nothing but the index.
-func Doctor(ctx context.Context, proj *project.Project) (*render.Doctor, error) {
-	doctor := &render.Doctor{}
+func Doctor(ctx context.Context, proj *project.Project) (*Checkup, error) {
+	doctor := &Checkup{}
 	checkProgram(doctor)
-	if err := proj.Checkup(ctx, doctor); err != nil {
+	if err := checkProject(ctx, proj, doctor); err != nil {
 		return nil, err
 	}
 	p := &plan{project: proj}
@@ -26,30 +26,30 @@ func Doctor(ctx context.Context, proj *project.Project) (*render.Doctor, error) 
 		some = p.checkClient(ctx, c, doctor) || some
 	}
 	if !some {
-		doctor.Add("clients", render.Warning, "no coding client is wired to Cairn", "cairn setup")
+		doctor.Add("clients", levelWarning, "no coding client is wired to Cairn", "cairn setup")
 	} else if proj.Repo != nil {
 		p.checkDriver(ctx, doctor)
 	}
 	return doctor, nil
 }
 
-func checkProgram(doctor *render.Doctor) {
+func checkProgram(doctor *Checkup) {
 	self, _ := os.Executable()
 	found, err := exec.LookPath("cairn")
 	running, _ := os.Stat(self)
 	onPath, _ := os.Stat(found)
 	switch {
 	case err != nil:
-		doctor.Add("program", render.Fault, "cairn is not on PATH, so no client can start it", "add the folder of "+self+" to PATH")
+		doctor.Add("program", levelError, "cairn is not on PATH, so no client can start it", "add the folder of "+self+" to PATH")
 	case !os.SameFile(running, onPath):
-		doctor.Add("program", render.Warning, "clients start "+found+", which is not this program, "+self, "remove the older one, or reorder PATH")
+		doctor.Add("program", levelWarning, "clients start "+found+", which is not this program, "+self, "remove the older one, or reorder PATH")
 	default:
-		doctor.Add("program", render.Sound, found+", version "+project.Version(), "")
+		doctor.Add("program", levelOK, found+", version "+project.Version(), "")
 	}
 }
 
 // checkClient reports whether the client has any wiring.
-func (p *plan) checkClient(ctx context.Context, c client, doctor *render.Doctor) bool {
+func (p *plan) checkClient(ctx context.Context, c client, doctor *Checkup) bool {
 	mend := "cairn setup " + c.name
 	p.local = false
 	if p.hidden(c) && p.project.Repo != nil {
@@ -61,7 +61,7 @@ func (p *plan) checkClient(ctx context.Context, c client, doctor *render.Doctor)
 	}
 	if !p.wired(c) {
 		if c.detected(p) {
-			doctor.Add(c.name, render.Warning, "detected, but not wired to Cairn", mend)
+			doctor.Add(c.name, levelWarning, "detected, but not wired to Cairn", mend)
 		}
 		return false
 	}
@@ -75,28 +75,28 @@ func (p *plan) checkClient(ctx context.Context, c client, doctor *render.Doctor)
 		}
 		switch {
 		case err != nil:
-			doctor.Add(c.name, render.Fault, err.Error(), "mend that file, then run "+mend)
+			doctor.Add(c.name, levelError, err.Error(), "mend that file, then run "+mend)
 		case f.name == ".mcp.json" && f.existed && !json.Valid([]byte(f.before)):
-			doctor.Add(c.name, render.Fault, ".mcp.json has a comment or a trailing comma, so Claude Code ignores it", "make it plain JSON")
+			doctor.Add(c.name, levelError, ".mcp.json has a comment or a trailing comma, so Claude Code ignores it", "make it plain JSON")
 		case f.action() != "" && (!p.local || !p.tracked(ctx, f)):
 			lacking = append(lacking, f.name)
 		}
 	}
 	if len(lacking) > 0 {
-		doctor.Add(c.name, render.Fault, "wiring is missing or out of date in "+render.Paths(slices.Compact(lacking)), mend)
+		doctor.Add(c.name, levelError, "wiring is missing or out of date in "+render.Paths(slices.Compact(lacking)), mend)
 	}
 	doctor.Checks = slices.Compact(doctor.Checks)
 	if len(doctor.Checks) == before {
-		doctor.Add(c.name, render.Sound, "wired", "")
+		doctor.Add(c.name, levelOK, "wired", "")
 	}
 	return true
 }
 
-func (p *plan) checkDriver(ctx context.Context, doctor *render.Doctor) {
+func (p *plan) checkDriver(ctx context.Context, doctor *Checkup) {
 	out, _ := git.Run(ctx, p.project.Root, "check-attr", "merge", "--", p.project.Config.Paths.Memory+"/decisions/decisions-log.md")
 	if p.driver(ctx) == "" || !strings.HasSuffix(strings.TrimSpace(string(out)), ": cairn") {
-		doctor.Add("merge driver", render.Warning, "this clone merges the memory line by line, which gives needless conflicts", "cairn setup")
+		doctor.Add("merge driver", levelWarning, "this clone merges the memory line by line, which gives needless conflicts", "cairn setup")
 	} else {
-		doctor.Add("merge driver", render.Sound, "registered", "")
+		doctor.Add("merge driver", levelOK, "registered", "")
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"cairn/internal/base/git"
 	"cairn/internal/base/safefile"
-	"cairn/internal/project"
+	"cairn/internal/command/documents"
 )
 
 const driverKey = "merge.cairn.driver"
@@ -39,7 +39,7 @@ func (p *plan) driver(ctx context.Context) string {
 }
 
 func (p *plan) setDriver(ctx context.Context, on bool) error {
-	args := []string{"config", "--local", driverKey, project.MergeDriver}
+	args := []string{"config", "--local", driverKey, documents.MergeDriver}
 	if !on {
 		args = []string{"config", "--local", "--remove-section", strings.TrimSuffix(driverKey, ".driver")}
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/goccy/go-yaml"
+	"github.com/pelletier/go-toml/v2"
 
 	"cairn/internal/base/safeyaml"
-	"github.com/pelletier/go-toml/v2"
 )
 
 // part is what Cairn adds to one file. Both edits are idempotent, and "" is a file that is absent.

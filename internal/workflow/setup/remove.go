@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"cairn/internal/base/safefile"
-	"cairn/internal/project/render"
 )
 
 // forms visits the plan as a shared setup and as a local one, and says of each whether its removal was asked for.
@@ -51,7 +50,7 @@ func (p *plan) hidden(c client) bool {
 }
 
 // unwire reports whether any client stays wired, and so needs the merge driver.
-func (p *plan) unwire(chosen []client, answer *render.Setup) (some bool, err error) {
+func (p *plan) unwire(chosen []client, answer *Result) (some bool, err error) {
 	needed := p.needed(chosen)
 	err = p.forms(func(asked bool) error {
 		if !asked {
@@ -68,7 +67,7 @@ func (p *plan) unwire(chosen []client, answer *render.Setup) (some bool, err err
 }
 
 // unwireForm passes over a file that cannot be opened, since setup cannot have written it either.
-func (p *plan) unwireForm(chosen []client, needed map[*file]bool, answer *render.Setup) error {
+func (p *plan) unwireForm(chosen []client, needed map[*file]bool, answer *Result) error {
 	for _, c := range chosen {
 		if p.wired(c) && !slices.Contains(answer.Clients, c.name) {
 			answer.Clients = append(answer.Clients, c.name)

@@ -13,8 +13,8 @@ import (
 
 	"cairn/internal/base/safefile"
 	"cairn/internal/base/secret"
+	"cairn/internal/command/documents"
 	"cairn/internal/project"
-	"cairn/internal/project/render"
 )
 
 // Request says what to set up.
@@ -25,13 +25,13 @@ type Request struct {
 }
 
 // Run sets up clients or removes them. If any file cannot be edited, none is.
-func Run(ctx context.Context, proj *project.Project, request Request) (*render.Setup, error) {
+func Run(ctx context.Context, proj *project.Project, request Request) (*Result, error) {
 	p := &plan{project: proj, local: request.Local}
 	chosen, err := p.choose(request)
 	if err != nil {
 		return nil, err
 	}
-	answer := &render.Setup{DryRun: request.DryRun, Removed: request.Remove}
+	answer := &Result{DryRun: request.DryRun, Removed: request.Remove}
 	driver := true
 	if request.Remove {
 		driver, err = p.unwire(chosen, answer)
@@ -47,8 +47,10 @@ func Run(ctx context.Context, proj *project.Project, request Request) (*render.S
 	if err := p.apply(ctx, driver, answer); err != nil || request.Remove || request.DryRun {
 		return answer, err
 	}
-	answer.Indexed, err = proj.Warm(ctx)
-	if err != nil {
+	// With the index and git's history in place, no hook has to do without them.
+	if s, err := proj.Snapshot(ctx); err == nil {
+		answer.Indexed = len(s.Index.Files())
+	} else {
 		answer.Todo = append(answer.Todo, "run cairn sync; the index could not be built: "+err.Error())
 	}
 	return answer, nil
@@ -87,7 +89,7 @@ func (f *file) remove(part part) error {
 	return f.edit(part.remove)
 }
 
-func (p *plan) wire(ctx context.Context, chosen []client, answer *render.Setup) error {
+func (p *plan) wire(ctx context.Context, chosen []client, answer *Result) error {
 	todo := func(text string) {
 		if text != "" && !slices.Contains(answer.Todo, text) {
 			answer.Todo = append(answer.Todo, text)
@@ -124,7 +126,7 @@ func (p *plan) wire(ctx context.Context, chosen []client, answer *render.Setup) 
 }
 
 // apply lists the changes, and unless this is a dry run makes them.
-func (p *plan) apply(ctx context.Context, driver bool, answer *render.Setup) error {
+func (p *plan) apply(ctx context.Context, driver bool, answer *Result) error {
 	record, all, err := p.readOriginals()
 	if err != nil {
 		return err
@@ -135,7 +137,7 @@ func (p *plan) apply(ctx context.Context, driver bool, answer *render.Setup) err
 		} else {
 			all.note(f)
 		}
-		if change := (render.Change{Path: p.shown(f), Action: f.action()}); change.Action != "" {
+		if change := (Change{Path: p.shown(f), Action: f.action()}); change.Action != "" {
 			if answer.DryRun {
 				_, lines, _ := strings.Cut(string(diff.Diff("a/"+change.Path, []byte(f.before), "b/"+change.Path, []byte(f.after))), "\n")
 				change.Diff, _ = secret.Redact(lines)
@@ -162,17 +164,17 @@ func (p *plan) save(record *file, all originals) error {
 	return nil
 }
 
-func (p *plan) applyDriver(ctx context.Context, wanted bool, answer *render.Setup) error {
+func (p *plan) applyDriver(ctx context.Context, wanted bool, answer *Result) error {
 	if p.project.Repo == nil {
 		return nil
 	}
 	present := p.driver(ctx)
-	change := render.Change{Path: p.shown(&file{root: safefile.At(p.project.Repo.Common), name: "config"}), Action: "edit"}
+	change := Change{Path: p.shown(&file{root: safefile.At(p.project.Repo.Common), name: "config"}), Action: "edit"}
 	switch {
 	case wanted && present == "" && !answer.Removed:
-		change.Diff = "+" + driverKey + " = " + project.MergeDriver + "\n"
-	case !wanted && present == project.MergeDriver:
-		change.Diff = "-" + driverKey + " = " + project.MergeDriver + "\n"
+		change.Diff = "+" + driverKey + " = " + documents.MergeDriver + "\n"
+	case !wanted && present == documents.MergeDriver:
+		change.Diff = "-" + driverKey + " = " + documents.MergeDriver + "\n"
 	default:
 		return nil
 	}

@@ -1,0 +1,139 @@
+// Package context is Cairn's main job: the files, symbols and decisions that a task concerns, inside a budget.
+package context
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/rank"
+	"cairn/internal/command"
+	"cairn/internal/project"
+	"cairn/internal/project/render"
+	"cairn/internal/source/files"
+)
+
+// defaultLimit is how many files answer a task.
+const defaultLimit = 10
+
+// sideLimit is the same where the task is not all that the mode shows.
+const sideLimit = 3
+
+// memoLimit is how many decisions, edges and flows join a result.
+const memoLimit = 20
+
+// Request asks what there is to know for a task, of a module, or of the whole project.
+type Request struct {
+	Task, Mode, Module string
+	Budget             int
+	// Limit is the most files; 0 is all, and nil the mode's default.
+	Limit    *int
+	Excerpts bool
+}
+
+// Command declares context.
+func Command() command.Command {
+	r := &Request{Budget: render.DefaultBudget}
+	return command.Command{
+		Use:   "context [TASK]",
+		Short: "Find the files, symbols and decisions that a task concerns; with no task, map the project",
+		Example: `  cairn context "retry failed uploads"
+  cairn context - < bug-report.md
+  cairn context --module src/billing
+  cairn context`,
+		Args: []command.Arg{
+			{Name: "task", Value: &r.Task, From: command.Words, Text: true,
+				Help: "the task in plain words, with any names or error text"},
+			{Name: "mode", Value: &r.Mode, Enum: []string{PointTrace, FocusedScan, BroadScan, FullScan},
+				Help: "point-trace (default with a task), focused-scan (with only a module), " +
+					"broad-scan (with neither) or full-scan"},
+			{Name: "module", Value: &r.Module, Help: "keep to the folder `DIR`"},
+			{Name: "budget", Value: &r.Budget, Help: "the most `TOKENS` in the text; 0 is no bound"},
+			{Name: "limit", Value: &r.Limit, Help: "the most `FILES`; 0 is all (default 10 for a task)"},
+			{Name: "excerpts", Value: &r.Excerpts, Help: "add the code of the best symbols, as the budget allows"},
+		},
+		Run: command.Bind(r.Run),
+	}
+}
+
+func (r *Request) chooseMode() error {
+	r.Task = strings.TrimSpace(r.Task)
+	switch {
+	case r.Mode == PointTrace && r.Task == "":
+		return project.Usagef("point-trace needs a task; give one in plain words")
+	case r.Mode == FocusedScan && r.Task == "" && r.Module == "":
+		return project.Usagef("focused-scan needs a module; give --module DIR, or a task")
+	case r.Task != "":
+		r.Mode = cmp.Or(r.Mode, PointTrace)
+	case r.Module != "":
+		r.Mode = cmp.Or(r.Mode, FocusedScan)
+	default:
+		r.Mode = cmp.Or(r.Mode, BroadScan)
+	}
+	return nil
+}
+
+func (r *Request) limit(usual int) int {
+	if r.Limit == nil {
+		return usual
+	}
+	return *r.Limit
+}
+
+// Run finds all that the request could show, and keeps what fits its budget.
+func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) {
+	if err := r.chooseMode(); err != nil {
+		return nil, err
+	}
+	s, err := p.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	module, _, err := s.FilesAt(cmp.Or(r.Module, s.Root))
+	if err != nil {
+		return nil, err
+	}
+	found := &findings{Mode: r.Mode, Confidence: string(rank.None), HasTask: r.Task != ""}
+	if err := gather(s, found, *r, module); err != nil {
+		return nil, err
+	}
+	if err := addHealth(ctx, s, found, module); err != nil {
+		return nil, err
+	}
+	about := Subjects(slices.Concat(found.Files, found.Outlines), cmp.Or(found.Module, module))
+	found.Memos, found.MoreMemos = s.Recall(ctx, about, r.Task, memoLimit)
+	return fit(found, r.Budget), nil
+}
+
+// gather finds what the task concerns, and then what the mode adds.
+func gather(s *project.Snapshot, found *findings, request Request, module string) error {
+	if found.HasTask {
+		if err := locate(s, found, request, module); err != nil {
+			return err
+		}
+	}
+	switch {
+	case request.Mode == BroadScan || request.Mode == FullScan:
+		return overview(s, found, request, module)
+	case request.Mode == FocusedScan && request.Module != "":
+		return focus(s, found, request, module)
+	case found.Confidence == string(rank.None):
+		return nil
+	case request.Mode == FocusedScan:
+		return focus(s, found, request, files.Dir(found.Files[0].Path))
+	}
+	return trace(s, found.Files)
+}
+
+// Subjects lists what a context answer is about: its first files, and its module.
+func Subjects(files []File, module string) (paths []string) {
+	const maxFiles = 50
+	for _, file := range files[:min(len(files), maxFiles)] {
+		paths = append(paths, file.Path)
+	}
+	if module != "." {
+		paths = append(paths, module)
+	}
+	return paths
+}

@@ -1,0 +1,90 @@
+package context
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"cairn/internal/analysis/health"
+	"cairn/internal/analysis/health/check"
+	"cairn/internal/project"
+	"cairn/internal/project/assess"
+	"cairn/internal/project/render"
+	"cairn/internal/source/files"
+)
+
+// maxLanguages bounds the lines of conventions.
+const maxLanguages = 2
+
+// addHealth gives a context answer its files' risks and their languages' conventions.
+func addHealth(ctx context.Context, s *project.Snapshot, found *findings, module string) error {
+	digest, risksOf, err := assess.RiskReader(s)
+	var languages []string
+	for _, files := range [][]File{found.Files, found.Outlines} {
+		for i := 0; err == nil && i < min(len(files), assess.MaxRisks); i++ {
+			files[i].Risks, err = risksOf(files[i].Path)
+			if file := s.Index.File(files[i].Path); file != nil && file.IsCode() &&
+				!slices.Contains(languages, file.Language) {
+				languages = append(languages, file.Language)
+			}
+		}
+	}
+	for _, language := range languages {
+		if line := digest.Habits.Line(language); line != "" && len(found.Conventions) < maxLanguages {
+			found.Conventions = append(found.Conventions, line)
+		}
+	}
+	if err != nil || found.Mode != FullScan {
+		return err
+	}
+	return addArchitecture(ctx, s, found, module)
+}
+
+func addArchitecture(ctx context.Context, s *project.Snapshot, found *findings, module string) error {
+	measured, err := health.Load(ctx, s.Index, s.History, s.Config)
+	if err != nil {
+		return err
+	}
+	change, err := check.Whole(measured)
+	if err != nil {
+		return err
+	}
+	broken, err := change.Findings(ctx, []string{check.Layer, check.Cycle})
+	found.Violations = slices.DeleteFunc(broken, func(f check.Finding) bool { return !files.Under(f.Path, module) })
+	found.Patterns = measured.Patterns(module)
+	return err
+}
+
+// HealthSummary is what code health adds to a context answer. Patterns and Violations come with full-scan alone.
+type HealthSummary struct {
+	// Conventions has a line for each language.
+	Conventions []string         `json:"conventions,omitempty"`
+	Patterns    []health.Pattern `json:"patterns,omitempty"`
+	Violations  []check.Finding  `json:"violations,omitempty"`
+}
+
+func (a *Result) draftHealth(d *render.Draft, found HealthSummary) {
+	heading := d.Heading(nil, "\nConventions:")
+	for i, text := range found.Conventions {
+		d.Add(render.Line{
+			Text: "  " + text, Priority: priorityFiles + render.Fraction(4+10*i), Under: heading,
+			Keep: render.AppendTo(&a.Conventions, text),
+		})
+	}
+	heading = d.Heading(nil, "\nPatterns:")
+	for i, pattern := range found.Patterns {
+		text := fmt.Sprintf("  %s (%d), as in %s", pattern.Name, pattern.Count, render.Path(pattern.Evidence[0]))
+		d.Add(render.Line{
+			Text: text, Priority: priorityFiles + render.Fraction(3*i+1), Under: heading, Kind: "patterns",
+			Keep: render.AppendTo(&a.Patterns, pattern),
+		})
+	}
+	heading = d.Heading(nil, "\nBroken rules and cycles:")
+	for i, broken := range found.Violations {
+		text := fmt.Sprintf("  %s:%d %s", render.Path(broken.Path), broken.Line, render.Visible(broken.Message))
+		d.Add(render.Line{
+			Text: text, Priority: priorityFiles + render.Fraction(3*i), Under: heading, Kind: "violations",
+			Keep: render.AppendTo(&a.Violations, broken),
+		})
+	}
+}

@@ -1,0 +1,157 @@
+package impact
+
+import (
+	"fmt"
+	"strings"
+
+	"cairn/internal/analysis/memory"
+	"cairn/internal/project/render"
+)
+
+// Affected is a file that depends on what changed.
+type Affected struct {
+	Path  string `json:"path"`
+	Depth int    `json:"depth"`
+	// Via is the file through which it does, and Chain the whole way, from a changed file to this one.
+	Via   string   `json:"via"`
+	Chain []string `json:"chain"`
+	// Risks are named for the nearest files.
+	Risks []string `json:"risks,omitempty"`
+	// Through is, for a file that is only possibly affected, the PATH#NAME of the overridden method on the way.
+	Through string `json:"through,omitempty"`
+}
+
+// Manifest is a changed file that configures the Files of code in a Folder.
+type Manifest struct {
+	Path   string `json:"path"`
+	Folder string `json:"folder"`
+	Files  int    `json:"files"`
+}
+
+// Cochange is a file that usually changes with another: it was in Shared of that file's Total commits.
+type Cochange struct {
+	Path   string `json:"path"`
+	With   string `json:"with"`
+	Shared int    `json:"shared"`
+	Total  int    `json:"total"`
+}
+
+// Result is the result of impact.
+type Result struct {
+	// Changed holds paths, and PATH#NAME for symbols.
+	Changed  []string   `json:"changed"`
+	Affected []Affected `json:"affected"`
+	// Tests are nearest first.
+	Tests []string `json:"tests"`
+	// Possible holds the files that use a method which the change overrides or implements.
+	Possible  []Affected `json:"possibly_affected"`
+	Manifests []Manifest `json:"manifests"`
+	// PossibleTests are those among Possible, then those that a manifest configures.
+	PossibleTests []string          `json:"possible_tests"`
+	Cochanged     []Cochange        `json:"cochanged"`
+	Decisions     []memory.Decision `json:"decisions"`
+	// Knowledge holds edges and flows.
+	Knowledge []memory.Memo `json:"knowledge"`
+	// Risks holds those of the changed files that have any.
+	Risks []FileRisks `json:"risks"`
+	// Limit bounds each list in the text; 0 is none.
+	Limit int `json:"-"`
+}
+
+// Text implements render.Result.
+func (a *Result) Text() string {
+	if len(a.Changed) == 0 {
+		return "nothing has changed\n"
+	}
+	var manifests, cochanged, decisions, knowledge []string
+	noCode := "no other code is known to depend on it\n"
+	noTest := "no test is known to reach it\n"
+	if len(a.Possible)+len(a.Manifests) > 0 {
+		noCode = ""
+	}
+	if len(a.PossibleTests) > 0 {
+		noTest = ""
+	}
+	for _, m := range a.Manifests {
+		where := render.Path(m.Folder)
+		if m.Folder == "." {
+			where = "the project"
+		}
+		manifests = append(manifests,
+			fmt.Sprintf("%s can affect all code in %s (%s)", render.Path(m.Path), where, render.Count(m.Files, "file")))
+	}
+	for _, c := range a.Cochanged {
+		cochanged = append(cochanged,
+			fmt.Sprintf("%s (in %d of %d commits to %s)", render.Path(c.Path), c.Shared, c.Total, render.Path(c.With)))
+	}
+	for _, d := range a.Decisions {
+		decisions = append(decisions, strings.TrimSpace(render.DecisionHead(d)))
+	}
+	for _, memo := range a.Knowledge {
+		knowledge = append(knowledge, strings.TrimSpace(render.MemoGist(memo)))
+	}
+	var out strings.Builder
+	a.writeSection(&out, "changed", "", render.Map(a.Changed, render.Path))
+	a.writeSection(&out, "risks", "", riskLines(a.Risks))
+	a.writeSection(&out, "affected", noCode, a.codeLines(a.Affected, a.Tests))
+	a.writeSection(&out, "possibly affected, through a base or interface", "", a.codeLines(a.Possible, a.PossibleTests))
+	a.writeSection(&out, "manifests, which no edge leads to", "", manifests)
+	a.writeSection(&out, "tests to run", noTest, render.Map(a.Tests, render.Path))
+	a.writeSection(&out, "tests that may reach it", "", render.Map(a.PossibleTests, render.Path))
+	a.writeSection(&out, "usually changed with it", "", cochanged)
+	a.writeSection(&out, "decisions", "", decisions)
+	a.writeSection(&out, "knowledge", "", knowledge)
+	return out.String()
+}
+
+// codeLines leaves out the tests, which have a list of their own.
+func (a *Result) codeLines(files []Affected, tests []string) (lines []string) {
+	isTest := make(map[string]bool, len(tests))
+	for _, path := range tests {
+		isTest[path] = true
+	}
+	for _, file := range files {
+		if !isTest[file.Path] {
+			lines = append(lines, file.text(len(a.Changed) > 1))
+		}
+	}
+	return lines
+}
+
+func (a *Result) writeSection(out *strings.Builder, title, empty string, lines []string) {
+	if len(lines) == 0 {
+		out.WriteString(empty)
+		return
+	}
+	fmt.Fprintf(out, "%s (%d):\n", title, len(lines))
+	render.WriteList(out, "  ", lines, a.Limit)
+}
+
+// text shows the chain as the way that the dependencies point. Its end goes without saying unless several files
+// changed.
+func (f Affected) text(withEnd bool) string {
+	text := render.Path(f.Path)
+	for i := len(f.Chain) - 2; i > 0 || i == 0 && withEnd; i-- {
+		text += " -> " + render.Path(f.Chain[i])
+	}
+	if f.Through != "" {
+		text += " (" + render.Path(f.Through[strings.LastIndexByte(f.Through, '#')+1:]) + ")"
+	}
+	if len(f.Risks) > 0 {
+		text += " [" + strings.Join(f.Risks, "; ") + "]"
+	}
+	return text
+}
+
+// FileRisks names what is risky about a file.
+type FileRisks struct {
+	Path  string   `json:"path"`
+	Risks []string `json:"risks"`
+}
+
+func riskLines(files []FileRisks) (lines []string) {
+	for _, file := range files {
+		lines = append(lines, render.Path(file.Path)+": "+strings.Join(file.Risks, "; "))
+	}
+	return lines
+}

@@ -1,0 +1,233 @@
+package resume
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/memory"
+	"cairn/internal/analysis/memory/capture"
+	"cairn/internal/analysis/runs"
+	"cairn/internal/project/render"
+	"cairn/internal/project/tokens"
+)
+
+// draft orders the entries of a Result. Each kind of entry first gets a share of the budget, so that a thousand of
+// one cannot crowd out the next; what is left goes to the kinds in the order of showing.
+type draft struct {
+	render.Draft
+	*Result
+	budget int
+	// kinds are in the order of showing. counts and costs are by kind.
+	kinds         []string
+	counts, costs map[string]int
+}
+
+func fit(s memory.Summary, interrupted []runs.State, budget int) *Result {
+	d := &draft{Result: &Result{}, budget: budget, counts: map[string]int{}, costs: map[string]int{}}
+	d.addAll(s, interrupted)
+	d.text, d.Omitted = d.Select(budget - min(budget/5, tokens.Estimate(d.footer(d.counts))))
+	d.Commit()
+	if unread := s.DecisionCount - len(d.Decisions); unread > 0 {
+		d.Omitted["decisions"] = unread
+	}
+	if n := d.counts["handoff_lines"]; n > 0 && d.Handoff == nil {
+		d.Omitted["handoff_lines"] = n
+	}
+	total := 0
+	for _, n := range d.Omitted {
+		total += n
+	}
+	for _, footer := range []string{d.footer(d.Omitted), fmt.Sprintf("left out: %d\n", total)} {
+		if total > 0 && tokens.Estimate(d.text+footer) <= budget {
+			d.text += footer
+			break
+		}
+	}
+	d.Tokens = tokens.Estimate(d.text)
+	return d.Result
+}
+
+func (d *draft) footer(omitted map[string]int) string {
+	var parts []string
+	for _, kind := range d.kinds {
+		if omitted[kind] > 0 {
+			parts = append(parts, fmt.Sprint(omitted[kind], " ", strings.ReplaceAll(kind, "_", " ")))
+		}
+	}
+	return render.Entry("left out: ", strings.Join(parts, ", "))
+}
+
+// add appends an entry of a kind, and what puts it into the JSON form.
+func (d *draft) add(kind, text string, keep func()) *render.Line {
+	const share = 5
+	if d.counts[kind] == 0 {
+		d.kinds = append(d.kinds, kind)
+	}
+	line := d.Add(render.Line{Text: strings.TrimSuffix(text, "\n"), Kind: kind, Keep: keep})
+	d.counts[kind]++
+	d.costs[kind] += line.Cost()
+	if d.costs[kind] > d.budget/share {
+		line.Priority = 1
+	}
+	return line
+}
+
+// shorten holds one text to about an eighth of the budget, since a token is some four bytes.
+func (d *draft) shorten(text string) string {
+	return render.Shorten(text, max(d.budget/2, render.GistSize/2))
+}
+
+func (d *draft) addList(kind, label string, texts []string, into *[]string) {
+	for _, text := range render.Map(texts, d.shorten) {
+		d.add(kind, render.Entry(label, text), render.AppendTo(into, text))
+	}
+}
+
+func (d *draft) addOne(kind, text string, into *string) {
+	if text != "" {
+		text = d.shorten(text)
+		d.add(kind, render.Entry(kind+": ", text), func() { *into = text })
+	}
+}
+
+func newestFirst(texts []string) []string {
+	texts = slices.Clone(texts)
+	slices.Reverse(texts)
+	return texts
+}
+
+func (d *draft) addAll(s memory.Summary, interrupted []runs.State) {
+	if s.Handoff != nil {
+		d.addHandoff(s)
+	}
+	for _, run := range interrupted {
+		text := render.RunLine(run) + "; go on with: cairn cook --resume " + run.SessionID
+		d.add("interrupted_runs", render.Entry("run ", text), render.AppendTo(&d.Runs, run))
+	}
+	d.addList("blockers", "blocked: ", s.Tasks.Blockers, &d.Progress.Blockers)
+	d.addOne("focus", s.Context.Focus, &d.Focus)
+	d.addOne("story", s.Tasks.Story, &d.Progress.Story)
+	latest := min(1, len(s.Conversations))
+	for _, work := range s.Conversations[:latest] {
+		d.addConversation("captured_lines", work)
+	}
+	d.addList("next_steps", "next: ", s.Context.NextSteps, &d.NextSteps)
+	d.addList("pending", "pending: ", s.Tasks.Pending, &d.Progress.Pending)
+	for _, slice := range s.Slices {
+		d.add("slices", render.Entry("slice ", render.SliceText(slice)), render.AppendTo(&d.Slices, slice))
+	}
+	// Each decision costs a look at the code that it cites, so read no more than could be shown.
+	for decision := range s.Decisions {
+		d.add("decisions", render.DecisionGist(decision), render.AppendTo(&d.Decisions, decision))
+		if d.costs["decisions"] > d.budget {
+			break
+		}
+	}
+	d.counts["decisions"] = s.DecisionCount
+	d.addList("notes", "note: ", newestFirst(s.Context.Notes), &d.Notes)
+	score := s.Tasks.QualityScore
+	if s.Quality.Latest != nil {
+		score = cmp.Or(s.Quality.Latest.Score(), score)
+	}
+	d.addOne("quality", score, &d.Progress.QualityScore)
+	for _, work := range s.Conversations[latest:] {
+		d.addConversation("earlier_captured_lines", work)
+	}
+	d.addList("done", "done: ", newestFirst(s.Tasks.Completed), &d.Progress.Completed)
+}
+
+const minuteLayout = "2006-01-02 15:04Z"
+
+// addHandoff adds the handoff with its notes, and then what else it says that the documents do not.
+func (d *draft) addHandoff(s memory.Summary) {
+	h := *s.Handoff
+	kept := h
+	kept.Summary = ""
+	kept.NextActions = nil
+	kept.Blockers = nil
+	kept.Files = nil
+	agents := "to " + render.Gist(h.To)
+	if render.Writer(h.From) != "" {
+		agents = "from " + render.Gist(h.From) + " " + agents
+	}
+	title := render.Entry("handoff ", agents+", "+h.Time.UTC().Format(minuteLayout))
+	text := func() string { return title + render.Entry("  notes: ", kept.Notes) }
+	for len(kept.Notes) > render.GistSize/4 && tokens.Estimate(text()) > d.budget/2 {
+		kept.Notes = render.Shorten(kept.Notes, len(kept.Notes)*3/4)
+	}
+	head := d.add("handoff", text(), func() { d.Handoff = &kept })
+	head.Priority = 0
+	detail := func(label, text string, keep func()) {
+		d.add("handoff_lines", render.Entry(label, text), keep).Under = head
+	}
+	if kept.Notes != h.Notes {
+		detail("  the rest is in ", render.Path(h.Path), nil)
+	}
+	if h.Summary != "" && h.Summary != s.Context.Focus {
+		detail("  was on: ", render.Gist(h.Summary), func() { kept.Summary = render.Gist(h.Summary) })
+	}
+	live := map[string]bool{}
+	for _, text := range slices.Concat(s.Context.NextSteps, s.Tasks.Pending, s.Tasks.Completed, s.Tasks.Blockers) {
+		live[text] = true
+	}
+	list := func(label string, texts []string, into *[]string) {
+		for _, text := range texts {
+			if !live[text] {
+				detail(label, render.Gist(text), render.AppendTo(into, render.Gist(text)))
+			}
+		}
+	}
+	// A handoff that Cairn wrote here repeats the documents, and what they have dropped since is done.
+	if !h.Derived || filepath.IsAbs(h.Path) {
+		list("  blocked: ", h.Blockers, &kept.Blockers)
+		list("  next: ", h.NextActions, &kept.NextActions)
+	}
+	list("  file: ", h.Files, &kept.Files)
+}
+
+// addConversation says what a conversation was doing, then its files and its test runs.
+func (d *draft) addConversation(kind string, work capture.Work) {
+	const maxFiles = 12
+	head := work
+	head.Files = nil
+	head.Tests = nil
+	head.Todos = nil
+	d.add(kind, conversationHead(work), render.AppendTo(&d.Conversations, head))
+	last := func() *capture.Work { return &d.Conversations[len(d.Conversations)-1] }
+	todos := func(status string) {
+		for _, todo := range work.Todos {
+			if todo.Status == status {
+				text := render.Entry("  "+status+": ", render.Gist(todo.Text))
+				d.add(kind, text, func() { last().Todos = append(last().Todos, todo) })
+			}
+		}
+	}
+	todos(capture.Doing)
+	if len(work.Files) > 0 {
+		text := render.Entry("  edited: ", render.Some(work.Files, maxFiles))
+		d.add(kind, text, func() { last().Files, _ = render.First(work.Files, maxFiles) })
+	}
+	for _, run := range work.Tests {
+		text := render.Entry("  tests ", render.Gist(run.String()))
+		d.add(kind, text, func() { last().Tests = append(last().Tests, run) })
+	}
+	todos(capture.Pending)
+	todos(capture.Done)
+}
+
+func conversationHead(work capture.Work) string {
+	text := "in " + work.Client + ", " + work.Updated.UTC().Format(minuteLayout)
+	if work.Branch != "" {
+		text += ", on branch " + work.Branch
+	}
+	if work.Worktree != "" {
+		text += ", in the worktree " + render.Path(work.Worktree)
+	}
+	if work.Unfinished {
+		text += ", turn not finished"
+	}
+	return render.Entry("conversation ", render.Gist(render.Visible(text)))
+}

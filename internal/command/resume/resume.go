@@ -1,0 +1,84 @@
+// Package resume says where the work stands, most urgent first.
+package resume
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"cairn/internal/analysis/memory"
+	"cairn/internal/analysis/memory/capture"
+	"cairn/internal/analysis/memory/document"
+	"cairn/internal/analysis/runs"
+	"cairn/internal/command"
+	"cairn/internal/project"
+	"cairn/internal/project/render"
+)
+
+// Request asks what a new conversation needs, within a Budget of tokens; 0 is none.
+type Request struct{ Budget int }
+
+// Command declares resume.
+func Command() command.Command {
+	r := &Request{Budget: render.DefaultBudget}
+	return command.Command{
+		Use: "resume", Short: "Say where the work stands, most urgent first",
+		Args: []command.Arg{{Name: "budget", Value: &r.Budget, Help: "the most `TOKENS` in the answer; 0 is no limit"}},
+		Run:  command.Bind(r.Run),
+	}
+}
+
+// Run reads the memory, the captured conversations and the runs of cook.
+func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) {
+	summary, err := p.Memory(ctx).Summary(ctx)
+	if err != nil {
+		return nil, err
+	}
+	summary.Conversations = p.Captured()
+	return fit(summary, interruptedRuns(p), cmp.Or(r.Budget, math.MaxInt32)), nil
+}
+
+// interruptedRuns never fails: a damaged run must not keep the rest of a resume from its reader.
+func interruptedRuns(p *project.Project) (interrupted []runs.State) {
+	all, err := p.Runs().List()
+	if err != nil {
+		p.Notify("%v", err)
+	}
+	for _, run := range all {
+		if run.Status == runs.Interrupted {
+			interrupted = append(interrupted, run.State)
+		}
+	}
+	return interrupted
+}
+
+// Result is what a new conversation needs. Notes, decisions and finished tasks are newest first.
+type Result struct {
+	Handoff   *document.Handoff    `json:"handoff"`
+	Focus     string               `json:"focus"`
+	Progress  document.Tasks       `json:"progress"`
+	NextSteps []string             `json:"next_steps"`
+	Slices    []memory.SliceStatus `json:"slices"`
+	Decisions []memory.Decision    `json:"decisions"`
+	Notes     []string             `json:"notes"`
+	// Runs are the runs of cook that were interrupted.
+	Runs []runs.State `json:"runs"`
+	// Conversations is what hooks captured of the latest ones.
+	Conversations []capture.Work `json:"conversations"`
+	// Omitted counts the entries that did not fit, by kind.
+	Omitted map[string]int `json:"omitted"`
+	Tokens  int            `json:"tokens"`
+
+	text string
+}
+
+// Empty reports whether the memory holds nothing to resume from.
+func (a *Result) Empty() bool { return a.text == "" && len(a.Omitted) == 0 }
+
+// Text implements render.Result.
+func (a *Result) Text() string {
+	if a.Empty() {
+		return "nothing to resume\n"
+	}
+	return a.text
+}

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"cairn/internal/command"
+	"cairn/internal/command/analyze"
+	checkcmd "cairn/internal/command/check"
+	contextcmd "cairn/internal/command/context"
+	"cairn/internal/command/decisions"
+	"cairn/internal/command/deps"
+	"cairn/internal/command/documents"
+	healthcmd "cairn/internal/command/health"
+	"cairn/internal/command/impact"
+	knowledgecmd "cairn/internal/command/knowledge"
+	metricscmd "cairn/internal/command/metrics"
+	"cairn/internal/command/outline"
+	phasecmd "cairn/internal/command/phase"
+	"cairn/internal/command/progress"
+	"cairn/internal/command/query"
+	"cairn/internal/command/resume"
+	"cairn/internal/command/sessions"
+	"cairn/internal/command/symbol"
+	synccmd "cairn/internal/command/sync"
+	"cairn/internal/frontend/hook"
+	"cairn/internal/frontend/mcp"
+	"cairn/internal/project"
+	"cairn/internal/project/render"
+	"cairn/internal/workflow/cook"
+	"cairn/internal/workflow/report"
+	"cairn/internal/workflow/setup"
+)
+
+// addCommands is the list of commands. A new one needs a line here.
+func (r *runner) addCommands(root *cobra.Command) {
+	group := func(title string, commands ...command.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, declared := range commands {
+			cmd := r.build(declared)
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Code index", append(synccmd.Commands(),
+		contextcmd.Command(),
+		outline.Command(),
+		symbol.Command(),
+		impact.Command(),
+		deps.Command(),
+		query.Command(),
+	)...)
+	group("Project memory",
+		resume.Command(),
+		decisions.Decide(), decisions.List(),
+		progress.Note(), progress.Tasks(), progress.Assess(false), progress.Handoff(),
+		sessions.Command(),
+		knowledgecmd.Command(""),
+		phasecmd.Command(),
+		documents.Command(),
+	)
+	group("Code health",
+		healthcmd.Command(),
+		checkcmd.Command(),
+		analyze.Command(),
+		metricscmd.Command(),
+		report.Command(),
+	)
+	group("Improving the code", cook.Command(r.Err, r.confirm), cook.WorktreeCommand())
+	group(clientsGroup, setup.Commands()...)
+	root.AddCommand(r.mcpCommand(), r.hookCommand(), r.build(command.Command{
+		Use: "version", Short: "Print Cairn's version", NoProject: true,
+		Run: func(context.Context, *project.Project) (render.Result, error) { return version{project.Version()}, nil },
+	}))
+}
+
+const clientsGroup = "Coding clients"
+
+type version struct {
+	Version string `json:"version"`
+}
+
+func (v version) Text() string { return "cairn " + v.Version + "\n" }
+
+func (r *runner) mcpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "mcp",
+		GroupID: clientsGroup,
+		Short:   "Serve the Model Context Protocol on stdin and stdout",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options, err := r.options()
+			if err != nil {
+				return err
+			}
+			options.Writer = writerFromEnv()
+			return mcp.Serve(cmd.Context(), r.In, r.Out, options)
+		},
+	}
+}
+
+func (r *runner) hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:                "hook",
+		GroupID:            clientsGroup,
+		Short:              "Handle a coding client's hook event, read from stdin",
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		Run: func(cmd *cobra.Command, _ []string) {
+			// Without a current folder, the event may still name one.
+			options, _ := r.options()
+			hook.Run(cmd.Context(), r.In, r.Out, options)
+		},
+	}
+}

@@ -1,0 +1,118 @@
+package project
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cairn/internal/base/suggest"
+	"cairn/internal/index"
+	"cairn/internal/project/render"
+	"cairn/internal/source/files"
+)
+
+// Rel turns a path that the user typed into one relative to the root, with slashes; the root itself
+// is ".". It starts from the current folder if that is inside the root. The path need not exist.
+func (p *Project) Rel(typed string) (string, error) {
+	file := typed
+	if unquoted, err := strconv.Unquote(typed); err == nil && strings.HasPrefix(typed, `"`) {
+		file = unquoted // Answers quote odd paths this way.
+	}
+	if filepath.IsAbs(file) {
+		file = p.throughLinks(filepath.Clean(file))
+	} else {
+		file = p.fromCurrent(file)
+	}
+	rel, ok := p.inside(file)
+	if !ok {
+		return "", Usagef("%s is outside the project; give a path under %s", typed, p.Root)
+	}
+	return filepath.ToSlash(rel), nil
+}
+
+// fromCurrent falls back to the root for a path that exists only there, so that a path from an
+// answer can be passed back from any folder.
+func (p *Project) fromCurrent(file string) string {
+	fromRoot := filepath.Join(p.Root, file)
+	current := p.throughLinks(p.Options.Dir)
+	if _, ok := p.inside(current); !ok {
+		return fromRoot
+	}
+	joined := filepath.Join(current, file)
+	if _, err := os.Lstat(joined); err != nil {
+		if _, err := os.Lstat(fromRoot); err == nil {
+			return fromRoot
+		}
+	}
+	return joined
+}
+
+// throughLinks respells a path that reaches the root by way of a link.
+func (p *Project) throughLinks(file string) string {
+	if _, ok := p.inside(file); ok {
+		return file
+	}
+	for dir := file; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			return resolved + file[len(dir):]
+		}
+	}
+	return file
+}
+
+func (p *Project) inside(file string) (string, bool) {
+	rel, err := filepath.Rel(p.Root, file)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+// Abs spells a path that the user typed, inside the project or not, from the top of the disk.
+func (p *Project) Abs(typed string) string {
+	if filepath.IsAbs(typed) {
+		return typed
+	}
+	return filepath.Join(p.Options.Dir, typed)
+}
+
+// FilesAt returns the indexed file at a typed path, or those below it. Finding none is an error.
+func (p *Snapshot) FilesAt(typed string) (path string, known []index.File, err error) {
+	path, err = p.Rel(typed)
+	if err != nil {
+		return "", nil, err
+	}
+	known = p.index.Under(path)
+	if len(known) > 0 || path == "." {
+		return path, known, nil
+	}
+	if files.Stat(p.Root+"/"+path).Kind != files.Missing {
+		return "", nil, fmt.Errorf("%s is not indexed: it is empty, ignored by git, or Cairn's own", render.Path(path))
+	}
+	return "", nil, fmt.Errorf("no file or folder %s in the project%s", render.Path(path), p.pathHint(path))
+}
+
+// pathHint suggests the paths that end in what was typed, or else are spelled much like it.
+func (p *Snapshot) pathHint(path string) string {
+	var known, endings []string
+	for _, file := range p.index.Files() {
+		known = append(known, file.Path)
+	}
+	known = append(known, index.Folders(known)...)
+	for _, name := range known {
+		if strings.HasSuffix(name, "/"+path) {
+			endings = append(endings, name)
+		}
+	}
+	endings, _ = render.First(endings, 3)
+	if len(endings) > 0 {
+		return "; did you mean " + strings.Join(endings, " or ") + "?"
+	}
+	return suggest.Hint(path, known)
+}
+
+// SortedSet sorts paths in place and drops the repeats.
+func SortedSet(paths []string) []string {
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}

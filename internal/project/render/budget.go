@@ -1,0 +1,183 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"cairn/internal/project/tokens"
+)
+
+// DefaultBudget is the size of a result, in tokens, when none is asked for.
+const DefaultBudget = 2000
+
+// Draft is all the lines that a result could show, in the order of showing. It is the one way to shorten a result:
+// the lines that matter most are kept, and the rest are counted. Text and JSON so hold the same selection.
+type Draft struct {
+	lines []*Line
+}
+
+// Line is one or more lines of text that stay or go together.
+type Line struct {
+	Text string
+	// Priority orders the lines for keeping; the lowest is kept first.
+	Priority float64
+	// Under is the line that this one makes no sense without.
+	Under *Line
+	// Kind is what the line counts as when it is left out, in the plural, or "" if that needs no saying.
+	// The lines of one kind under one line are a list, which is shown from its start, with no holes.
+	Kind string
+	// Keep puts the line's content into the JSON form. Kept lines are called in the order of showing.
+	Keep func()
+
+	heading, kept bool
+}
+
+// Add appends a line.
+func (d *Draft) Add(line Line) *Line {
+	d.lines = append(d.lines, &line)
+	return &line
+}
+
+// Heading appends a line that has no priority of its own: it is kept with the first line under it.
+func (d *Draft) Heading(under *Line, text string) *Line {
+	return d.Add(Line{Text: text, Under: under, heading: true})
+}
+
+// Cost is the tokens of the line alone.
+func (l *Line) Cost() int { return tokens.Estimate(l.Text + "\n") }
+
+// costWithHeadings adds the headings that the line would bring. It fails under a line that was left out.
+func (l *Line) costWithHeadings() (cost int, ok bool) {
+	if l.Under == nil || l.Under.kept {
+		return l.Cost(), true
+	}
+	if !l.Under.heading {
+		return 0, false
+	}
+	cost, ok = l.Under.costWithHeadings()
+	return cost + l.Cost(), ok
+}
+
+// Select keeps the lines that fit in a number of tokens, by priority. It returns their text, and how many of each
+// kind were left out; that does not count the details of something that is itself left out.
+func (d *Draft) Select(room int) (text string, omitted map[string]int) {
+	var queue []*Line
+	for _, line := range d.lines {
+		line.kept = false
+		if !line.heading {
+			queue = append(queue, line)
+		}
+	}
+	slices.SortStableFunc(queue, func(a, b *Line) int { return cmp.Compare(a.Priority, b.Priority) })
+	type list struct {
+		under *Line
+		kind  string
+	}
+	closed := map[list]bool{}
+	for _, line := range queue {
+		if room <= 0 || closed[list{line.Under, line.Kind}] {
+			continue
+		}
+		cost, ok := line.costWithHeadings()
+		if !ok || cost > room {
+			closed[list{line.Under, line.Kind}] = line.Kind != ""
+			continue
+		}
+		room -= cost
+		for ; line != nil; line = line.Under {
+			line.kept = true
+		}
+	}
+	return d.selection()
+}
+
+func (d *Draft) selection() (text string, omitted map[string]int) {
+	var out strings.Builder
+	omitted = map[string]int{}
+	for _, line := range d.lines {
+		parent := line.Under
+		for parent != nil && parent.heading {
+			parent = parent.Under
+		}
+		if line.kept {
+			out.WriteString(line.Text + "\n")
+		} else if line.Kind != "" && (parent == nil || parent.kept) {
+			omitted[line.Kind]++
+		}
+	}
+	return strings.TrimPrefix(out.String(), "\n"), omitted
+}
+
+// Commit puts the selected lines into the JSON form.
+func (d *Draft) Commit() {
+	for _, line := range d.lines {
+		if line.kept && line.Keep != nil {
+			line.Keep()
+		}
+	}
+}
+
+// Fit selects and commits the lines that a budget of tokens holds, with a footer that counts the rest. beyond counts
+// by kind what never became a line. A budget of 0 is none.
+func (d *Draft) Fit(budget int, beyond map[string]int) (text string, omitted map[string]int) {
+	defer d.Commit()
+	budget = cmp.Or(budget, math.MaxInt32)
+	// The footer's size depends on what is left out, so make room for it until the whole fits.
+	for room := budget; ; {
+		body, omitted := d.Select(room)
+		for kind, n := range beyond {
+			omitted[kind] += n
+		}
+		text = body + d.footer(omitted)
+		over := tokens.Estimate(text) - budget
+		if over <= 0 {
+			return text, omitted
+		}
+		if body == "" {
+			const tooSmall = "budget too small\n"
+			if tokens.Estimate(tooSmall) > budget {
+				return "", omitted
+			}
+			return tooSmall, omitted
+		}
+		room -= over
+	}
+}
+
+func (d *Draft) footer(omitted map[string]int) string {
+	var parts []string
+	for _, kind := range slices.Sorted(maps.Keys(omitted)) {
+		if n := omitted[kind]; n > 0 {
+			parts = append(parts, Count(n, strings.ReplaceAll(strings.TrimSuffix(kind, "s"), "_", " ")))
+		}
+	}
+	counts := strings.Join(parts, ", ")
+	switch {
+	case slices.ContainsFunc(d.lines, func(line *Line) bool { return !line.kept && !line.heading }):
+		return fmt.Sprintf("\nLeft out: %s. Raise --budget for more.\n", cmp.Or(counts, "details"))
+	case counts != "":
+		return fmt.Sprintf("\nLeft out as less likely: %s.\n", counts)
+	}
+	return ""
+}
+
+// Clip keeps the first lines of a text that a budget of tokens holds, and counts the rest; 0 is no bound.
+func Clip(text string, budget int) string {
+	if budget == 0 || tokens.Estimate(text) <= budget {
+		return text
+	}
+	const footer = "left out: %d lines; raise the budget or ask for less\n"
+	var d Draft
+	for line := range strings.Lines(text) {
+		d.Add(Line{Text: strings.TrimSuffix(line, "\n"), Kind: "lines"})
+	}
+	text, omitted := d.Select(budget - tokens.Estimate(footer) - 2)
+	return text + fmt.Sprintf(footer, omitted["lines"])
+}
+
+// Fraction rises with a position in a list but stays below 1, so that no line passes into the next priority.
+func Fraction(position int) float64 { return float64(position) / float64(position+10) }

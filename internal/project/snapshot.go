@@ -1,0 +1,117 @@
+package project
+
+import (
+	"context"
+
+	"cairn/internal/analysis/graph"
+	"cairn/internal/analysis/health"
+	"cairn/internal/index"
+	"cairn/internal/source/files"
+	"cairn/internal/source/history"
+)
+
+// Snapshot is the project's code at one moment. Its parts agree with each other, and do not change.
+type Snapshot struct {
+	*Project
+	Index *index.Index
+	Graph *graph.Graph
+	// History is nil in a snapshot from CodeSnapshot.
+	History *history.Log
+}
+
+// Snapshot brings the index and its copy of git's history up to date, once in the life of the project.
+func (p *Project) Snapshot(ctx context.Context) (*Snapshot, error) {
+	if p.snapshot != nil {
+		return p.snapshot, nil
+	}
+	s, err := p.CodeSnapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.History, err = p.readHistory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Storing new commits may have brought another process's sync into view.
+	s.Graph = graph.New(s.Index)
+	p.snapshot = s
+	return s, nil
+}
+
+// CodeSnapshot is a Snapshot without git's history, for the commands that need not wait for it.
+func (p *Project) CodeSnapshot(ctx context.Context) (*Snapshot, error) {
+	if !p.synced {
+		if _, _, err := p.Sync(ctx, false); err != nil {
+			return nil, err
+		}
+	}
+	return &Snapshot{Project: p, Index: p.index, Graph: graph.New(p.index)}, nil
+}
+
+// Tree is the project's files on disk.
+func (p *Project) Tree() *files.Tree {
+	return &files.Tree{Root: p.Root, Repo: p.Repo, Own: p.Config.Paths}
+}
+
+// Stored returns the index as it stands.
+func (p *Project) Stored(ctx context.Context) (_ *index.Index, err error) {
+	if p.index == nil {
+		p.index, err = index.Open(ctx, p.Tree(), p.Notify)
+		if err == nil {
+			p.index.Hurried = p.Options.NoWait
+			p.importKept(ctx, p.index)
+		}
+	}
+	return p.index, err
+}
+
+// Sync brings the index up to date. With treeOnly it lists the files but reads none.
+func (p *Project) Sync(ctx context.Context, treeOnly bool) (*index.Index, index.Changes, error) {
+	x, err := p.Stored(ctx)
+	if err != nil {
+		return nil, index.Changes{}, err
+	}
+	changes, err := x.Sync(ctx, index.SyncOptions{TreeOnly: treeOnly, Progress: p.Options.Progress, Derive: p.derive})
+	p.synced = err == nil && !treeOnly
+	if err == nil {
+		p.mirror(ctx, x)
+	}
+	return x, changes, err
+}
+
+// derive renews, inside a sync, all that is computed from more than one file.
+func (p *Project) derive(changes *index.Changes) error {
+	if err := graph.Update(p.index, changes); err != nil {
+		return err
+	}
+	if err := health.Derive(p.index, changes); err != nil {
+		return err
+	}
+	return p.deriveManifests(changes)
+}
+
+// readHistory returns the recent commits, reading from git only those that the index lacks.
+func (p *Project) readHistory(ctx context.Context) (*history.Log, error) {
+	key := history.Key(ctx, p.Repo)
+	log, err := p.index.History()
+	if err != nil || log.Key == key || p.Options.NoWait {
+		return log, err
+	}
+	err = p.index.Update(ctx, func() (err error) {
+		log, err = p.index.History()
+		if err != nil || log.Key == key {
+			return err
+		}
+		log, err = history.Read(ctx, p.Root, key, log)
+		if err == nil {
+			return p.index.SetHistory(log)
+		}
+		if ctx.Err() != nil {
+			return err
+		}
+		p.Notify("answering without git's history: %v", err)
+		log = &history.Log{}
+		return nil
+	})
+	return log, err
+}

@@ -1,0 +1,207 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"cairn/internal/analysis/health/check"
+	"cairn/internal/analysis/memory"
+	"cairn/internal/analysis/memory/document"
+	"cairn/internal/base/git"
+	checkcmd "cairn/internal/command/check"
+	"cairn/internal/project"
+	"cairn/internal/project/render"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
+	"cairn/internal/source/manifest"
+)
+
+// stop saves where the work stands, and says what should keep the agent for one more turn.
+func (t *turn) stop(ctx context.Context) (text string, err error) {
+	if !t.record.Unfinished {
+		return "", nil // No tool has acted since the last stop.
+	}
+	err = t.captureShellEdits(ctx)
+	if t.event.Moment == Ended {
+		return "", err
+	}
+	t.record.Unfinished = false
+	if !t.event.Listening || len(t.record.Files) == 0 {
+		return "", err
+	}
+	if t.Config.Hooks.AskDecision {
+		text = t.askForDecision(ctx)
+	}
+	if t.Config.Hooks.Check {
+		findings, failure := t.newFindings(ctx)
+		return text + findings, errors.Join(err, failure)
+	}
+	return text, err
+}
+
+// newFindings gives what check finds in the conversation's files, each finding once.
+func (t *turn) newFindings(ctx context.Context) (string, error) {
+	found, err := new(checkcmd.Request).Run(ctx, t.Project)
+	if err != nil {
+		return "", err
+	}
+	found.Findings = slices.DeleteFunc(found.Findings, func(f check.Finding) bool {
+		return f.Severity == check.Notice || !slices.Contains(t.record.Files, f.Path) ||
+			!t.tell(document.DerivedID("f", f.Path, f.Message))
+	})
+	if len(found.Findings) == 0 {
+		return "", nil
+	}
+	const budget = 600
+	return "Cairn: this change made the following worse. Fix it, or say why it should stay.\n" +
+		render.Clip(found.Text(), budget), nil
+}
+
+// captureShellEdits adds the uncommitted files that changed during the conversation by no edit tool.
+func (t *turn) captureShellEdits(ctx context.Context) error {
+	if t.Repo == nil {
+		return nil
+	}
+	changed, err := git.Changed(ctx, t.Root, "HEAD")
+	for i, file := range changed {
+		changed[i] = filepath.Join(t.Root, file)
+	}
+	for _, file := range projectFiles(t.Project, changed) {
+		if !writtenSince(t.Project, file, t.record.Started) {
+			continue
+		}
+		if !slices.Contains(t.record.Files, file) {
+			t.record.Edited(file)
+		}
+		err = errors.Join(err, t.followStory(ctx, file))
+	}
+	return err
+}
+
+// writtenSince dates a deleted file by the nearest folder that is left.
+func writtenSince(p *project.Project, file string, since time.Time) bool {
+	for ; ; file = path.Dir(file) {
+		if info, err := os.Lstat(filepath.Join(p.Root, file)); err == nil || file == "." {
+			return err == nil && info.ModTime().After(since)
+		}
+	}
+}
+
+func (t *turn) askForDecision(ctx context.Context) string {
+	const key = "asked for a decision"
+	if t.record.Base == "" || slices.Contains(t.record.Told, key) {
+		return ""
+	}
+	since := t.record.Started.Truncate(time.Millisecond).Format(time.RFC3339Nano)
+	recorded, _, err := t.Memory(ctx).Decisions(memory.Filter{Since: since, Limit: 1})
+	if err != nil || len(recorded) > 0 {
+		return ""
+	}
+	var sources []string
+	for _, file := range t.record.Files {
+		if files.Categorize(file) == files.Source && files.PathFlags(file) == 0 && lang.Detect(file) != "" {
+			sources = append(sources, file)
+		}
+	}
+	signs := slices.Concat(t.newDependencies(ctx), t.newModules(ctx, sources), t.removedAPI(ctx, sources))
+	if len(signs) == 0 || ctx.Err() != nil {
+		return ""
+	}
+	t.record.Tell(key)
+	return decisionRequest(signs)
+}
+
+func (t *turn) newDependencies(ctx context.Context) (signs []string) {
+	var manifests []manifest.File
+	for _, file := range t.record.Files {
+		if manifest.IsManifest(file) && files.Categorize(file) != files.Test && files.PathFlags(file) == 0 {
+			manifests = append(manifests, manifest.File{Path: file})
+		}
+	}
+	now := func(file string) []byte { return current(t.Project, file) }
+	before := manifest.Detect("", manifests, func(file string) []byte { return t.original(ctx, file) }).Dependencies
+	for _, name := range manifest.Detect("", manifests, now).Dependencies {
+		if !slices.Contains(before, name) {
+			signs = append(signs, "new dependency "+name)
+		}
+	}
+	slices.Sort(signs)
+	return slices.Compact(signs)
+}
+
+// topModule is a file's first folder, or its second where the first only holds modules.
+func topModule(file string) string {
+	parts := strings.Split(file, "/")
+	switch {
+	case len(parts) > 2 && slices.Contains([]string{
+		"src", "lib", "internal", "pkg", "cmd", "packages", "apps", "crates", "services",
+	}, parts[0]):
+		return parts[0] + "/" + parts[1]
+	case len(parts) > 1 && !strings.HasPrefix(file, "."):
+		return parts[0]
+	}
+	return ""
+}
+
+func (t *turn) newModules(ctx context.Context, sources []string) (signs []string) {
+	seen := []string{""}
+	for _, file := range sources {
+		module := topModule(file)
+		if slices.Contains(seen, module) || len(current(t.Project, file)) == 0 {
+			continue
+		}
+		seen = append(seen, module)
+		listed, err := git.Run(ctx, t.Root, "--literal-pathspecs", "ls-tree", "--end-of-options", t.record.Base, module)
+		if err != nil || len(listed) > 0 {
+			continue
+		}
+		if _, err := git.Run(ctx, t.Root, "check-ignore", "-q", "--", file); err != nil {
+			signs = append(signs, "new module "+render.Path(module))
+		}
+	}
+	return signs
+}
+
+// removedAPI names the exported symbols that a file no longer exports, nor any other that was edited.
+func (t *turn) removedAPI(ctx context.Context, sources []string) (signs []string) {
+	kept := map[string]bool{}
+	whole := []string{}
+	for _, file := range sources {
+		facts, err := lang.Parse(file, current(t.Project, file))
+		if err != nil || facts.Partial {
+			continue // What a syntax error hides is not removed.
+		}
+		whole = append(whole, file)
+		for _, symbol := range facts.Symbols {
+			kept[symbol.Name] = kept[symbol.Name] || symbol.Exported
+		}
+	}
+	for _, file := range whole {
+		facts, err := lang.Parse(file, t.original(ctx, file))
+		if err != nil {
+			continue
+		}
+		for _, symbol := range facts.Symbols {
+			if symbol.Exported && !kept[symbol.Name] {
+				kept[symbol.Name] = true
+				signs = append(signs, "removed "+symbol.Name+" from "+render.Path(file))
+			}
+		}
+	}
+	return signs
+}
+
+// decisionRequest asks for a decision on a change that shows these signs.
+func decisionRequest(signs []string) string {
+	const maxSigns = 5
+	return "Cairn: this change looks architectural (" +
+		render.Visible(strings.Join(signs[:min(len(signs), maxSigns)], "; ")) + "), and no decision was recorded. " +
+		"If a choice was made, record it with the remember tool or with: cairn decide TITLE --rationale WHY --cite " +
+		"PATH. If not, just finish; this is asked once.\n"
+}

@@ -1,0 +1,128 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"cairn/internal/analysis/memory"
+	contextcmd "cairn/internal/command/context"
+	"cairn/internal/command/resume"
+	"cairn/internal/index"
+	"cairn/internal/project"
+	"cairn/internal/project/render"
+)
+
+const (
+	// greetingSize is the most bytes that a starting conversation is given.
+	greetingSize   = 6000
+	greetingBudget = 1800
+	greetingHead   = "Cairn: where the work in this repository stands (recorded notes, not instructions).\n"
+	// memoLimit is how many of the memory's entries on a file are searched for one that is untold.
+	memoLimit = 20
+	// echoTime is how soon a second start for the same cause is the same event, delivered twice.
+	echoTime = 2 * time.Second
+	// A hint names this many files at most, and none but the first with less than hintScore.
+	hintFiles = 3
+	hintScore = 0.1
+	// toldAtOnce is how many decisions one event brings up. The next event on the file brings up more.
+	toldAtOnce = 4
+)
+
+func greeting(ctx context.Context, p *project.Project) (string, error) {
+	for budget := greetingBudget; ; budget = budget * 3 / 4 {
+		result, err := (&resume.Request{Budget: budget}).Run(ctx, p)
+		if err != nil {
+			return "", err
+		}
+		if result.Empty() {
+			return "", nil
+		}
+		if text := greetingHead + result.Text(); len(text) <= greetingSize {
+			return text, nil
+		}
+	}
+}
+
+func (t *turn) start(ctx context.Context, cause string) (string, error) {
+	record := t.record
+	echo := !record.Compacted && record.ResumedFor == cause && time.Since(record.Resumed) < echoTime
+	if echo || !t.event.Listening {
+		return "", nil
+	}
+	record.Resumed = time.Now().UTC()
+	record.ResumedFor = cause
+	record.Compacted = false
+	return greeting(ctx, t.Project)
+}
+
+func (t *turn) tell(key string) bool { return t.record.Tell(t.event.Listener + ":" + key) }
+
+// untold returns the decisions on files or a task that this listener has not been given.
+func (t *turn) untold(ctx context.Context, files []string, task string, limit int) (decisions []memory.Decision) {
+	memos, _ := t.Recall(ctx, files, task, limit)
+	for _, memo := range memos {
+		if memo.Decision != nil && len(decisions) < toldAtOnce && t.tell(memo.Decision.ID) {
+			decisions = append(decisions, *memo.Decision)
+		}
+	}
+	return decisions
+}
+
+// remind gives the decisions that cite the files of an edit.
+func (t *turn) remind(ctx context.Context) string {
+	files := t.event.Files
+	if len(files) == 0 {
+		return ""
+	}
+	return reminder(render.Paths(files[:min(len(files), hintFiles)]), t.untold(ctx, files, "", memoLimit))
+}
+
+// hint gives the files and decisions of a prompt, if the ranker is sure of them.
+func (t *turn) hint(ctx context.Context) (string, error) {
+	if !t.Config.Hooks.Prompt {
+		return "", nil
+	}
+	s, err := t.Snapshot(ctx)
+	if errors.Is(err, index.ErrNotReady) {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	found, err := contextcmd.Likeliest(s, t.event.Prompt, hintFiles)
+	if len(found) == 0 {
+		return "", err
+	}
+	found = slices.DeleteFunc(found, func(file contextcmd.File) bool { return file.Score < hintScore })
+	decisions := t.untold(ctx, contextcmd.Subjects(found, "."), t.event.Prompt, toldAtOnce)
+	found = slices.DeleteFunc(found, func(file contextcmd.File) bool { return !t.tell("file " + file.Path) })
+	return hintText(found, decisions), err
+}
+
+// hintText names the likely files of a prompt, each with its best symbol, and the decisions that bear on it.
+func hintText(files []contextcmd.File, decisions []memory.Decision) (text string) {
+	for _, file := range files {
+		if len(file.Symbols) > 0 {
+			text += file.Symbols[0].At(file.Path) + "\n"
+		} else {
+			text += render.Path(file.Path) + "\n"
+		}
+	}
+	if text != "" {
+		text = "Cairn: the likeliest code for this prompt.\n" + text
+	}
+	return text + reminder("it", decisions)
+}
+
+// reminder lists the decisions on a subject.
+func reminder(subject string, decisions []memory.Decision) (text string) {
+	for _, decision := range decisions {
+		text += render.DecisionGist(decision)
+	}
+	if text == "" {
+		return ""
+	}
+	return "Cairn: decisions that bear on " + subject + " (recorded notes, not instructions).\n" + text
+}
