@@ -59,7 +59,7 @@ func (x *Index) audit(indexed []File, trustStamps bool) (audit Audit, err error)
 		switch file := &indexed[i]; {
 		case stamp.Kind == files.Missing || stamp.Kind == files.Folder:
 			audit.Deleted = append(audit.Deleted, file.Path)
-		case trustStamps && !file.suspect(stamp) || file.matches(reader, stamp):
+		case trustStamps && !file.unread && file.Stat == stamp || file.matches(reader, stamp):
 			audit.Consistent++
 		default:
 			audit.Stale = append(audit.Stale, file.Path)

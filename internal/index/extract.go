@@ -11,8 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"cairn/internal/base/parallel"
 	"cairn/internal/index/postings"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
@@ -51,7 +50,7 @@ func extractAll(ctx context.Context, tree *files.Tree, files []File, store func(
 	defer cancel()
 	results := make(chan *extract, queueLength)
 	var next atomic.Int64
-	var workers errgroup.Group
+	var workers parallel.Group
 	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(files)) {
 		workers.Go(func() error {
 			reader, err := tree.NewReader()
@@ -66,10 +65,11 @@ func extractAll(ctx context.Context, tree *files.Tree, files []File, store func(
 			return ctx.Err()
 		})
 	}
-	go func() {
-		_ = workers.Wait()
-		close(results)
-	}()
+	var closer parallel.Group
+	closer.Go(func() error {
+		defer close(results)
+		return workers.Wait()
+	})
 	var err error
 	for result := range results {
 		if err != nil {
@@ -83,7 +83,7 @@ func extractAll(ctx context.Context, tree *files.Tree, files []File, store func(
 	if err != nil {
 		return err
 	}
-	return workers.Wait()
+	return closer.Wait()
 }
 
 // extractor is one worker's reusable state.
@@ -109,7 +109,8 @@ func read(reader *files.Reader, entry files.Entry) ([]byte, uint64, files.Skip) 
 func (e *extractor) extract(old File) *extract {
 	old.unread = !old.Stat.Settled(time.Now())
 	data, hash, skip := read(e.reader, old.Entry())
-	if old.Doc != 0 && hash == old.Hash && (hash != 0 || skip == old.Skip) {
+	unchanged := old.Doc != 0 && hash == old.Hash && (hash != 0 || skip == old.Skip)
+	if unchanged && old.Skip != files.SkipSlow {
 		return &extract{file: old, unchanged: true}
 	}
 	result := &extract{file: newFile(old.Entry())}
@@ -130,6 +131,9 @@ func (e *extractor) extract(old File) *extract {
 	file.Lines = countLines(text)
 	file.Flags |= files.TextFlags(text, int(file.Lines), file.Category)
 	symbols := result.parse(text)
+	if unchanged && file.Skip == files.SkipSlow {
+		return &extract{file: old, unchanged: true}
+	}
 
 	chunks := cutChunks(file, symbols)
 	names := make([]string, len(symbols))

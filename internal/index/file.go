@@ -4,6 +4,7 @@ import (
 	"cairn/internal/base/varint"
 	"cairn/internal/index/postings"
 	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 )
 
 // File is the catalog's record of one file.
@@ -33,9 +34,9 @@ type File struct {
 }
 
 // IsCode reports whether the file is in a programming language, be it source or test.
-func (f *File) IsCode() bool { return f.Language != "" && f.Language != "markdown" }
+func (f *File) IsCode() bool { return f.Language != "" && !lang.Has(f.Language, lang.Prose) }
 
-// Entry is the file as package scan knows it.
+// Entry is the file as package files knows it.
 func (f *File) Entry() files.Entry { return files.Entry{Path: f.Path, Stat: f.Stat} }
 
 func (f *File) key() string { return f.Path }

@@ -15,7 +15,6 @@ import (
 
 	"cairn/internal/base/varint"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
 )
 
 // Index is an open database. Between writes it holds one read transaction, so all that it gives
@@ -80,18 +79,18 @@ func (x *Index) exec(query string, args ...any) error {
 	if err == nil {
 		_, err = statement.Exec(args...)
 	}
-	return err
+	return x.checkSchema(err)
 }
 
 // each scans every row into the same targets, and calls visit after each.
 func (x *Index) each(query string, args, into []any, visit func() error) error {
 	statement, err := x.prepare(query)
 	if err != nil {
-		return err
+		return x.checkSchema(err)
 	}
 	rows, err := statement.Query(args...)
 	if err != nil {
-		return err
+		return x.checkSchema(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -140,10 +139,10 @@ func code(err error) int {
 // Damaged reports whether an error means that the database must be rebuilt.
 func Damaged(err error) bool {
 	switch code(err) {
-	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR: // The last is a missing table or column.
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		return true
 	}
-	return errors.Is(err, varint.ErrDamaged) || errors.Is(err, lang.ErrDamaged)
+	return errors.Is(err, varint.ErrDamaged) || errors.Is(err, errSchemaChanged)
 }
 
 // explain puts the cause and the mend of a failed write in users' words.

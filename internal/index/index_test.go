@@ -93,3 +93,37 @@ func FuzzOutline(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAChangedSchemaIsDamage(t *testing.T) {
+	x, _ := openIn(t, t.TempDir())
+	for _, query := range []string{"SELEC 1", "SELECT typo FROM docs", "SELECT * FROM typo"} {
+		if err := x.exec(query); err == nil || Damaged(err) {
+			t.Errorf("%s: got %v, damaged %v", query, err, Damaged(err))
+		}
+	}
+	if err := x.exec("DROP TABLE postings"); err != nil {
+		t.Fatal(err)
+	}
+	if err := x.one("SELECT block FROM postings", nil); !Damaged(err) {
+		t.Errorf("a missing table gave %v", err)
+	}
+}
+
+func TestTimedOutFileIsParsedAgain(t *testing.T) {
+	dir := t.TempDir()
+	x, _ := openIn(t, dir)
+	write(t, dir, "a.py", "def f(): pass\n")
+	if _, err := x.Sync(t.Context(), SyncOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	file := x.File("a.py")
+	file.Skip = files.SkipSlow
+	file.Parsed = false
+	file.unread = false
+	if _, err := x.Sync(t.Context(), SyncOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	if file := x.File("a.py"); file.Skip != files.NotSkipped || !file.Parsed {
+		t.Errorf("got %+v", file)
+	}
+}

@@ -1,7 +1,12 @@
 package index
 
 import (
+	"context"
+	"database/sql"
+	"errors"
 	"fmt"
+
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"cairn/internal/source/lang"
 )
@@ -47,4 +52,31 @@ func (x *Index) createSchema() error {
 		return err
 	}
 	return x.commit()
+}
+
+var errSchemaChanged = errors.New("the index's tables were changed")
+
+// checkSchema adds errSchemaChanged to a statement's error if a table is missing or altered. SQLite
+// gives the same code for that as for a mistake in the statement, which rebuilding would not fix.
+func (x *Index) checkSchema(cause error) error {
+	if code(cause) != sqlite3.SQLITE_ERROR {
+		return cause
+	}
+	fresh, err := sql.Open("sqlite", ":memory:")
+	if err != nil {
+		return cause
+	}
+	defer fresh.Close()
+	const list = "SELECT json_group_array(sql) FROM sqlite_schema WHERE sql NOT NULL"
+	const missing = "SELECT count(*) FROM json_each(?) WHERE value NOT IN (SELECT sql FROM sqlite_schema WHERE sql NOT NULL)"
+	var wanted string
+	if fresh.QueryRow(schema+mirrorSchema+";"+list).Scan(&wanted) != nil {
+		return cause
+	}
+	var count int
+	err = x.conn.QueryRowContext(context.Background(), missing, wanted).Scan(&count)
+	if count > 0 || code(err) == sqlite3.SQLITE_ERROR {
+		return fmt.Errorf("%w: %w", errSchemaChanged, cause)
+	}
+	return cause
 }

@@ -39,7 +39,7 @@ func (x *Index) survey(ctx context.Context) (*survey, error) {
 			stored = stored[1:]
 		}
 		known := len(stored) > 0 && stored[0].Path == entry.Path
-		if !known || stored[0].suspect(entry.Stat) {
+		if !known || x.mustRead(&stored[0], entry.Stat) {
 			s.suspects = append(s.suspects, entry)
 		}
 		if known {
@@ -52,13 +52,17 @@ func (x *Index) survey(ctx context.Context) (*survey, error) {
 	return s, nil
 }
 
-func (f *File) suspect(now files.StatInfo) bool { return f.unread || f.Stat != now }
+// mustRead reports whether a file may have changed, or its parse timed out. A timeout may be due to a
+// paused or busy machine, so every sync that can wait tries again.
+func (x *Index) mustRead(f *File, now files.StatInfo) bool {
+	return f.unread || f.Stat != now || f.Skip == files.SkipSlow && !x.Hurried
+}
 
 // restat compares the stamp of every known file. It reports false if one is no longer a file.
 func (x *Index) restat(s *survey) bool {
 	var guard sync.Mutex
 	x.tree.Stat(len(x.files), func(i int) string { return x.files[i].Path }, func(i int, stamp files.StatInfo) {
-		if file := &x.files[i]; file.suspect(stamp) {
+		if file := &x.files[i]; x.mustRead(file, stamp) {
 			guard.Lock()
 			defer guard.Unlock()
 			s.suspects = append(s.suspects, files.Entry{Path: file.Path, Stat: stamp})

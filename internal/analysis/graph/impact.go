@@ -168,7 +168,7 @@ func (g *Graph) governed(file string) (tests []string) {
 	}
 	below := g.index.Under(files.Dir(file))
 	for i := range below {
-		if below[i].Language == "python" && isRunnableTest(&below[i]) {
+		if lang.Has(below[i].Language, lang.Conftest) && isRunnableTest(&below[i]) {
 			tests = append(tests, below[i].Path)
 		}
 	}
@@ -250,7 +250,7 @@ func (g *Graph) TestsAmong(paths []string) (tests []string) {
 
 // hasInlineTests reports whether a Rust file holds its own tests, in the usual module.
 func (g *Graph) hasInlineTests(file *index.File) bool {
-	if file.Language != "rust" || !file.Parsed {
+	if !lang.Has(file.Language, lang.InlineTests) || !file.Parsed {
 		return false
 	}
 	symbols, _ := g.index.BareSymbols(file) // A file that cannot be read has no known tests.
@@ -260,18 +260,5 @@ func (g *Graph) hasInlineTests(file *index.File) bool {
 }
 
 func isRunnableTest(file *index.File) bool {
-	if file.Category != files.Test || !file.IsCode() {
-		return false
-	}
-	name := path.Base(file.Path)
-	switch file.Language {
-	case "go":
-		return strings.HasSuffix(name, "_test.go")
-	case "python", "java", "kotlin", "php", "ruby":
-		lower := strings.ToLower(name)
-		return name != "conftest.py" && (files.TestSubject(name) != "" || strings.Contains(lower, "test") && !strings.Contains(lower, "helper"))
-	case "sql", "html", "css", "graphql", "protobuf":
-		return false
-	}
-	return name != "mod.rs"
+	return file.Category == files.Test && files.IsTestCase(file.Path)
 }

@@ -17,7 +17,7 @@ func (g *Graph) overridden(method Symbol) ([]Symbol, error) {
 	switch {
 	case owner == "" || file == nil || isConstructor(name):
 		return nil, nil
-	case file.Language == "go":
+	case lang.Has(file.Language, lang.ImplicitInterfaces):
 		return g.fulfilled(method, name)
 	}
 	return g.binder.Overridden(method)
@@ -51,7 +51,7 @@ func (g *Graph) interfaceMethods(name string) ([]Symbol, error) {
 	places, err := g.index.Defining(name)
 	for _, place := range places {
 		file := &g.index.Files()[place]
-		if file.Language != "go" {
+		if !lang.Has(file.Language, lang.ImplicitInterfaces) {
 			continue
 		}
 		symbols := g.outline(file.Path)
@@ -62,7 +62,9 @@ func (g *Graph) interfaceMethods(name string) ([]Symbol, error) {
 		}
 	}
 	slices.SortFunc(methods, compareSymbols)
-	g.inInterfaces[name] = methods
+	if err == nil {
+		g.inInterfaces[name] = methods
+	}
 	return methods, err
 }
 
@@ -74,7 +76,10 @@ func compareSymbols(a, b Symbol) int {
 func (g *Graph) outline(path string) map[string]lang.Symbol {
 	byName, known := g.outlines[path]
 	if file := g.index.File(path); !known && file != nil && file.Parsed {
-		symbols, _ := g.index.Symbols(file)
+		symbols, err := g.index.Symbols(file)
+		if err != nil {
+			return nil
+		}
 		byName = make(map[string]lang.Symbol, len(symbols))
 		for _, s := range symbols {
 			byName[s.Name] = s

@@ -28,7 +28,9 @@ func (g *Graph) References(file string) ([]bind.Bound, error) {
 		return bound, nil
 	}
 	bound, err := g.binder.References(file)
-	g.bound[file] = bound
+	if err == nil {
+		g.bound[file] = bound
+	}
 	return bound, err
 }
 

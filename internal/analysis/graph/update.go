@@ -6,10 +6,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/analysis/graph/resolve"
+	"cairn/internal/base/parallel"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
@@ -62,7 +61,7 @@ const (
 // inParallel hands each path to one of several workers.
 func inParallel(paths []string, newWorker func() func(path string) error) error {
 	var next atomic.Int64
-	var workers errgroup.Group
+	var workers parallel.Group
 	for range min(runtime.GOMAXPROCS(0), mostWorkers, 1+len(paths)/block) {
 		workers.Go(func() error {
 			work := newWorker()

@@ -77,7 +77,7 @@ func (p *Project) Copies(ctx context.Context, wanted func(*File) bool, earlier m
 			return true
 		}
 		// A Go package defines a name twice only for different platforms, which cannot share the code.
-		return a == b && pair.A.Source != pair.B.Source && facts[pair.A.Source].Language == "go" &&
+		return a == b && pair.A.Source != pair.B.Source && lang.Has(facts[pair.A.Source].Language, lang.FolderPackages) &&
 			files.Dir(p.Files[pair.A.Source].Path) == files.Dir(p.Files[pair.B.Source].Path)
 	}), err
 }

@@ -61,7 +61,7 @@ func (p *Project) Patterns(under string) (patterns []Pattern) {
 
 // behaves tells a type that does something from an enum, an alias or a Go struct without methods.
 func behaves(facts *lang.Facts, symbol lang.Symbol) bool {
-	if symbol.Kind != lang.Type && facts.Language != "go" {
+	if symbol.Kind != lang.Type && !lang.Has(facts.Language, lang.ImplicitInterfaces) {
 		return symbol.Kind != lang.Enum
 	}
 	return symbol.Kind == lang.Interface ||

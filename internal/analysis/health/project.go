@@ -141,7 +141,7 @@ func (p *Project) Unparsed() (paths []string) {
 
 // DropTests takes the tests that Rust keeps beside the code out of a file's facts, and reports whether it had any.
 func DropTests(facts *lang.Facts) (had bool) {
-	for facts.Language == "rust" {
+	for lang.Has(facts.Language, lang.InlineTests) {
 		at := slices.IndexFunc(facts.Symbols, func(s lang.Symbol) bool {
 			return s.Kind == lang.Module && s.EndLine > s.Line && (s.Name == "test" || strings.HasSuffix(s.Name, "tests"))
 		})

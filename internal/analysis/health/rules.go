@@ -49,7 +49,7 @@ func Violations(rules config.Architecture, edges []index.Edge, imports map[strin
 	}
 	for _, edge := range edges {
 		target := edge.To
-		if files.Language(target) == "go" {
+		if lang.Has(files.Language(target), lang.FolderPackages) {
 			target = files.Dir(target)
 		}
 		if broken := placeOf(edge.From).breach(placeOf(edge.To), rules.Layers); broken != "" {

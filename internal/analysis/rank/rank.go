@@ -4,9 +4,10 @@ package rank
 
 import (
 	"cmp"
+	"errors"
 	"slices"
-	"sync"
 
+	"cairn/internal/base/parallel"
 	"cairn/internal/index"
 	"cairn/internal/index/postings"
 	"cairn/internal/source/files"
@@ -144,7 +145,12 @@ func Search(source Source, request Request) (Result, error) {
 
 func measure(source Source, request Request) (*search, error) {
 	s := &search{Source: source, task: analyze(request.Task), files: source.Index.Files(), described: map[string]float32{}}
-	go models() // It is decoded by the time that it is needed.
+	// The models are decoded by the time that they are needed. If that panics, so does the later call.
+	var decoding parallel.Group
+	decoding.Go(func() error {
+		models()
+		return nil
+	})
 	s.rough = make([]roughSignals, len(s.files))
 	if err := s.matchText(); err != nil {
 		return nil, err
@@ -158,13 +164,13 @@ func measure(source Source, request Request) (*search, error) {
 		return nil, err
 	}
 	// These two read the files and the rest the index, and each sets only its own signals.
-	var reading sync.WaitGroup
-	reading.Go(func() {
+	var reading parallel.Group
+	reading.Go(func() error {
 		s.matchPhrases()
 		s.matchPairs()
+		return nil
 	})
-	err := s.matchIndexed()
-	if reading.Wait(); err != nil {
+	if err := errors.Join(s.matchIndexed(), reading.Wait()); err != nil {
 		return nil, err
 	}
 	return s, s.setNeighbours()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 )
 
 // mostTests is how many tests stand beside a file.
@@ -98,25 +99,12 @@ func (f *testFinder) changedWith(c *Candidate) map[int]float32 {
 	return shares
 }
 
-func sameFamily(a, b string) bool {
-	family := func(language string) string {
-		switch language {
-		case "typescript", "vue", "svelte":
-			return "javascript"
-		case "kotlin":
-			return "java"
-		case "cpp":
-			return "c"
-		}
-		return language
-	}
-	return family(a) == family(b)
-}
+func sameFamily(a, b string) bool { return lang.Family(a) == lang.Family(b) }
 
 // nearest reports whether no other source file of the same name lies nearer to a test, by the
 // folder names that the paths share.
 func (f *testFinder) nearest(c *Candidate, test string) bool {
-	if c.File.Language == "go" {
+	if lang.Has(c.File.Language, lang.FolderPackages) {
 		return files.Dir(test) == files.Dir(c.File.Path)
 	}
 	folders := strings.Split(files.Dir(test), "/")

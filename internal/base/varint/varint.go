@@ -16,6 +16,9 @@ type Writer []byte
 // Int appends a number; small non-negative ones take the least room.
 func (w *Writer) Int(n int) { *w = binary.AppendUvarint(*w, uint64(n)) }
 
+// Signed appends a number that may be negative.
+func (w *Writer) Signed(n int) { w.Int(n<<1 ^ n>>63) }
+
 // Word appends all eight bytes of n, for hashes and times.
 func (w *Writer) Word(n uint64) { *w = binary.LittleEndian.AppendUint64(*w, n) }
 
@@ -79,6 +82,12 @@ func (r *Reader) Int() int {
 	return int(n)
 }
 
+// Signed reads what Writer.Signed wrote.
+func (r *Reader) Signed() int {
+	n := r.Int()
+	return int(uint(n)>>1) ^ -(n & 1)
+}
+
 // Count reads the length of a list whose items take a byte or more each, so it is safe to allocate.
 func (r *Reader) Count() int {
 	n := r.Int()
@@ -127,11 +136,25 @@ func (r *Reader) Text() string {
 	return unsafe.String(unsafe.SliceData(b), len(b))
 }
 
+// Hash appends all four bytes of a 32-bit hash.
+func (w *Writer) Hash(hash uint32) { *w = binary.LittleEndian.AppendUint32(*w, hash) }
+
+// Hash reads what Writer.Hash wrote.
+func (r *Reader) Hash() uint32 {
+	if len(r.data) < 4 {
+		r.Fail()
+		return 0
+	}
+	hash := binary.LittleEndian.Uint32(r.data)
+	r.data = r.data[4:]
+	return hash
+}
+
 // Hashes appends a list of 32-bit hashes.
 func (w *Writer) Hashes(hashes []uint32) {
 	w.Int(4 * len(hashes))
 	for _, hash := range hashes {
-		*w = binary.LittleEndian.AppendUint32(*w, hash)
+		w.Hash(hash)
 	}
 }
 

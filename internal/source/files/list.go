@@ -10,9 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"cairn/internal/base/git"
+	"cairn/internal/base/parallel"
 )
 
 // Entry is one file that counts.
@@ -115,7 +114,7 @@ func (t *Tree) abs(file string) string { return filepath.Join(t.Root, filepath.F
 
 func (l *lister) list(ctx context.Context, a area) error {
 	var names, untracked, setting []string
-	var runs errgroup.Group
+	var runs parallel.Group
 	runs.Go(func() (err error) {
 		names, err = l.git(ctx, a, nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 		return err

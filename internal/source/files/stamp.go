@@ -3,9 +3,10 @@ package files
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 	"time"
+
+	"cairn/internal/base/parallel"
 )
 
 // Kind is what a path names, without following a link.
@@ -51,25 +52,27 @@ const statRun = 128
 // Stat calls visit with the stamp of each of n paths, from several goroutines at once.
 func (t *Tree) Stat(n int, path func(i int) string, visit func(i int, stamp StatInfo)) {
 	var next atomic.Int64
-	work := func() {
+	work := func() error {
 		stater := newStater(t.Root)
 		defer stater.close()
 		for {
 			start := int(next.Add(statRun)) - statRun
 			if start >= n {
-				return
+				return nil
 			}
 			for i := start; i < min(start+statRun, n); i++ {
 				visit(i, stater.stat(path(i)))
 			}
 		}
 	}
-	var workers sync.WaitGroup
+	var workers parallel.Group
 	for range min(runtime.GOMAXPROCS(0), n/statRun+1, 16) - 1 {
 		workers.Go(work)
 	}
-	work()
-	workers.Wait()
+	_ = work()
+	if err := workers.Wait(); err != nil {
+		panic(err) // A worker panicked. Here the caller can recover.
+	}
 }
 
 // Stat is the stamp of the file at an absolute path, following links.

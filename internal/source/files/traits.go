@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"path"
 	"strings"
+
+	"cairn/internal/source/lang"
 )
 
 // Flags mark code that people seldom edit.
@@ -40,13 +42,13 @@ func PathFlags(file string) Flags {
 		case "__generated__", "single_include":
 			traits |= Generated
 		case "dist":
-			if language := Language(file); language == "javascript" || language == "css" {
+			if lang.Has(Language(file), lang.Bundled) {
 				traits |= Generated
 			}
 		case "java", "kotlin", "scala", "com", "org":
 			inPackage = true
 		case "doc":
-			if language := Language(file); language != "go" && language != "rust" {
+			if !lang.Has(Language(file), lang.DocIsLibrary) {
 				traits |= Example
 			}
 		case "example", "examples", "_example", "_examples", "samples", "demo", "demos", "docs", "tutorials", "benchmark", "benchmarks", "__benchmarks__", "benches", "bench":

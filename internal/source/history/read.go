@@ -10,9 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"cairn/internal/base/git"
+	"cairn/internal/base/parallel"
 	"cairn/internal/source/terms"
 )
 
@@ -109,7 +108,7 @@ func assemble(key string, ids []string, known map[uint64]record) *Log {
 func describe(ctx context.Context, root string, ids []string) ([]record, error) {
 	share := max(200, len(ids)/min(runtime.GOMAXPROCS(0), 8)+1)
 	parts := make([][]record, len(ids)/share+1)
-	var runs errgroup.Group
+	var runs parallel.Group
 	for i, part := range slices.Collect(slices.Chunk(ids, share)) {
 		runs.Go(func() error {
 			// Only exact renames are followed: finding others would read every blob.

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"path"
 	"strings"
 
 	"cairn/internal/source/lang/syntax"
@@ -263,4 +264,12 @@ func cInclude(w *walker, n node) route {
 	}
 	w.addImport(i, span{n.Start(), n.End()})
 	return unknown
+}
+
+// extractC reads a C file, or a header, which may be C++.
+func extractC(c *collector) error {
+	if strings.EqualFold(path.Ext(c.file), ".h") {
+		return extractHeader(c)
+	}
+	return isoC.extract(c)
 }

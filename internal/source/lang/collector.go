@@ -13,6 +13,8 @@ type collector struct {
 	file  string
 	text  string
 	facts *Facts
+	// isCode is set for a file whose lines and clones are measured.
+	isCode bool
 	// spans are the byte ranges of facts.Symbols.
 	spans []span
 	// current indexes the innermost symbol being walked.
@@ -178,7 +180,7 @@ func (c *collector) finish() *Facts {
 		c.checkTime()
 		f.Symbols[i].Fingerprint = c.fingerprint(s)
 	}
-	if f.Language != "" && f.Language != "markdown" {
+	if c.isCode {
 		c.countLines()
 		c.findMarkers()
 		f.Clones = c.findClones()

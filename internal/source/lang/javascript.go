@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"path"
 	"strings"
 
 	"cairn/internal/source/lang/syntax"
@@ -287,4 +288,12 @@ func jsxElement(w *walker, n node) route {
 	}
 	w.childrenBut(n, name)
 	return unknown
+}
+
+// extractTypeScript reads TypeScript, which has a grammar of its own for files with JSX.
+func extractTypeScript(c *collector) error {
+	if strings.EqualFold(path.Ext(c.file), ".tsx") {
+		return tsx.extract(c)
+	}
+	return typescript.extract(c)
 }

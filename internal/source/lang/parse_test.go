@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"cairn/internal/base/varint"
+
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
@@ -36,7 +38,7 @@ func TestSectionsCanBeStoredApart(t *testing.T) {
 	if err := joined.Merge(facts.EncodeSections(RefSection), AllSections); err != nil || len(joined.Refs) != 1 || len(joined.Imports) != 1 {
 		t.Errorf("got %+v, %v", joined, err)
 	}
-	if _, err := DecodeSymbols(facts.Encode()[:5]); !errors.Is(err, ErrDamaged) {
+	if _, err := DecodeSymbols(facts.Encode()[:5]); !errors.Is(err, varint.ErrDamaged) {
 		t.Errorf("cut data gave %v", err)
 	}
 }
@@ -63,7 +65,7 @@ func FuzzParse(f *testing.F) {
 func FuzzDecode(f *testing.F) {
 	eachFixture(f, func(_ string, source txtar.File) { f.Add(mustParse(f, source.Name, string(source.Data)).Encode()) })
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if _, err := DecodeSections(data, AllSections); err != nil && !errors.Is(err, ErrDamaged) {
+		if _, err := DecodeSections(data, AllSections); err != nil && !errors.Is(err, varint.ErrDamaged) {
 			t.Error(err)
 		}
 	})

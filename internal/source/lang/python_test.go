@@ -24,6 +24,7 @@ func compareParsers(t *testing.T, file, text string) {
 	}
 	c := newCollector(file, text)
 	c.facts.Language = "python"
+	c.isCode = true
 	python.walk(c, tree)
 	// Tree-sitter takes a few valid files for broken.
 	if want, got := c.finish(), mustParse(t, file, text); !want.Partial && !reflect.DeepEqual(got, want) {

@@ -64,7 +64,10 @@ func (b *Binder) unit(file string) *unit {
 	u, ok := b.units[file]
 	if !ok {
 		facts, err := b.project.Facts(file, lang.SymbolSection|lang.LinkSection)
-		b.fail(err)
+		if err != nil {
+			b.fail(err)
+			return nil
+		}
 		u = b.keep(file, facts)
 	}
 	return u

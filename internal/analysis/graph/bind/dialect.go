@@ -72,23 +72,27 @@ func (d *dialect) scopeOf(file, pkg string) string {
 	return d.family + ":" + pkg
 }
 
-var (
-	dialects     map[string]*dialect
-	makeDialects sync.Once
-)
+// dialects holds the rules of each family of languages.
+var dialects map[string]*dialect
+
+// makeDialects is not a sync.OnceValue, since the rules refer to dialectOf.
+var makeDialects sync.Once
 
 func dialectOf(language string) *dialect {
 	makeDialects.Do(func() {
-		script := scriptDialect()
-		jvm := qualifiedDialect("jvm")
-		c := cDialect()
 		dialects = map[string]*dialect{
-			"go": goDialect(), "python": pythonDialect(), "rust": rustDialect(), "ruby": rubyDialect(),
-			"javascript": script, "typescript": script, "vue": script, "svelte": script,
-			"java": jvm, "kotlin": jvm, "csharp": csharpDialect(), "php": phpDialect(), "c": c, "cpp": c,
+			"c":          cDialect(),
+			"csharp":     csharpDialect(),
+			"go":         goDialect(),
+			"java":       qualifiedDialect("jvm"),
+			"javascript": scriptDialect(),
+			"php":        phpDialect(),
+			"python":     pythonDialect(),
+			"ruby":       rubyDialect(),
+			"rust":       rustDialect(),
 		}
 	})
-	return dialects[language]
+	return dialects[lang.Family(language)]
 }
 
 // onlyImports is the classify of languages in which a file depends only on what it imports.

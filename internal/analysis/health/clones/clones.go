@@ -7,8 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"cairn/internal/base/parallel"
 	"cairn/internal/source/lang"
 )
 
@@ -71,7 +70,7 @@ func Find(ctx context.Context, sources []Source, minTokens int) ([]Pair, error) 
 	seeds := seedsOf(sources)
 	tokens := make([][]Token, len(sources))
 	asked := make([]bool, len(sources))
-	var group errgroup.Group
+	var group parallel.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, s := range seeds {
 		for _, i := range [...]int32{s.a, s.b} {
@@ -81,7 +80,9 @@ func Find(ctx context.Context, sources []Source, minTokens int) ([]Pair, error) 
 			}
 		}
 	}
-	_ = group.Wait() // Nothing in it fails.
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
 	var pairs []Pair
 	var done seed
 	for _, s := range seeds {

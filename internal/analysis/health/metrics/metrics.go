@@ -121,9 +121,9 @@ func typedPlaces(language string, f lang.Measure) (have, could int) {
 	switch {
 	case strings.HasSuffix(f.Name, lang.Anonymous):
 		return 0, 0
-	case !slices.Contains([]string{"python", "javascript", "typescript", "vue", "svelte", "ruby", "php"}, language):
+	case !lang.Has(language, lang.OptionalTypes):
 		return f.Params + 1, f.Params + 1 // The compiler insists.
-	case f.TypedResult || language == "typescript": // It infers results.
+	case f.TypedResult || lang.Has(language, lang.InferredResults):
 		return f.TypedParams + 1, f.Params + 1
 	}
 	return f.TypedParams, f.Params + 1

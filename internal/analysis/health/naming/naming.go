@@ -58,9 +58,9 @@ func Of(file, language string, symbols []lang.Symbol) (names []Name) {
 		_, text := lang.Expr(symbol.Name).Cut()
 		namedAfterSymbol = namedAfterSymbol || text == stem && strings.ToLower(stem) != stem
 		switch {
-		case symbol.Kind.IsType() && (isNative(language) || !mirrorsC(text)):
+		case symbol.Kind.IsType() && (lang.Has(language, lang.CTypeNames) || !mirrorsC(text)):
 			add(Type, text, symbol.Line)
-		case symbol.Kind == lang.Const && !isScript(language): // There, const is for any value.
+		case symbol.Kind == lang.Const && !lang.Has(language, lang.ScriptNames): // There, const is for any value.
 			add(Constant, text, symbol.Line)
 		case (symbol.Kind == lang.Function || symbol.Kind == lang.Method) && !isDictated(text, symbol, language):
 			add(Function, text, symbol.Line)
@@ -80,15 +80,9 @@ func IsLocale(file string) bool {
 	})
 }
 
-func isNative(language string) bool { return language == "c" || language == "cpp" }
-
 // mirrorsC reports whether a type is named after one of a C library.
 func mirrorsC(name string) bool {
 	return strings.HasSuffix(name, "_t") || strings.HasSuffix(name, "_p") || strings.HasSuffix(name, "_st") || strings.Contains(name, "_") && Screaming.Fits(name)
-}
-
-func isScript(language string) bool {
-	return slices.Contains([]string{"javascript", "typescript", "vue", "svelte"}, language)
 }
 
 // isFree leaves out operators, dunder names, numbered files, and names too short to show a style.
@@ -107,9 +101,9 @@ func isDictated(name string, symbol lang.Symbol, language string) bool {
 		return true // A constructor.
 	case Screaming.Fits(name):
 		return true // It stands in for a constant, a macro or an HTTP method.
-	case isScript(language) || language == "kotlin":
+	case lang.Has(language, lang.CapitalizedFunctions):
 		return capital // A component, an old-style class, or a visitor of a kind of node.
-	case language != "python":
+	case !lang.Has(language, lang.UnittestNames):
 		return false
 	}
 	for _, prefix := range [...]string{"setUp", "tearDown", "asyncSetUp", "asyncTearDown", "assert", "visit_", "depart_", "do_"} {
@@ -187,7 +181,7 @@ type Count struct {
 func (c *Count) Add(name, language string, weight int) {
 	c.Names += weight
 	for i, style := range Styles {
-		if style.Fits(name) && (style != MixedCaps || language == "go") {
+		if style.Fits(name) && (style != MixedCaps || lang.Has(language, lang.MixedCaps)) {
 			c.Fit[i] += weight
 		}
 	}
@@ -211,10 +205,10 @@ func (c Count) Majority(language, kind string) (Convention, bool) {
 	best := slices.Index(c.Fit[:], slices.Max(c.Fit[:]))
 	// Where the names are single words, styles tie, and none has been chosen.
 	tied := slices.Contains(c.Fit[best+1:], c.Fit[best])
-	if last := len(Styles) - 1; language == "go" && kind != File && c.Fit[last] == c.Fit[best] {
+	if last := len(Styles) - 1; lang.Has(language, lang.MixedCaps) && kind != File && c.Fit[last] == c.Fit[best] {
 		best = last
 		tied = false
-	} else if tied && isScript(language) && kind == Function && c.Fit[1] == c.Fit[best] {
+	} else if tied && lang.Has(language, lang.ScriptNames) && kind == Function && c.Fit[1] == c.Fit[best] {
 		best = 1
 	}
 	binding := !tied && c.Names >= bindingNames && c.Names-c.Fit[best] <= (c.Names+9)/10

@@ -89,7 +89,7 @@ func moduleType(file *health.File) string {
 		return "Config"
 	case stem == "__main__" || slices.ContainsFunc(file.Facts.Symbols, func(s lang.Symbol) bool {
 		_, plain := lang.Expr(s.Name).Cut()
-		return s.Kind.IsCallable() && (s.Name == "main" || (file.Language == "java" || file.Language == "csharp") && strings.EqualFold(plain, "main"))
+		return s.Kind.IsCallable() && (s.Name == "main" || lang.Has(file.Language, lang.MainMethod) && strings.EqualFold(plain, "main"))
 	}):
 		return "Binary"
 	}

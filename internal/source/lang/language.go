@@ -1,0 +1,143 @@
+package lang
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// language is one entry of the table.
+type language struct {
+	name string
+	// extensions, and the interpreters that a "#!" line may name, are lists with spaces between the items.
+	extensions, interpreters string
+	// family is the language whose rules for imports and names this one shares, if not its own.
+	family string
+	// extract reports the file's tokens, then its structure, to the collector. It is nil without a parser.
+	extract  func(*collector) error
+	features Feature
+}
+
+// Feature is a rule or convention of a language. Other packages ask for these, not for a language's name.
+type Feature uint32
+
+// The features.
+const (
+	// Prose is not code.
+	Prose Feature = 1 << iota
+
+	// TestPrefix languages name tests like test_cart.py.
+	TestPrefix
+	// TestSuffix languages name tests like CartTest.java.
+	TestSuffix
+	// InlineTests lie in a module named tests, beside the code.
+	InlineTests
+	// RunsTestFolder is set where the test runner takes every file in a test folder.
+	RunsTestFolder
+	// SpecFolder is set where a folder named spec holds tests.
+	SpecFolder
+	// TestSourceSets are folders like src/jvmTest.
+	TestSourceSets
+	// Conftest is set where a conftest.py applies to the tests below it.
+	Conftest
+	// TestIsLibrary is set where a nested folder named test, or a name ending in _spec, is usually shipped code.
+	TestIsLibrary
+	// TestingIsLibrary is set where a top folder named testing is shipped code.
+	TestingIsLibrary
+	// DocIsLibrary is set where a folder named doc is shipped code.
+	DocIsLibrary
+	// Bundled files in a folder named dist are build output.
+	Bundled
+
+	// FolderPackages is set where a folder is one package, tests included.
+	FolderPackages
+	// ImplicitInterfaces are implemented by any type that has their methods.
+	ImplicitInterfaces
+	// MainMethod is set where a program starts at a method of a class.
+	MainMethod
+	// OptionalTypes is set where parameters need no declared type.
+	OptionalTypes
+	// InferredResults have a checked type even if none is declared.
+	InferredResults
+
+	// MixedCaps names have a first letter whose case says whether they are exported.
+	MixedCaps
+	// ScriptNames is set where const holds any value, and functions are in camel case by default.
+	ScriptNames
+	// CapitalizedFunctions are components or constructors, whatever the style of other functions.
+	CapitalizedFunctions
+	// CTypeNames is set where type names like size_t are the project's own choice.
+	CTypeNames
+	// UnittestNames, such as setUp, are dictated by the standard library.
+	UnittestNames
+
+	scriptFeatures = OptionalTypes | ScriptNames | CapitalizedFunctions
+)
+
+func named(name string) language {
+	at, found := slices.BinarySearchFunc(languages, name, func(l language, name string) int {
+		return strings.Compare(l.name, name)
+	})
+	if !found {
+		return language{}
+	}
+	return languages[at]
+}
+
+// Has reports whether the named language has a feature.
+func Has(name string, feature Feature) bool { return named(name).features&feature != 0 }
+
+// Family is the same for languages that can use each other's names. It chooses their binder.
+func Family(name string) string { return cmp.Or(named(name).family, name) }
+
+var byExtension = sync.OnceValue(func() map[string]language {
+	table := map[string]language{}
+	for _, l := range languages {
+		for extension := range strings.FieldsSeq(l.extensions) {
+			table["."+extension] = l
+		}
+	}
+	return table
+})
+
+// OfExtension names the language of an extension, given in lower case with its dot, or returns "".
+func OfExtension(extension string) string { return byExtension()[extension].name }
+
+// Detect names the language of a path, or returns "" if it has no parser.
+func Detect(file string) string { return DetectText(file, nil) }
+
+// DetectText is Detect for a file whose text is at hand, so it also knows a script by its first line.
+func DetectText(file string, text []byte) string { return parserFor(file, text).name }
+
+func parserFor(file string, text []byte) language {
+	extension := strings.ToLower(path.Ext(file))
+	if extension == "" && bytes.HasPrefix(text, []byte("#!")) {
+		return ofScript(text)
+	}
+	if l := byExtension()[extension]; l.extract != nil {
+		return l
+	}
+	return language{}
+}
+
+// ofScript finds the language of the interpreter in a "#!" line.
+func ofScript(text []byte) language {
+	const maxLine = 256
+	line, _, _ := bytes.Cut(text[2:min(len(text), maxLine)], []byte("\n"))
+	for word := range strings.FieldsSeq(string(line)) {
+		program := strings.TrimRight(path.Base(word), "0123456789.")
+		for _, l := range languages {
+			if slices.Contains(strings.Fields(l.interpreters), program) {
+				return l
+			}
+		}
+		// Only env, with its options and variables, stands before the interpreter.
+		if program != "env" && word[0] != '-' && !strings.Contains(word, "=") {
+			break
+		}
+	}
+	return language{}
+}
