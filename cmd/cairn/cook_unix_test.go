@@ -15,7 +15,9 @@ import (
 
 // The script logs each call, hangs on the call that it is told to, and otherwise edits a file.
 const hangingStep = `echo $1 >> "$HOME/calls"
-if [ "$(wc -l < "$HOME/calls")" -eq "$HANG_AT" ]; then echo $$ > "$HOME/pid.new"; mv "$HOME/pid.new" "$HOME/pid"; exec sleep 60; fi
+if [ "$(wc -l < "$HOME/calls")" -eq "$HANG_AT" ]; then
+  echo $$ > "$HOME/pid.new"; mv "$HOME/pid.new" "$HOME/pid"; exec sleep 60
+fi
 case $1 in one|two) echo "$1 $PRODIGY_ITERATION" >> work.txt;; esac
 `
 

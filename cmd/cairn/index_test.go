@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// newProject is a git repository of generated Python files, with a home folder of its own.
+// project is a git repository of generated Python files, with a home folder of its own.
 type project struct {
 	t         *testing.T
 	dir, home string

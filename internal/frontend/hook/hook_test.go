@@ -25,7 +25,8 @@ func TestWorkThatPanicsOrHangsIsGivenUp(t *testing.T) {
 
 func FuzzEvent(f *testing.F) {
 	f.Add("\uFEFF" +
-		`{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":["sh","go test"]},"tool_response":"{\"exit_code\":1}"}`)
+		`{"hook_event_name":"PostToolUse","tool_name":"Bash",` +
+		`"tool_input":{"command":["sh","go test"]},"tool_response":"{\"exit_code\":1}"}`)
 	f.Add(`{"hookEventName":"PreToolUse","tool_name":"apply_patch","tool_input":"*** Begin Patch\n*** Add File: a"}`)
 	f.Add("null")
 	f.Fuzz(func(t *testing.T, text string) {
