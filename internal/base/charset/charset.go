@@ -1,81 +1,80 @@
-// Package charset turns the bytes of a file into UTF-8 text with the same lines.
+// Package charset turns the bytes of a file into text, and back.
 package charset
 
 import (
 	"bytes"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // sniffLength is how far git looks for a NUL byte, too.
 const sniffLength = 8000
 
-// Decode returns data as UTF-8 without a byte order mark, or false if it is binary. It knows
-// UTF-8, UTF-16 and UTF-32, and reads anything else as Windows-1252, which keeps all ASCII and
-// every line end in place. The result may share memory with data.
+// Decoder reads UTF-8, or UTF-16 that starts with a byte order mark. It drops the mark, and never
+// fails: a stray byte becomes U+FFFD, or stays as it is in a file that is marked as UTF-8.
+func Decoder() transform.Transformer { return unicode.BOMOverride(unicode.UTF8.NewDecoder()) }
+
+// Decode returns data as text, or false if it is binary. Lines that end in CR alone get LF instead.
 func Decode(data []byte) ([]byte, bool) {
-	if wide := wideEncoding(data); wide != nil {
-		text, err := wide.NewDecoder().Bytes(data)
-		if err != nil {
-			return nil, false
-		}
-		data = text
-	}
-	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
-	if bytes.IndexByte(data[:min(len(data), sniffLength)], 0) >= 0 {
+	text, _, _ := transform.Bytes(Decoder(), data)
+	if bytes.IndexByte(text[:min(len(text), sniffLength)], 0) >= 0 {
 		return nil, false
 	}
-	if !utf8.Valid(data) {
-		data = repair(data)
+	if bytes.IndexByte(text, '\n') < 0 {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
-	if bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
-		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-	}
-	return data, true
+	return text, true
 }
 
-// repair keeps the valid sequences, because one stray byte is commoner than a whole legacy file.
-func repair(data []byte) []byte {
-	text := make([]byte, 0, len(data)+len(data)/8)
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(data[0])
+// BOM is the byte order mark that a file starts with, or "" for none.
+type BOM string
+
+// The byte order marks.
+const (
+	UTF8    BOM = "\xef\xbb\xbf"
+	UTF16LE BOM = "\xff\xfe"
+	UTF16BE BOM = "\xfe\xff"
+)
+
+// ForEditing returns a text from which bom.Encode gives data back exactly. Stray bytes stay in it.
+func ForEditing(data []byte) (text string, bom BOM) {
+	for _, bom := range []BOM{UTF8, UTF16LE, UTF16BE} {
+		if !bytes.HasPrefix(data, []byte(bom)) {
+			continue
 		}
-		text = utf8.AppendRune(text, r)
-		data = data[size:]
-	}
-	return text
-}
-
-func wideEncoding(data []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe\x00\x00")):
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	case bytes.HasPrefix(data, []byte("\x00\x00\xfe\xff")):
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	case bytes.HasPrefix(data, []byte("\xff\xfe")), asciiInPairs(data, 0):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case bytes.HasPrefix(data, []byte("\xfe\xff")), asciiInPairs(data, 1):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return nil
-}
-
-// asciiInPairs spots UTF-16 without a mark: it opens with printable ASCII beside zero bytes.
-func asciiInPairs(data []byte, offset int) bool {
-	if len(data) < 8 || len(data)%2 != 0 {
-		return false
-	}
-	for i := 0; i < min(len(data), 32); i += 2 {
-		c := data[i+offset]
-		if data[i+1-offset] != 0 || c > '~' || c < ' ' && c != '\n' && c != '\r' && c != '\t' {
-			return false
+		decoded, _, _ := transform.Bytes(Decoder(), data)
+		if bytes.Equal(bom.Encode(string(decoded)), data) {
+			return string(decoded), bom
 		}
 	}
-	return true
+	return string(data), ""
+}
+
+// Encode returns the file that starts with the mark and holds text.
+func (bom BOM) Encode(text string) []byte {
+	// The encoders cannot fail: they replace what is not UTF-8.
+	switch bom {
+	case UTF16LE:
+		text, _ = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(text)
+	case UTF16BE:
+		text, _ = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(text)
+	default:
+	}
+	return append([]byte(bom), text...)
+}
+
+// FromWindows1252 converts the bytes that are not UTF-8. It keeps the rest, because Cairn adds its
+// entries in UTF-8 to a file in any encoding.
+func FromWindows1252(text string) string {
+	out := make([]byte, 0, len(text))
+	for at, r := range text {
+		if _, size := utf8.DecodeRuneInString(text[at:]); r == utf8.RuneError && size == 1 {
+			r = charmap.Windows1252.DecodeByte(text[at])
+		}
+		out = utf8.AppendRune(out, r)
+	}
+	return string(out)
 }

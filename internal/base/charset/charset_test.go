@@ -1,14 +1,14 @@
 package charset
 
 import (
+	"bytes"
 	"testing"
-	"unicode/utf8"
 )
 
 func TestDecode(t *testing.T) {
 	for data, want := range map[string]string{
-		"\xef\xbb\xbfa\r\nb": "a\r\nb", "caf\xe9 é": "café é", "\xff\xfea\x00\n\x00": "a\n", "\xfe\xff\x00a": "a",
-		"a\x00b\x00c\x00d\x00": "abcd", "\xff\xfe\x00\x00a\x00\x00\x00": "a", "a\rb\r": "a\nb\n", "": "",
+		"\xef\xbb\xbfa\r\nb": "a\r\nb", "caf\xe9 é": "caf\ufffd é", "\xff\xfea\x00\n\x00": "a\n", "\xfe\xff\x00a": "a",
+		"a\rb\r": "a\nb\n", "": "",
 	} {
 		if got, ok := Decode([]byte(data)); !ok || string(got) != want {
 			t.Errorf("Decode(%q) = %q, %v; want %q", data, got, ok, want)
@@ -22,8 +22,8 @@ func TestDecode(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte("\xff\xfea\x00\x00\xd8"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if text, ok := Decode(data); ok && !utf8.Valid(text) {
-			t.Errorf("%q is not UTF-8", text)
+		if text, bom := ForEditing(data); !bytes.Equal(bom.Encode(text), data) {
+			t.Errorf("%q became %q", data, bom.Encode(text))
 		}
 	})
 }

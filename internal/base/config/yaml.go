@@ -4,50 +4,38 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
+	"go.yaml.in/yaml/v3"
 
 	"cairn/internal/base/charset"
-	"cairn/internal/base/safeyaml"
 	"cairn/internal/base/suggest"
 )
 
 // DecodeYAML fills the struct that into points at. Keys match its yaml tags whatever their case,
 // with "-" for "_". An error names the file, the line and, for an unknown key, the likely one.
-func DecodeYAML(name string, data []byte, into any) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%s: not readable as YAML (%v); check its syntax", name, cause)
-		}
-	}()
+func DecodeYAML(name string, data []byte, into any) error {
 	text, ok := charset.Decode(data)
 	if !ok {
 		return fmt.Errorf("%s is not text; save it as UTF-8", name)
 	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	if err := safeyaml.Check(text); err != nil {
-		return fmt.Errorf("%s:%w", name, err)
-	}
-	file, err := parser.ParseBytes(text, 0)
-	if err != nil {
-		return fmt.Errorf("%w%s", located(name, err), pasteHint(text))
-	}
-	for _, doc := range file.Docs {
-		if doc.Body == nil || doc.Body.Type() == ast.NullType {
-			continue
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for {
+		var doc yaml.Node
+		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("%w%s", located(name, err), pasteHint(text))
 		}
-		if err := checkKeys(doc.Body, reflect.TypeOf(into)); err != nil {
+		if err := normalize(doc.Content[0], reflect.TypeOf(into)); err != nil {
 			return fmt.Errorf("%s:%w", name, err)
 		}
-		if err := yaml.NodeToValue(doc.Body, into); err != nil {
-			return located(name, err)
+		if err := doc.Decode(into); err != nil {
+			return fmt.Errorf("%w%s", located(name, err), pasteHint(text))
 		}
 	}
-	return nil
 }
 
 // pasteHint names the marks that copying from a page or a chat leaves, and that YAML rejects.
@@ -63,64 +51,67 @@ func pasteHint(text []byte) string {
 	return ""
 }
 
+// located rewrites the library's "line 3: cannot unmarshal !!seq into int" as "FILE:3: expected a number here".
 func located(name string, err error) error {
-	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok && wrong.Token != nil {
-		return fmt.Errorf("%s:%d: expected %s here", name, wrong.Token.Position.Line, describe(wrong.DstType))
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
+		message = wrong.Errors[0]
 	}
-	if cause, ok := errors.AsType[yaml.Error](err); ok && cause.GetToken() != nil {
-		return fmt.Errorf("%s:%d: %s", name, cause.GetToken().Position.Line, cause.GetMessage())
+	message, hasLine := strings.CutPrefix(message, "line ")
+	if !hasLine {
+		return fmt.Errorf("%s: %s", name, message)
 	}
-	return fmt.Errorf("%s: %w", name, err)
+	if line, _, ok := strings.Cut(message, ": cannot unmarshal "); ok {
+		goType := message[strings.LastIndex(message, " into ")+len(" into "):]
+		return fmt.Errorf("%s:%s: expected %s here", name, line, describe(goType))
+	}
+	return fmt.Errorf("%s:%s", name, message)
 }
 
-func describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Bool:
+func describe(goType string) string {
+	switch {
+	case goType == "bool":
 		return "true or false"
-	case reflect.String:
+	case goType == "string":
 		return "text"
-	case reflect.Slice:
-		return "a list"
-	case reflect.Struct, reflect.Map:
-		return "keys with values"
-	default:
+	case goType == "int":
 		return "a number"
+	case strings.HasPrefix(goType, "[]"):
+		return "a list"
 	}
+	return "keys with values"
 }
 
-// checkKeys walks the document beside the type that will hold it, and respells each key as its tag.
-func checkKeys(node ast.Node, t reflect.Type) error {
+// normalize walks the document beside the type that will hold it. It respells each key as its tag,
+// refuses unknown keys, and takes the quotes off numbers.
+func normalize(node *yaml.Node, t reflect.Type) error {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	switch node := node.(type) {
-	case *ast.AnchorNode:
-		return checkKeys(node.Value, t)
-	case *ast.SequenceNode:
-		if t.Kind() != reflect.Slice {
-			return nil
+	if node.Kind == yaml.ScalarNode && t.Kind() == reflect.Int {
+		node.Tag = ""
+		node.Style = 0
+	}
+	for i, child := range node.Content {
+		var err error
+		switch {
+		case node.Kind == yaml.SequenceNode && t.Kind() == reflect.Slice:
+			err = normalize(child, t.Elem())
+		case node.Kind == yaml.MappingNode && i%2 == 1:
+			err = normalizePair(node.Content[i-1], child, t)
 		}
-		for _, item := range node.Values {
-			if err := checkKeys(item, t.Elem()); err != nil {
-				return err
-			}
-		}
-	case *ast.MappingNode:
-		for _, pair := range node.Values {
-			if err := checkPair(pair, t); err != nil {
-				return err
-			}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func checkPair(pair *ast.MappingValueNode, t reflect.Type) error {
+func normalizePair(key, value *yaml.Node, t reflect.Type) error {
 	if t.Kind() == reflect.Map {
-		return checkKeys(pair.Value, t.Elem())
+		return normalize(value, t.Elem())
 	}
-	key, ok := pair.Key.(*ast.StringNode)
-	if !ok || t.Kind() != reflect.Struct {
+	if key.Tag != "!!str" || t.Kind() != reflect.Struct {
 		return nil
 	}
 	spelled := strings.ReplaceAll(strings.ToLower(key.Value), "-", "_")
@@ -132,7 +123,7 @@ func checkPair(pair *ast.MappingValueNode, t reflect.Type) error {
 		}
 		if tag == spelled {
 			key.Value = tag
-			return checkKeys(pair.Value, field.Type)
+			return normalize(value, field.Type)
 		}
 		known = append(known, tag)
 	}
@@ -140,5 +131,5 @@ func checkPair(pair *ast.MappingValueNode, t reflect.Type) error {
 	if hint == "" {
 		hint = "; the keys here are " + strings.Join(known, ", ")
 	}
-	return fmt.Errorf("%d: unknown key %q%s", key.GetToken().Position.Line, key.Value, hint)
+	return fmt.Errorf("%d: unknown key %q%s", key.Line, key.Value, hint)
 }

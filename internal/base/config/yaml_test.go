@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -37,4 +38,24 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%q leaves the root", config.Paths.Memory)
 		}
 	})
+}
+
+func TestQuotedNumberAndEmptyFiles(t *testing.T) {
+	for text, want := range map[string]int{"memory: {keep_versions: '7'}": 7, "": 50, "---\n": 50, "memory:\n": 50} {
+		if config, err := Parse([]byte(text)); err != nil || config.Memory.KeepVersions != want {
+			t.Errorf("%q gave %+v, %v", text, config.Memory, err)
+		}
+	}
+}
+
+func TestRunawayYAMLIsRefused(t *testing.T) {
+	aliases := "a0: &a0 [x]\n"
+	for i := range 40 {
+		aliases += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
+	}
+	for text, want := range map[string]string{aliases: "excessive aliasing", strings.Repeat("[", 200_000): "max depth"} {
+		if err := DecodeYAML("f", []byte(text), new(any)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20q gave %v, want %q", text, err, want)
+		}
+	}
 }

@@ -4,7 +4,6 @@
 package hook
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -13,6 +12,9 @@ import (
 	"io"
 	"time"
 
+	"golang.org/x/text/transform"
+
+	"cairn/internal/base/charset"
 	"cairn/internal/project"
 	"cairn/internal/workflow/session"
 )
@@ -63,12 +65,9 @@ func within(ctx context.Context, work func(context.Context) (any, error)) (any, 
 }
 
 func read(in io.Reader) (p payload, err error) {
-	const byteOrderMark = "\uFEFF" // Windows shells put one before what they pipe.
-	buffered := bufio.NewReader(io.LimitReader(in, maxEvent))
-	if start, _ := buffered.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
-		_, _ = buffered.Discard(len(byteOrderMark))
-	}
-	if err := json.NewDecoder(buffered).Decode(&p); err != nil {
+	// Windows shells put a byte order mark before what they pipe.
+	text := transform.NewReader(io.LimitReader(in, maxEvent), charset.Decoder())
+	if err := json.NewDecoder(text).Decode(&p); err != nil {
 		return nil, fmt.Errorf("stdin holds no hook event (%w); a coding client runs this command, see cairn setup",
 			err)
 	}

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"cairn/internal/base/safeyaml"
+	"go.yaml.in/yaml/v3"
 )
 
 func (d *detector) packageJSON(text []byte) error {
@@ -78,7 +78,7 @@ func texts(value any) (found []string) {
 
 func (d *detector) pnpmWorkspace(text []byte) error {
 	var workspace struct{ Packages []string }
-	err := safeyaml.Unmarshal(text, &workspace)
+	err := yaml.Unmarshal(text, &workspace)
 	d.members(workspace.Packages...)
 	return err
 }

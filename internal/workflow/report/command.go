@@ -9,7 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"cairn/internal/base/process"
+	"github.com/pkg/browser"
+
 	"cairn/internal/base/safefile"
 	"cairn/internal/command"
 	"cairn/internal/project"
@@ -56,7 +57,8 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	}
 	file, err := writeReport(p, r.Out, page)
 	if err == nil && r.Open {
-		if err := process.Open(file); err != nil {
+		browser.Stdout = os.Stderr // Stdout is for the answer.
+		if err := browser.OpenFile(file); err != nil {
 			p.Notify("no browser could be started (%v); open the file by hand", err)
 		}
 	}

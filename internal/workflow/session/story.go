@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"cairn/internal/analysis/memory"
 	"cairn/internal/analysis/memory/capture"
 	"cairn/internal/analysis/memory/document"
 	"cairn/internal/base/charset"
 	"cairn/internal/base/git"
 	"cairn/internal/base/safefile"
-	"cairn/internal/base/safeyaml"
 	"cairn/internal/project"
 	"cairn/internal/source/files"
 )
@@ -47,7 +48,7 @@ func isStory(p *project.Project, file string) bool {
 	var settings struct {
 		Stories string `yaml:"devStoryLocation"`
 	}
-	return safeyaml.Unmarshal(current(p, project.BMADConfig), &settings) == nil && settings.Stories != "" &&
+	return yaml.Unmarshal(current(p, project.BMADConfig), &settings) == nil && settings.Stories != "" &&
 		files.Under(file, path.Clean(settings.Stories))
 }
 

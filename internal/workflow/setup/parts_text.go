@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/pelletier/go-toml/v2"
 
-	"cairn/internal/base/safeyaml"
+	"go.yaml.in/yaml/v3"
 )
 
 // part is what Cairn adds to one file. Both edits are idempotent, and "" is a file that is absent.
@@ -180,9 +179,9 @@ func alwaysLoaded(text string) ([]string, error) {
 	var settings struct {
 		Files []string `yaml:"devLoadAlwaysFiles"`
 	}
-	err := safeyaml.Unmarshal([]byte(text), &settings)
-	if located, ok := errors.AsType[yaml.Error](err); ok {
-		err = fmt.Errorf("a syntax error at line %d: %s", located.GetToken().Position.Line, located.GetMessage())
+	err := yaml.Unmarshal([]byte(text), &settings)
+	if err != nil {
+		err = fmt.Errorf("a syntax error at %s", strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	return settings.Files, err
 }

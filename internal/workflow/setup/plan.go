@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,21 +10,19 @@ import (
 	"path/filepath"
 	"strings"
 
+	"cairn/internal/base/charset"
 	"cairn/internal/base/safefile"
 	"cairn/internal/project"
 	"cairn/internal/source/files"
 )
 
-const (
-	maxFile       = 8 << 20
-	byteOrderMark = "\uFEFF"
-)
+const maxFile = 8 << 20
 
 // file is one file as it is and as it is to be, without its byte order mark.
 type file struct {
 	root          safefile.Root
 	name          string
-	mark          string
+	bom           charset.BOM
 	before, after string
 	existed       bool
 	// keep holds a file on disk although it is empty.
@@ -84,14 +83,11 @@ func (p *plan) openAt(root safefile.Root, name string) (*file, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	text, marked := strings.CutPrefix(string(data), byteOrderMark)
-	if strings.ContainsRune(text, 0) {
+	text, bom := charset.ForEditing(data)
+	if bytes.ContainsRune(data, 0) {
 		return nil, fmt.Errorf("%s is not in UTF-8; save it so, and run again", name)
 	}
-	f := &file{root: root, name: name, before: text, after: text, existed: err == nil}
-	if marked {
-		f.mark = byteOrderMark
-	}
+	f := &file{root: root, name: name, before: text, after: text, existed: err == nil, bom: bom}
 	p.files = append(p.files, f)
 	return f, nil
 }
@@ -169,5 +165,5 @@ func (f *file) save() error {
 		}
 		return err
 	}
-	return f.root.Write(f.name, []byte(f.mark+f.after))
+	return f.root.Write(f.name, f.bom.Encode(f.after))
 }

@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"cairn/internal/base/safeyaml"
 	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
 )
 
@@ -18,7 +18,7 @@ func Check(file string, text func() []byte) (err error) {
 	case name == "Cargo.toml":
 		err = toml.Unmarshal(text(), new(cargoManifest))
 	case name == "pnpm-workspace.yaml":
-		err = safeyaml.Unmarshal(text(), new(pnpmWorkspace))
+		err = yaml.Unmarshal(text(), new(pnpmWorkspace))
 	case name == "go.mod":
 		_, err = modfile.Parse(name, text(), nil)
 	case name == "go.work":

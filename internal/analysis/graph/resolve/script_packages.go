@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/internal/base/safeyaml"
+	"go.yaml.in/yaml/v3"
 )
 
 // inPackage resolves a specifier through package.json files: the importer's own "imports" and
@@ -139,7 +139,7 @@ type pnpmWorkspace struct{ Packages []string }
 // workspace maps the names of a workspace's packages to their folders.
 func (r *Resolver) workspace(root string) map[string]string {
 	var pnpm pnpmWorkspace
-	_ = safeyaml.Unmarshal(r.text(path.Join(root, "pnpm-workspace.yaml")), &pnpm) // A broken one names no members.
+	_ = yaml.Unmarshal(r.text(path.Join(root, "pnpm-workspace.yaml")), &pnpm) // A broken one names no members.
 	declared := r.json(path.Join(root, "package.json")).get("workspaces")
 	patterns := slices.Concat(declared.texts(), declared.get("packages").texts(), pnpm.Packages,
 		r.json(path.Join(root, "lerna.json")).get("packages").texts())

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 // structural reports whether a reader, or git, could take the line for more than text.
@@ -75,9 +73,6 @@ func Printable(text string) string {
 			}
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(text[at])
-		}
 		if !hidden(r) {
 			out = utf8.AppendRune(out, r)
 		}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/internal/base/charset"
+
 	"pgregory.net/rapid"
 )
 
@@ -45,7 +47,7 @@ func checkIdentity(t interface{ Fatalf(string, ...any) }, data []byte) {
 
 func TestParseThenWriteIsTheIdentity(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		enc := encoding{bom: rapid.SampledFrom([]string{"", bomUTF8, bomUTF16LE, bomUTF16BE}).Draw(t, "bom")}
+		enc := encoding{bom: rapid.SampledFrom([]charset.BOM{"", charset.UTF8, charset.UTF16LE, charset.UTF16BE}).Draw(t, "bom")}
 		eol := rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "eol")
 		checkIdentity(t, enc.encode(strings.ReplaceAll(awkward.Draw(t, "a")+awkward.Draw(t, "b"), "\n", eol)))
 	})

@@ -10,6 +10,7 @@ import (
 	"cairn/internal/analysis/memory/document"
 	"cairn/internal/analysis/memory/md"
 	"cairn/internal/analysis/memory/merge"
+	"cairn/internal/base/charset"
 )
 
 // Fault is what is wrong with a document.
@@ -22,6 +23,8 @@ const (
 	Garbled    Fault = "garbled"
 	Conflicted Fault = "conflicted"
 	Deleted    Fault = "deleted"
+	// NotUTF8 stops neither readers nor writers.
+	NotUTF8 Fault = "not UTF-8"
 )
 
 type damage struct {
@@ -112,7 +115,26 @@ func (s *Store) Check(kind document.Kind, data []byte) Fault {
 	if _, has := merge.Split(data); has {
 		return Conflicted
 	}
+	if hasStrayBytes(data) {
+		return NotUTF8
+	}
 	return Sound
+}
+
+// hasStrayBytes reports whether a file is text, but neither UTF-8 nor marked as UTF-16.
+func hasStrayBytes(data []byte) bool {
+	if utf8.Valid(data) {
+		return false
+	}
+	text, _ := md.Text(data)
+	return !utf8.ValidString(text) && !isNoise(text)
+}
+
+func (s *Store) warnOfEncoding(kind document.Kind, data []byte) {
+	if hasStrayBytes(data) {
+		s.Notify("%s is not UTF-8, so some characters cannot be shown; "+
+			"`cairn memory repair` converts it from Windows-1252", s.Path(kind.Path))
+	}
 }
 
 // Repaired says what was done to one document.
@@ -121,11 +143,11 @@ type Repaired struct {
 	Fault Fault  `json:"damage"`
 	// Copy is where the damaged bytes are kept, or "" for a deleted file.
 	Copy string `json:"copy"`
-	// Source is "earlier text", "both sides", or "remains" when there was nothing to restore from.
+	// Source is "earlier text", "both sides", "Windows-1252", or "remains" when there was nothing to restore from.
 	Source string `json:"source"`
 }
 
-// Repair restores a damaged document or resolves its conflict markers. It returns nil for a sound one.
+// Repair restores a damaged document, resolves its conflict markers and converts it to UTF-8. It returns nil for a sound one.
 func (tx Tx) Repair(kind document.Kind) (*Repaired, error) {
 	old, err := tx.Raw(kind)
 	if err != nil {
@@ -144,11 +166,18 @@ func (tx Tx) Repair(kind document.Kind) (*Repaired, error) {
 	case Conflicted:
 		text = old
 		done.Source = "both sides"
+	case NotUTF8:
+		text = old
+		done.Source = "Windows-1252"
 	}
 	if err := tx.checkLease(kind); err != nil {
 		return nil, err
 	}
 	text, _ = tx.resolve(kind, text)
+	if hasStrayBytes(text) {
+		mixed, encode := md.Text(text)
+		text = encode(charset.FromWindows1252(mixed))
+	}
 	if done.Fault == Deleted {
 		return done, tx.save(kind, nil, text)
 	}

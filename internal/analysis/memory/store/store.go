@@ -77,6 +77,7 @@ func (s *Store) Read(kind document.Kind) (*md.Doc, error) {
 
 // Parse reads a document's bytes, with both sides of any conflict that git left in them.
 func (s *Store) Parse(kind document.Kind, data []byte) *md.Doc {
+	s.warnOfEncoding(kind, data)
 	resolved, had := s.resolve(kind, data)
 	if had {
 		s.Notify("%s has conflict markers, and both sides were read; `cairn memory repair` resolves them", s.Path(kind.Path))
@@ -135,6 +136,7 @@ func (tx Tx) Open(kind document.Kind) (*Draft, error) {
 	} else if damage.harmful() {
 		return nil, fmt.Errorf("%s is %s; run `cairn memory repair` first, or keep the text as it is with `cairn memory write`", tx.Path(kind.Path), damage.Fault)
 	}
+	tx.warnOfEncoding(kind, old)
 	start, _ := tx.resolve(kind, old)
 	if len(bytes.TrimSpace(start)) == 0 {
 		start = []byte(kind.Template)

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
 )
 
 // mostRetries keeps a slip of the keyboard from becoming a night of agent runs.
@@ -74,17 +74,17 @@ type stepForm struct {
 }
 
 // UnmarshalYAML takes both forms, and notes the line for errors.
-func (f *stepForm) UnmarshalYAML(node ast.Node) error {
-	defer func() { f.line = node.GetToken().Position.Line }()
-	if _, ok := node.(ast.ScalarNode); ok {
-		err := yaml.NodeToValue(node, &f.Command)
+func (f *stepForm) UnmarshalYAML(node *yaml.Node) error {
+	f.line = node.Line
+	if node.Kind == yaml.ScalarNode {
+		err := node.Decode(&f.Command)
 		if first, _, _ := strings.Cut(f.Command, " "); strings.Contains(first, "-") {
 			f.Command = "/" + strings.TrimPrefix(f.Command, "/")
 		}
 		return err
 	}
 	type keys stepForm
-	return yaml.NodeToValue(node, (*keys)(f))
+	return node.Decode((*keys)(f))
 }
 
 func (f *fileForm) workflow() (*Workflow, error) {

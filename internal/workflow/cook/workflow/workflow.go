@@ -86,6 +86,7 @@ func (w *Workflow) All() (all []*Step) {
 
 // Parse reads a workflow in the specification's form or in any of the original tool's.
 func Parse(name string, data []byte) (*Workflow, error) {
+	// Decoding into any also refuses runaway aliases, which the steps, decoded one by one, would not.
 	var shape any
 	var file fileForm
 	err := config.DecodeYAML(name, data, &shape)

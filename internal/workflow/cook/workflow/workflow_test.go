@@ -36,6 +36,7 @@ func TestForms(t *testing.T) {
 
 func TestFaultsHaveTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
+		"steps:\n- &a {shell: a, on_failure: *a}": "w.yml: anchor 'a' value contains itself",
 		"name: x": "w.yml:1: the workflow has no steps",
 		"steps:\n- shell: a\n- name: Only a name":   "w.yml:3: the step runs nothing",
 		"steps:\n- shell: a\n  claude: b":           "w.yml:2: the step has more than one",
