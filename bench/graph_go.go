@@ -15,7 +15,7 @@ import (
 
 	"cairn/internal/analysis/graph"
 	"cairn/internal/index"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // goTruth is what go list and go/types know of a module and its tests.
@@ -93,7 +93,7 @@ func (c *comparison) goCalls(built map[string]bool) (pairs, error) {
 				caller = file
 			}
 			for _, target := range r.Targets {
-				if callee := target.Path + "#" + target.Name; r.Kind == lang.Call && callable[callee] {
+				if callee := target.Path + "#" + target.Name; r.Kind == facts.Call && callable[callee] {
 					calls[pair{caller, callee}] = true
 				}
 			}

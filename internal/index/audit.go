@@ -14,7 +14,7 @@ type Audit struct {
 	Stale, Deleted []string
 }
 
-// Validate compares the content of every file with the index, whatever its stamp says, and marks
+// Validate compares the content of every file with the index, whatever its stat data says, and marks
 // the stale and deleted ones in file_tree.
 func (x *Index) Validate(ctx context.Context) (Audit, error) {
 	audit, err := x.audit(x.files, false)
@@ -36,30 +36,30 @@ func (x *Index) Validate(ctx context.Context) (Audit, error) {
 	})
 }
 
-// Sample audits n files taken at random, reading only those whose stamps moved.
+// Sample audits n files taken at random, reading only those whose stat data moved.
 func (x *Index) Sample(n int) (Audit, error) {
-	places := rand.Perm(len(x.files))[:min(n, len(x.files))]
-	slices.Sort(places)
-	indexed := make([]File, len(places))
-	for i, place := range places {
-		indexed[i] = x.files[place]
+	ids := rand.Perm(len(x.files))[:min(n, len(x.files))]
+	slices.Sort(ids)
+	indexed := make([]File, len(ids))
+	for i, id := range ids {
+		indexed[i] = x.files[id]
 	}
 	return x.audit(indexed, true)
 }
 
-func (x *Index) audit(indexed []File, trustStamps bool) (audit Audit, err error) {
+func (x *Index) audit(indexed []File, trustStat bool) (audit Audit, err error) {
 	reader, err := x.tree.NewReader()
 	if err != nil {
 		return audit, err
 	}
 	defer reader.Close()
-	stamps := make([]files.StatInfo, len(indexed))
-	x.tree.Stat(len(indexed), func(i int) string { return indexed[i].Path }, func(i int, stamp files.StatInfo) { stamps[i] = stamp })
-	for i, stamp := range stamps {
+	infos := make([]files.StatInfo, len(indexed))
+	x.tree.Stat(len(indexed), func(i int) string { return indexed[i].Path }, func(i int, info files.StatInfo) { infos[i] = info })
+	for i, info := range infos {
 		switch file := &indexed[i]; {
-		case stamp.Kind == files.Missing || stamp.Kind == files.Folder:
+		case info.Kind == files.Missing || info.Kind == files.Folder:
 			audit.Deleted = append(audit.Deleted, file.Path)
-		case trustStamps && !file.unread && file.Stat == stamp || file.matches(reader, stamp):
+		case trustStat && !file.unread && file.Stat == info || file.matches(reader, info):
 			audit.Consistent++
 		default:
 			audit.Stale = append(audit.Stale, file.Path)
@@ -68,7 +68,7 @@ func (x *Index) audit(indexed []File, trustStamps bool) (audit Audit, err error)
 	return audit, nil
 }
 
-// matches falls back on the stamp for a file whose content the index never read.
+// matches falls back on the stat data for a file whose content the index never read.
 func (f *File) matches(reader *files.Reader, now files.StatInfo) bool {
 	if f.Hash == 0 {
 		return f.Stat == now

@@ -20,7 +20,7 @@ type catalog struct {
 	files                 []File
 	watches               []files.Watch
 	filePages, watchPages pageSums
-	// byDoc maps a document's number to one more than its place in files. It is built on first use.
+	// byDoc maps a document's number to one more than its file's ID. It is built on first use.
 	byDoc []int32
 }
 
@@ -111,11 +111,11 @@ func (x *Index) save() (err error) {
 }
 
 // Update runs change as the only writer, on the newest catalog, and commits what it wrote.
-// Files and their places may differ afterwards, if another process synced meanwhile.
+// Files and their IDs may differ afterwards, if another process synced meanwhile.
 func (x *Index) Update(ctx context.Context, change func() error) error {
 	x.rollback() // An open reader would keep the other writer's log from being emptied.
 	lock := flock.New(x.Path + lockSuffix)
-	if x.Hurried {
+	if x.NoWait {
 		if held, _ := lock.TryLock(); !held {
 			return errors.Join(ErrNotReady, x.read())
 		}
@@ -141,7 +141,7 @@ func (x *Index) Files() []File { return x.files }
 // Generation changes whenever the files do.
 func (x *Index) Generation() int { return x.generation }
 
-// Find gives a path's place in Files.
+// Find gives a path's ID: its index in Files.
 func (x *Index) Find(path string) (int, bool) {
 	i := sort.Search(len(x.files), func(i int) bool { return x.files[i].Path >= path })
 	return i, i < len(x.files) && x.files[i].Path == path
@@ -168,8 +168,8 @@ func (x *Index) Under(path string) []File {
 	return slices.Clip(rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].Path, path+"/") })])
 }
 
-// placeOf gives the place in Files of a document, or -1 if it is no file's current version.
-func (x *Index) placeOf(doc uint32) int {
+// fileIDOf gives the file ID of a document, or -1 if it is no file's current version.
+func (x *Index) fileIDOf(doc uint32) int {
 	if x.byDoc == nil {
 		x.byDoc = make([]int32, x.lastDoc+1)
 		for i := range x.files {

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"cairn/internal/index/postings"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 func (x *Index) writeDoc(file *File, result *extract, now string) error {
@@ -39,19 +39,19 @@ func (x *Index) EncodedFacts(file *File) ([]byte, error) {
 
 // EachFacts calls visit with the encoded Facts of every parsed file, in no set order. The data is
 // good only during the call.
-func (x *Index) EachFacts(visit func(place int, encoded []byte) error) error {
+func (x *Index) EachFacts(visit func(id int, encoded []byte) error) error {
 	var doc uint32
 	var data sql.RawBytes
 	return x.each("SELECT doc, facts FROM docs WHERE facts IS NOT NULL", nil, []any{&doc, &data}, func() error {
-		if place := x.placeOf(doc); place >= 0 && x.files[place].Parsed {
-			return visit(place, data)
+		if id := x.fileIDOf(doc); id >= 0 && x.files[id].Parsed {
+			return visit(id, data)
 		}
 		return nil
 	})
 }
 
 // BareSymbols returns a file's symbols without their signatures, which take a second read.
-func (x *Index) BareSymbols(file *File) ([]lang.Symbol, error) {
+func (x *Index) BareSymbols(file *File) ([]facts.Symbol, error) {
 	if file.Symbols == 0 {
 		return nil, nil
 	}
@@ -59,11 +59,11 @@ func (x *Index) BareSymbols(file *File) ([]lang.Symbol, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lang.DecodeSymbols(data)
+	return facts.DecodeSymbols(data)
 }
 
 // Symbols returns a file's symbols in source order.
-func (x *Index) Symbols(file *File) ([]lang.Symbol, error) {
+func (x *Index) Symbols(file *File) ([]facts.Symbol, error) {
 	symbols, err := x.BareSymbols(file)
 	if err != nil || len(symbols) == 0 {
 		return nil, err

@@ -41,9 +41,9 @@ var edgeTypes = [...]EdgeType{Import, Require, DynamicImport, Reexport, Referenc
 
 // An edge's type and flags share one column.
 const (
-	edgeTypeMask = 7
-	edgeTypeOnly = 8
-	edgeLoose    = 16
+	edgeTypeMask    = 7
+	edgeTypeOnly    = 8
+	edgeNotLoadTime = 16
 )
 
 // graphSchema refers to files by their id in file_tree, which an edit keeps.
@@ -70,7 +70,7 @@ func (e *Edge) kind() int {
 		kind |= edgeTypeOnly
 	}
 	if e.NotLoadTime {
-		kind |= edgeLoose
+		kind |= edgeNotLoadTime
 	}
 	return kind
 }
@@ -78,7 +78,7 @@ func (e *Edge) kind() int {
 func (e *Edge) setKind(kind int) {
 	e.Type = edgeTypes[min(kind&edgeTypeMask, len(edgeTypes)-1)]
 	e.TypeOnly = kind&edgeTypeOnly != 0
-	e.NotLoadTime = kind&edgeLoose != 0
+	e.NotLoadTime = kind&edgeNotLoadTime != 0
 }
 
 // storedNames is NULL or the names between spaces, without any that the view could not quote.

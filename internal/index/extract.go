@@ -15,6 +15,8 @@ import (
 	"cairn/internal/index/postings"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/walk"
 )
 
 // extract is all that one read and one parse of a file yield, ready to be stored.
@@ -30,8 +32,8 @@ type extract struct {
 }
 
 const (
-	// mostWorkers bounds memory on large machines, where the one writer is the limit anyway.
-	mostWorkers = 12
+	// maxWorkers bounds memory on large machines, where the one writer is the limit anyway.
+	maxWorkers  = 12
 	queueLength = 64
 )
 
@@ -51,7 +53,7 @@ func extractAll(ctx context.Context, tree *files.Tree, files []File, store func(
 	results := make(chan *extract, queueLength)
 	var next atomic.Int64
 	var workers parallel.Group
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(files)) {
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(files)) {
 		workers.Go(func() error {
 			reader, err := tree.NewReader()
 			if err != nil {
@@ -139,7 +141,7 @@ func (e *extractor) extract(old File) *extract {
 	names := make([]string, len(symbols))
 	for i, symbol := range symbols {
 		names[i] = symbol.Name
-		if symbol.Kind != lang.Heading {
+		if symbol.Kind != facts.Heading {
 			names[i] = symbol.Name[strings.LastIndexByte(symbol.Name, '.')+1:]
 		}
 	}
@@ -154,26 +156,26 @@ func (e *extractor) extract(old File) *extract {
 	return result
 }
 
-func (result *extract) parse(text []byte) []lang.Symbol {
+func (result *extract) parse(text []byte) []facts.Symbol {
 	file := &result.file
 	if file.Skip != files.NotSkipped || file.Flags&files.Minified != 0 || lang.DetectText(file.Path, text) == "" {
 		return nil
 	}
-	facts, err := lang.Parse(file.Path, text)
+	parsed, err := lang.Parse(file.Path, text)
 	switch {
-	case errors.Is(err, lang.ErrTimeout):
+	case errors.Is(err, walk.ErrTimeout):
 		file.Skip = files.SkipSlow
 		return nil
 	case err != nil:
 		file.Skip = files.SkipUnparsed
 		return nil
 	}
-	withoutSecrets(facts.Symbols)
+	withoutSecrets(parsed.Symbols)
 	file.Parsed = true
-	file.Partial = facts.Partial
-	file.Fingerprint = facts.Fingerprint
-	result.facts = facts.Encode()
-	return facts.Symbols
+	file.Partial = parsed.Partial
+	file.Fingerprint = parsed.Fingerprint
+	result.facts = parsed.Encode()
+	return parsed.Symbols
 }
 
 func countLines(text []byte) int32 {

@@ -28,7 +28,7 @@ type File struct {
 	Skip     files.Skip
 	// Parsed is set when the file has Facts, and Partial when they come from a text with syntax errors.
 	Parsed, Partial bool
-	// unread is set while the stamp does not vouch for the rest: the file has yet to be read, or
+	// unread is set while the stat data does not vouch for the rest: the file has yet to be read, or
 	// was read too soon after a write.
 	unread bool
 }
@@ -44,7 +44,7 @@ func (f *File) key() string { return f.Path }
 func (f *File) write(w *varint.Writer) {
 	w.Text(f.Path)
 	w.Text(f.Language)
-	writeStamp(w, f.Stat)
+	writeStat(w, f.Stat)
 	w.Word(f.Hash)
 	w.Word(f.Fingerprint)
 	for _, n := range [...]int32{int32(f.Doc), f.Lines, f.Symbols, f.Lengths.Body, f.Lengths.Names, f.Lengths.Path, int32(f.Category), int32(f.Flags), int32(f.Skip)} {
@@ -58,7 +58,7 @@ func (f *File) write(w *varint.Writer) {
 func (f *File) read(r *varint.Reader) {
 	f.Path = r.Text()
 	f.Language = r.Text()
-	f.Stat = readStamp(r)
+	f.Stat = readStat(r)
 	f.Hash = r.Word()
 	f.Fingerprint = r.Word()
 	f.Doc = uint32(r.Int())
@@ -73,7 +73,7 @@ func (f *File) read(r *varint.Reader) {
 	f.unread = r.Bool()
 }
 
-func writeStamp(w *varint.Writer, s files.StatInfo) {
+func writeStat(w *varint.Writer, s files.StatInfo) {
 	w.Int(int(s.Size))
 	w.Word(uint64(s.ModTime))
 	w.Word(uint64(s.ChangeTime))
@@ -81,17 +81,17 @@ func writeStamp(w *varint.Writer, s files.StatInfo) {
 	w.Int(int(s.Kind))
 }
 
-func readStamp(r *varint.Reader) files.StatInfo {
+func readStat(r *varint.Reader) files.StatInfo {
 	return files.StatInfo{Size: int64(r.Int()), ModTime: int64(r.Word()), ChangeTime: int64(r.Word()), Inode: r.Word(), Kind: files.Kind(r.Int())}
 }
 
 func writeWatch(watch *files.Watch, w *varint.Writer) {
 	w.Text(watch.Path)
-	writeStamp(w, watch.Stamp)
+	writeStat(w, watch.Stat)
 	w.Word(watch.Names)
 	w.Bool(watch.Unsure)
 }
 
 func readWatch(watch *files.Watch, r *varint.Reader) {
-	*watch = files.Watch{Path: r.Text(), Stamp: readStamp(r), Names: r.Word(), Unsure: r.Bool()}
+	*watch = files.Watch{Path: r.Text(), Stat: readStat(r), Names: r.Word(), Unsure: r.Bool()}
 }

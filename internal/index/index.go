@@ -22,8 +22,8 @@ import (
 type Index struct {
 	// Path is the database's file.
 	Path string
-	// Hurried makes a long sync, or a wait for another writer, fail with ErrUnready.
-	Hurried bool
+	// NoWait makes a long sync, or a wait for another writer, fail with ErrNotReady.
+	NoWait bool
 
 	tree   *files.Tree
 	notify func(format string, args ...any)
@@ -145,7 +145,7 @@ func Damaged(err error) bool {
 	return errors.Is(err, varint.ErrDamaged) || errors.Is(err, errSchemaChanged)
 }
 
-// explain puts the cause and the mend of a failed write in users' words.
+// explain puts the cause and the fix of a failed write in users' words.
 func (x *Index) explain(err error) error {
 	switch {
 	case code(err) == sqlite3.SQLITE_FULL || errors.Is(err, syscall.ENOSPC):

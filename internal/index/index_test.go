@@ -8,8 +8,9 @@ import (
 	"testing"
 
 	"cairn/internal/base/config"
+	"cairn/internal/base/netfs"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 func openIn(t *testing.T, dir string) (x *Index, notices string) {
@@ -46,7 +47,7 @@ func TestNetworkFileSystemGetsALocalCache(t *testing.T) {
 		t.Setenv(name, home)
 	}
 	isRemote = func(string) bool { return true }
-	defer func() { isRemote = onNetwork }()
+	defer func() { isRemote = netfs.Holds }()
 	if x, notices := openIn(t, t.TempDir()); !strings.HasPrefix(x.Path, home) || !strings.Contains(notices, "network file system") {
 		t.Errorf("the index is at %s, with the notice %q", x.Path, notices)
 	}
@@ -86,8 +87,8 @@ func TestSegmentsStayFewOverManyEdits(t *testing.T) {
 func FuzzOutline(f *testing.F) {
 	f.Add("def \"a\"\\\n[", "name\n[\"")
 	f.Fuzz(func(t *testing.T, signature, name string) {
-		symbols := []lang.Symbol{{Name: name, Signature: signature}, {Signature: "last"}}
-		read := make([]lang.Symbol, 2)
+		symbols := []facts.Symbol{{Name: name, Signature: signature}, {Signature: "last"}}
+		read := make([]facts.Symbol, 2)
 		if err := readSignatures(encodeOutline(symbols), read); err != nil || read[1].Signature != "last" {
 			t.Errorf("%+v, %v", read, err)
 		}

@@ -44,14 +44,14 @@ var errNoWAL = errors.New("its file system cannot hold SQLite's write-ahead log"
 // project cannot hold it, it lives in the user's cache folder.
 func Open(ctx context.Context, tree *files.Tree, notify func(format string, args ...any)) (*Index, error) {
 	x := &Index{tree: tree, notify: notify}
-	file, refusal := placeInProject(ctx, tree)
+	file, refusal := pathInProject(ctx, tree)
 	if refusal == nil {
 		refusal = x.open(ctx, file)
 		if !unwritable(refusal) {
 			return x.opened(refusal)
 		}
 	}
-	file, err := placeInCache(tree)
+	file, err := pathInCache(tree)
 	if err != nil {
 		return nil, fmt.Errorf("no place for the index: in the project, %w; in the cache folder, %w; make one writable", refusal, err)
 	}

@@ -7,14 +7,14 @@ import (
 
 	"cairn/internal/base/secret"
 	"cairn/internal/base/varint"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 	"cairn/internal/source/terms"
 )
 
-// An outline is a file's symbols as JSON, for the code_summary view. It is the only place that
+// An outline is a file's symbols as JSON, for the code_summary view. It is the only id that
 // holds signatures; each opens its own line, so that reading them needs no JSON parser.
 
-func encodeOutline(symbols []lang.Symbol) string {
+func encodeOutline(symbols []facts.Symbol) string {
 	if len(symbols) == 0 {
 		return ""
 	}
@@ -52,7 +52,7 @@ func appendQuoted(out []byte, s string) []byte {
 	return append(out, '"')
 }
 
-func readSignatures(outline string, symbols []lang.Symbol) error {
+func readSignatures(outline string, symbols []facts.Symbol) error {
 	for i := range symbols {
 		_, outline, _ = strings.Cut(outline, "\n[")
 		quoted, err := strconv.QuotedPrefix(outline)
@@ -65,9 +65,9 @@ func readSignatures(outline string, symbols []lang.Symbol) error {
 }
 
 // withoutSecrets blanks credentials in headings, the only symbols whose names are free text.
-func withoutSecrets(symbols []lang.Symbol) {
+func withoutSecrets(symbols []facts.Symbol) {
 	for i := range symbols {
-		if symbol := &symbols[i]; symbol.Kind == lang.Heading {
+		if symbol := &symbols[i]; symbol.Kind == facts.Heading {
 			for word := range terms.All(symbol.Name) {
 				if secret.Shaped(word) {
 					symbol.Name = strings.ReplaceAll(symbol.Name, word, secret.Removed)

@@ -31,9 +31,9 @@ func readSegment(r *varint.Reader) segment {
 	return segment{r.Int(), uint32(r.Int()), uint32(r.Int()), r.Int(), r.Int()}
 }
 
-// Postings calls visit for each current file that holds a term, with the file's place in Files.
+// Postings calls visit for each current file that holds a term, with the file's ID, its index in Files.
 // The posting is reused between calls, but a copy of it stays good.
-func (x *Index) Postings(term uint32, visit func(place int, posting *postings.Posting)) error {
+func (x *Index) Postings(term uint32, visit func(id int, posting *postings.Posting)) error {
 	for _, s := range x.segments {
 		var block []byte
 		err := x.one("SELECT block FROM postings WHERE key BETWEEN ? AND ? ORDER BY key LIMIT 1", []any{s.key(term), s.key(math.MaxUint32)}, &block)
@@ -41,8 +41,8 @@ func (x *Index) Postings(term uint32, visit func(place int, posting *postings.Po
 			return err
 		}
 		err = postings.Find(block, term, func(posting *postings.Posting) {
-			if place := x.placeOf(posting.Doc); place >= 0 {
-				visit(place, posting)
+			if id := x.fileIDOf(posting.Doc); id >= 0 {
+				visit(id, posting)
 			}
 		})
 		if err != nil {
@@ -100,7 +100,7 @@ func (s *syncer) mergeSegments() error {
 // alive counts a segment's current documents, and estimates their postings.
 func (s *syncer) alive(of segment) (docs, size int) {
 	for doc := of.after + 1; doc <= of.last; doc++ {
-		if s.placeOf(doc) >= 0 {
+		if s.fileIDOf(doc) >= 0 {
 			docs++
 		}
 	}
@@ -112,7 +112,7 @@ func (s *syncer) merge(start, end, docs int) error {
 	for _, old := range s.segments[start:end] {
 		bounds := []any{old.key(0), old.key(math.MaxUint32)}
 		err := s.each("SELECT block FROM postings WHERE key BETWEEN ? AND ?", bounds, []any{&block}, func() error {
-			return s.builder.AddBlock(block, func(doc uint32) bool { return s.placeOf(doc) >= 0 })
+			return s.builder.AddBlock(block, func(doc uint32) bool { return s.fileIDOf(doc) >= 0 })
 		})
 		if err == nil {
 			err = s.exec("DELETE FROM postings WHERE key BETWEEN ? AND ?", bounds...)

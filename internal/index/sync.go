@@ -18,11 +18,11 @@ const (
 	// A batch ends at this many postings or files.
 	batchPostings = 400_000
 	batchFiles    = 4000
-	// hurriedSync is the most changed files that a hurried index takes on.
-	hurriedSync = 40
+	// maxNoWaitFiles is the most changed files that an index with NoWait takes on.
+	maxNoWaitFiles = 40
 )
 
-// ErrNotReady says that a hurried index cannot be made fresh at once.
+// ErrNotReady says that an index with NoWait cannot be made fresh at once.
 var ErrNotReady = errors.New("the index is not ready; cairn sync brings it up to date")
 
 // SyncOptions shape one sync.
@@ -65,20 +65,20 @@ func (x *Index) Sync(ctx context.Context, options SyncOptions) (Changes, error) 
 	if err := x.read(); err != nil {
 		return Changes{}, err
 	}
-	if x.Hurried && !x.derived {
+	if x.NoWait && !x.derived {
 		return Changes{}, ErrNotReady
 	}
-	found, err := x.survey(ctx)
+	found, err := x.diff(ctx)
 	if err != nil || found.empty() && x.derived {
 		return Changes{}, err
 	}
-	if x.Hurried && len(found.suspects)+len(found.gone) > hurriedSync {
+	if x.NoWait && len(found.maybeChanged)+len(found.gone) > maxNoWaitFiles {
 		return Changes{}, ErrNotReady
 	}
 	s := &syncer{Index: x, now: timestamp(time.Now())}
 	err = x.Update(ctx, func() (err error) {
 		if x.generation != found.generation { // Another process did some or all of the work.
-			found, err = x.survey(ctx)
+			found, err = x.diff(ctx)
 			if err != nil || found.empty() && x.derived {
 				return err
 			}
@@ -88,8 +88,8 @@ func (x *Index) Sync(ctx context.Context, options SyncOptions) (Changes, error) 
 	return s.Changes, err
 }
 
-func (s *syncer) run(ctx context.Context, found *survey, options SyncOptions) error {
-	large := len(found.suspects)+len(found.gone) > smallSync
+func (s *syncer) run(ctx context.Context, found *diff, options SyncOptions) error {
+	large := len(found.maybeChanged)+len(found.gone) > smallSync
 	s.Everything = !s.derived
 	s.Moved = s.root != s.tree.Root
 	s.Before = map[string][]byte{}
@@ -103,7 +103,7 @@ func (s *syncer) run(ctx context.Context, found *survey, options SyncOptions) er
 		}
 	}
 	if !options.TreeOnly {
-		if err := s.readFiles(ctx, found.suspects, options.Progress); err != nil {
+		if err := s.readFiles(ctx, found.maybeChanged, options.Progress); err != nil {
 			return err
 		}
 	}
@@ -121,7 +121,7 @@ func (s *syncer) run(ctx context.Context, found *survey, options SyncOptions) er
 
 func (s *syncer) derive(derive func(*Changes) error) error {
 	slices.Sort(s.Modified)
-	s.Everything = s.Everything || len(s.Added)+len(s.Modified)+len(s.Deleted) > mostChanges
+	s.Everything = s.Everything || len(s.Added)+len(s.Modified)+len(s.Deleted) > maxChanges
 	if err := s.mergeSegments(); err != nil {
 		return err
 	}
@@ -131,8 +131,8 @@ func (s *syncer) derive(derive func(*Changes) error) error {
 	return derive(&s.Changes)
 }
 
-// mostChanges is the number of changed files past which deriving afresh is the cheaper way.
-const mostChanges = 500
+// maxChanges is the number of changed files past which deriving afresh is the cheaper way.
+const maxChanges = 500
 
 func (s *syncer) commitBatch() error {
 	s.derived = false
@@ -144,8 +144,8 @@ func (s *syncer) commitBatch() error {
 	return nil
 }
 
-// recordTree drops the files that are gone, adds the new ones, and marks the suspects unread.
-func (s *syncer) recordTree(found *survey) error {
+// recordTree drops the files that are gone, adds the new ones, and marks unread those that may have changed.
+func (s *syncer) recordTree(found *diff) error {
 	if found.listing != nil {
 		for _, notice := range found.listing.Notices {
 			s.notify("%s", notice)
@@ -163,7 +163,7 @@ func (s *syncer) recordTree(found *survey) error {
 		}
 	}
 	var added []File
-	for _, entry := range found.suspects {
+	for _, entry := range found.maybeChanged {
 		if file := s.File(entry.Path); file != nil {
 			file.Stat = entry.Stat
 			file.unread = true
@@ -187,14 +187,14 @@ func (s *syncer) recordTree(found *survey) error {
 	return s.writeFolderRows(s.Added, s.Deleted, s.now)
 }
 
-func (s *syncer) readFiles(ctx context.Context, suspects []files.Entry, progress func(done, total int)) error {
+func (s *syncer) readFiles(ctx context.Context, maybeChanged []files.Entry, progress func(done, total int)) error {
 	if progress == nil {
 		progress = func(int, int) {}
 	}
-	progress(0, len(suspects))
-	defer progress(len(suspects), len(suspects))
-	files := make([]File, len(suspects))
-	for i, entry := range suspects {
+	progress(0, len(maybeChanged))
+	defer progress(len(maybeChanged), len(maybeChanged))
+	files := make([]File, len(maybeChanged))
+	for i, entry := range maybeChanged {
 		files[i] = *s.File(entry.Path)
 	}
 	done := 0
@@ -241,7 +241,7 @@ func (s *syncer) dropDoc(file *File) (err error) {
 	if file.Doc == 0 {
 		return nil
 	}
-	if file.Parsed && len(s.Before) <= mostChanges {
+	if file.Parsed && len(s.Before) <= maxChanges {
 		s.Before[file.Path], err = s.EncodedFacts(file)
 		if err != nil {
 			return err

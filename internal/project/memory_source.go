@@ -13,6 +13,7 @@ import (
 	"cairn/internal/base/safefile"
 	"cairn/internal/index"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // citedCode shows the memory the project's code. Only a citation that has left its
@@ -29,12 +30,12 @@ func (s *citedCode) Outline(path string, data []byte) cite.Outline {
 	if !isText {
 		return cite.Outline{}
 	}
-	facts, err := lang.Parse(path, text)
+	parsed, err := lang.Parse(path, text)
 	if err != nil {
 		return cite.Outline{Plain: true}
 	}
-	outline := cite.Outline{Fingerprint: facts.Fingerprint, Plain: facts.Language == ""}
-	for _, symbol := range facts.Symbols {
+	outline := cite.Outline{Fingerprint: parsed.Fingerprint, Plain: parsed.Language == ""}
+	for _, symbol := range parsed.Symbols {
 		outline.Symbols = append(outline.Symbols, cite.Symbol{Name: symbol.Name, Fingerprint: symbol.Fingerprint})
 	}
 	return outline
@@ -92,9 +93,9 @@ func (s *citedCode) Candidates(c cite.Citation) (paths []string) {
 	}
 	fileIDs, err := x.Defining(c.Symbol[strings.LastIndexByte(c.Symbol, '.')+1:])
 	for i := 0; i < len(fileIDs) && err == nil; i++ {
-		var symbols []lang.Symbol
+		var symbols []facts.Symbol
 		symbols, err = x.BareSymbols(&files[fileIDs[i]])
-		at := slices.IndexFunc(symbols, func(symbol lang.Symbol) bool { return symbol.Name == c.Symbol })
+		at := slices.IndexFunc(symbols, func(symbol facts.Symbol) bool { return symbol.Name == c.Symbol })
 		if at >= 0 && (len(paths) < maxCandidates || symbols[at].Fingerprint == c.Fingerprint) {
 			paths = append(paths, files[fileIDs[i]].Path)
 		}

@@ -58,7 +58,7 @@ func (p *Project) Stored(ctx context.Context) (_ *index.Index, err error) {
 	if p.index == nil {
 		p.index, err = index.Open(ctx, p.Tree(), p.Notify)
 		if err == nil {
-			p.index.Hurried = p.Options.NoWait
+			p.index.NoWait = p.Options.NoWait
 			p.importKept(ctx, p.index)
 		}
 	}

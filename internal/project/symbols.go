@@ -13,13 +13,13 @@ import (
 	"cairn/internal/index"
 	"cairn/internal/project/render"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Definition is a symbol of the index, without its signature.
 type Definition struct {
 	File   *index.File
-	Symbol lang.Symbol
+	Symbol facts.Symbol
 	// Position is the symbol's index among the file's symbols.
 	Position int
 }
@@ -57,7 +57,7 @@ func (p *Snapshot) Definitions(typed string) ([]Definition, error) {
 	if name == "" {
 		return nil, Usagef("the name is empty; give NAME, Type.method or PATH#NAME")
 	}
-	_, plain := lang.Expr(name).Cut()
+	_, plain := facts.Expr(name).Cut()
 	fileIDs, err := p.index.Defining(plain)
 	if err != nil {
 		return nil, err
@@ -96,7 +96,7 @@ func (p *Snapshot) named(name string, files []index.File) (found []Definition, k
 		for position, symbol := range symbols {
 			if goesBy(file.Path, symbol.Name, name) {
 				found = append(found, Definition{file, symbol, position})
-			} else if _, plain := lang.Expr(symbol.Name).Cut(); strings.Contains(name, ".") {
+			} else if _, plain := facts.Expr(symbol.Name).Cut(); strings.Contains(name, ".") {
 				known = append(known, symbol.Name)
 			} else {
 				known = append(known, plain)

@@ -10,7 +10,7 @@ import (
 	"cairn/internal/analysis/graph/resolve"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Earlier is how some files used to be.
@@ -18,7 +18,7 @@ type Earlier struct {
 	// Texts has an entry for each of them, which is nil for one that did not exist.
 	Texts map[string][]byte
 	// Facts has one for each that was code.
-	Facts map[string]*lang.Facts
+	Facts map[string]*facts.Facts
 }
 
 // EarlierEdges resolves files as they used to be, among the rest as they are, and returns their dependencies.
@@ -74,8 +74,8 @@ type overlay struct {
 
 func newOverlay(now project, earlier Earlier) overlay {
 	o := overlay{now, earlier, map[string][]bind.Member{}}
-	for file, facts := range earlier.Facts {
-		if member, ok := bind.MemberOf(file, facts); ok {
+	for file, parsed := range earlier.Facts {
+		if member, ok := bind.MemberOf(file, parsed); ok {
 			o.members[member.Scope] = append(o.members[member.Scope], member)
 		}
 	}
@@ -114,12 +114,12 @@ func (o overlay) Text(file string) []byte {
 	return o.project.Text(file)
 }
 
-func (o overlay) Facts(file string, sections lang.Sections) (*lang.Facts, error) {
+func (o overlay) Facts(file string, sections facts.Sections) (*facts.Facts, error) {
 	if _, ok := o.earlier.Texts[file]; !ok {
 		return o.project.Facts(file, sections)
 	}
-	if facts := o.earlier.Facts[file]; facts != nil && bind.Supports(facts.Language) {
-		return facts, nil
+	if parsed := o.earlier.Facts[file]; parsed != nil && bind.Supports(parsed.Language) {
+		return parsed, nil
 	}
 	return nil, nil
 }
@@ -146,9 +146,9 @@ func edgesFrom(x *index.Index, files []string) (all []Edge, err error) {
 // without returns the edges that others lack, lines and names aside.
 func without(edges, others []Edge) (rest []Edge) {
 	type identity struct {
-		from, to        string
-		sort            index.EdgeType
-		typeOnly, loose bool
+		from, to              string
+		kind                  index.EdgeType
+		typeOnly, notLoadTime bool
 	}
 	known := map[identity]bool{}
 	for _, e := range others {

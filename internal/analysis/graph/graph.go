@@ -9,7 +9,7 @@ import (
 
 	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/index"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Edge says that one file depends on another.
@@ -24,7 +24,7 @@ type Graph struct {
 	incoming map[string][]Edge
 	lookUps  int
 	// outlines holds files' symbols by name, and inInterfaces the methods of Go's interfaces by their plain name.
-	outlines     map[string]map[string]lang.Symbol
+	outlines     map[string]map[string]facts.Symbol
 	inInterfaces map[string][]Symbol
 }
 
@@ -32,7 +32,7 @@ type Graph struct {
 func New(x *index.Index) *Graph {
 	return &Graph{
 		index: x, binder: bind.New(newProject(x)), bound: map[string][]bind.Bound{},
-		outlines: map[string]map[string]lang.Symbol{}, inInterfaces: map[string][]Symbol{},
+		outlines: map[string]map[string]facts.Symbol{}, inInterfaces: map[string][]Symbol{},
 	}
 }
 
@@ -100,7 +100,7 @@ func (p project) Paths() iter.Seq[string] {
 
 func (p project) Text(file string) []byte { return p.Index.Text(p.File(file)) }
 
-func (p project) Facts(path string, sections lang.Sections) (*lang.Facts, error) {
+func (p project) Facts(path string, sections facts.Sections) (*facts.Facts, error) {
 	file := p.File(path)
 	if file == nil || !HasEdges(file) {
 		return nil, nil
@@ -111,7 +111,7 @@ func (p project) Facts(path string, sections lang.Sections) (*lang.Facts, error)
 	if err != nil {
 		return nil, err
 	}
-	return lang.DecodeSections(data, sections)
+	return facts.DecodeSections(data, sections)
 }
 
 // HasEdges reports whether a file is parsed, in a language whose imports and references are followed.

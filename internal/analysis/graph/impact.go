@@ -11,6 +11,7 @@ import (
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Affected is a file that depends on what changed.
@@ -39,16 +40,16 @@ type Change struct {
 func (g *Graph) Impact(change Change, depth int) (certain, possible []Affected, err error) {
 	former, err := formerUsers(g.index, change.Earlier)
 	if err == nil {
-		certain, err = (&spread{Graph: g, former: former}).run(change, depth)
+		certain, err = (&impactSearch{Graph: g, former: former}).run(change, depth)
 	}
 	if err == nil {
-		possible, err = (&spread{Graph: g, former: former, dispatches: true}).run(change, depth)
+		possible, err = (&impactSearch{Graph: g, former: former, dispatches: true}).run(change, depth)
 	}
 	return certain, possible, err
 }
 
-// spread is a breadth-first search over files and symbols. A Symbol without a name is a whole file.
-type spread struct {
+// impactSearch is a breadth-first search over files and symbols. A Symbol without a name is a whole file.
+type impactSearch struct {
 	*Graph
 	former map[string][]string
 	// dispatches lets the search go from a method to those that it overrides.
@@ -61,7 +62,7 @@ type spread struct {
 	affected []Affected
 }
 
-func (s *spread) run(change Change, depth int) ([]Affected, error) {
+func (s *impactSearch) run(change Change, depth int) ([]Affected, error) {
 	s.listed = map[string]bool{}
 	s.seen = map[Symbol]Symbol{}
 	for _, file := range change.Files {
@@ -89,7 +90,7 @@ func (s *spread) run(change Change, depth int) ([]Affected, error) {
 }
 
 // mark reports whether a symbol is reached for the first time.
-func (s *spread) mark(symbol, through Symbol) bool {
+func (s *impactSearch) mark(symbol, through Symbol) bool {
 	_, seen := s.seen[symbol]
 	if !seen {
 		s.seen[symbol] = through
@@ -97,20 +98,20 @@ func (s *spread) mark(symbol, through Symbol) bool {
 	return !seen
 }
 
-func (s *spread) reach(symbol, through Symbol) {
+func (s *impactSearch) reach(symbol, through Symbol) {
 	if s.mark(symbol, through) {
 		s.next = append(s.next, symbol)
 	}
 }
 
-func (s *spread) list(file, via string, through Symbol) {
+func (s *impactSearch) list(file, via string, through Symbol) {
 	if !s.listed[file] {
 		s.listed[file] = true
 		s.affected = append(s.affected, Affected{file, s.depth, via, through})
 	}
 }
 
-func (s *spread) from(file string, names []string) error {
+func (s *impactSearch) from(file string, names []string) error {
 	if !slices.Contains(names, "") {
 		return s.fromSymbols(file, names)
 	}
@@ -131,9 +132,9 @@ func (s *spread) from(file string, names []string) error {
 }
 
 // dispatch reaches what a method overrides in other files, and returns what it overrides in its own.
-func (s *spread) dispatch(method Symbol) (own []Symbol, err error) {
+func (s *impactSearch) dispatch(method Symbol) (own []Symbol, err error) {
 	// What tests put in the place of an interface is not what its callers run.
-	if !s.dispatches || s.outline(method.Path)[method.Name].Kind != lang.Method || s.index.File(method.Path).Category == files.Test {
+	if !s.dispatches || s.outline(method.Path)[method.Name].Kind != facts.Method || s.index.File(method.Path).Category == files.Test {
 		return nil, nil
 	}
 	bases, err := s.overridden(method)
@@ -149,7 +150,7 @@ func (s *spread) dispatch(method Symbol) (own []Symbol, err error) {
 	return own, err
 }
 
-func (s *spread) dependents(file string) (files []string, err error) {
+func (s *impactSearch) dependents(file string) (files []string, err error) {
 	files = slices.Concat(s.former[file], s.governed(file))
 	if s.index.File(file) == nil {
 		return files, nil
@@ -176,7 +177,7 @@ func (g *Graph) governed(file string) (tests []string) {
 }
 
 // fromSymbols first spreads inside the file, which takes no step in depth.
-func (s *spread) fromSymbols(file string, names []string) error {
+func (s *impactSearch) fromSymbols(file string, names []string) error {
 	changed, err := s.within(file, names)
 	if err != nil {
 		return err
@@ -198,12 +199,12 @@ func (s *spread) fromSymbols(file string, names []string) error {
 }
 
 // follows rules out a call through "super" of a method that is reached only because it is overridden.
-func (s *spread) follows(r bind.Bound, target Symbol) bool {
+func (s *impactSearch) follows(r bind.Bound, target Symbol) bool {
 	return !r.Super || s.seen[target] != target
 }
 
 // within returns some symbols of a file, and those of it that use them. A type that changes stands for its members too.
-func (s *spread) within(file string, names []string) (map[Symbol]bool, error) {
+func (s *impactSearch) within(file string, names []string) (map[Symbol]bool, error) {
 	own, err := s.References(file)
 	users := map[Symbol][]bind.Bound{}
 	for _, r := range own {
@@ -217,7 +218,7 @@ func (s *spread) within(file string, names []string) (map[Symbol]bool, error) {
 	}
 	if s.depth == 1 {
 		for _, name := range slices.Sorted(maps.Keys(s.outline(file))) {
-			if owner, _ := lang.Expr(name).Cut(); slices.Contains(names, string(owner)) && s.mark(Symbol{Path: file, Name: name}, Symbol{}) {
+			if owner, _ := facts.Expr(name).Cut(); slices.Contains(names, string(owner)) && s.mark(Symbol{Path: file, Name: name}, Symbol{}) {
 				queue = append(queue, Symbol{Path: file, Name: name})
 			}
 		}
@@ -254,7 +255,7 @@ func (g *Graph) hasInlineTests(file *index.File) bool {
 		return false
 	}
 	symbols, _ := g.index.BareSymbols(file) // A file that cannot be read has no known tests.
-	return slices.ContainsFunc(symbols, func(s lang.Symbol) bool {
+	return slices.ContainsFunc(symbols, func(s facts.Symbol) bool {
 		return strings.HasPrefix(s.Name, "tests.") || strings.HasPrefix(s.Name, "test.")
 	})
 }

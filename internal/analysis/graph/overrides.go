@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // overridden returns the methods of bases and interfaces whose calls can run this one.
 func (g *Graph) overridden(method Symbol) ([]Symbol, error) {
-	owner, name := lang.Expr(method.Name).Cut()
+	owner, name := facts.Expr(method.Name).Cut()
 	file := g.index.File(method.Path)
 	switch {
 	case owner == "" || file == nil || isConstructor(name):
@@ -48,15 +49,15 @@ func (g *Graph) interfaceMethods(name string) ([]Symbol, error) {
 	if known {
 		return methods, nil
 	}
-	places, err := g.index.Defining(name)
-	for _, place := range places {
-		file := &g.index.Files()[place]
+	ids, err := g.index.Defining(name)
+	for _, id := range ids {
+		file := &g.index.Files()[id]
 		if !lang.Has(file.Language, lang.ImplicitInterfaces) {
 			continue
 		}
 		symbols := g.outline(file.Path)
 		for _, s := range symbols {
-			if s.Kind == lang.Interface && symbols[s.Name+"."+name].Kind == lang.Method {
+			if s.Kind == facts.Interface && symbols[s.Name+"."+name].Kind == facts.Method {
 				methods = append(methods, Symbol{Path: file.Path, Name: s.Name + "." + name})
 			}
 		}
@@ -73,14 +74,14 @@ func compareSymbols(a, b Symbol) int {
 }
 
 // outline holds a file's symbols by name. A file that is gone or cannot be read has none.
-func (g *Graph) outline(path string) map[string]lang.Symbol {
+func (g *Graph) outline(path string) map[string]facts.Symbol {
 	byName, known := g.outlines[path]
 	if file := g.index.File(path); !known && file != nil && file.Parsed {
 		symbols, err := g.index.Symbols(file)
 		if err != nil {
 			return nil
 		}
-		byName = make(map[string]lang.Symbol, len(symbols))
+		byName = make(map[string]facts.Symbol, len(symbols))
 		for _, s := range symbols {
 			byName[s.Name] = s
 		}
@@ -97,7 +98,7 @@ func (g *Graph) differInArity(pair [2]Symbol) bool {
 
 // goType parses a method's signature, or gives nil for one that was cut short.
 func (g *Graph) goType(method Symbol) *ast.FuncType {
-	_, name := lang.Expr(method.Name).Cut()
+	_, name := facts.Expr(method.Name).Cut()
 	_, rest, _ := strings.Cut(g.outline(method.Path)[method.Name].Signature, name+"(")
 	parsed, err := parser.ParseExpr("func(" + rest)
 	if function, ok := parsed.(*ast.FuncType); ok && err == nil {

@@ -7,7 +7,7 @@ import (
 
 	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/analysis/graph/resolve"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Symbol names a definition by its file and its qualified name.
@@ -18,7 +18,7 @@ type Site struct {
 	Path, Name string
 	// Line is that of the reference for a caller, and of the definition for a callee.
 	Line int
-	Kind lang.RefKind
+	Kind facts.RefKind
 }
 
 // References binds all the references of a file.
@@ -61,7 +61,7 @@ func (g *Graph) Callees(symbol Symbol) (sites []Site, err error) {
 	bound, err := g.References(symbol.Path)
 	lines := map[string]map[string]int{}
 	for _, r := range bound {
-		if r.From != symbol.Name || r.Kind == lang.Use {
+		if r.From != symbol.Name || r.Kind == facts.Use {
 			continue
 		}
 		for _, target := range r.Targets {
@@ -104,15 +104,15 @@ const maxPossibleFiles = 300
 // PossibleCallers returns the calls of a method's name on receivers of unknown type. They are
 // candidates, never edges. skipped counts the files that were not searched, the farthest from it.
 func (g *Graph) PossibleCallers(method Symbol) (sites []Site, skipped int, err error) {
-	_, name := lang.Expr(method.Name).Cut()
-	places, err := g.index.Mentioning(name)
+	_, name := facts.Expr(method.Name).Cut()
+	ids, err := g.index.Mentioning(name)
 	if err != nil {
 		return nil, 0, err
 	}
 	var files []string
 	language := g.index.File(method.Path).Language
-	for _, place := range places {
-		if file := &g.index.Files()[place]; bind.Related(file.Language, language) {
+	for _, id := range ids {
+		if file := &g.index.Files()[id]; bind.Related(file.Language, language) {
 			files = append(files, file.Path)
 		}
 	}
@@ -133,15 +133,15 @@ func (g *Graph) PossibleCallers(method Symbol) (sites []Site, skipped int, err e
 
 // NearestCallers is a quick Callers: it searches only the first few files that spell the symbol's
 // name, source before tests and the nearest first. skipped counts the files that it did not search.
-func (g *Graph) NearestCallers(symbol Symbol, mostFiles int) (sites []Site, skipped int, err error) {
-	_, name := lang.Expr(symbol.Name).Cut()
+func (g *Graph) NearestCallers(symbol Symbol, maxFiles int) (sites []Site, skipped int, err error) {
+	_, name := facts.Expr(symbol.Name).Cut()
 	mentioning, err := g.index.Mentioning(name)
 	if err != nil {
 		return nil, 0, err
 	}
 	var files []string
 	err = g.eachUser(symbol.Path, func(user string) error {
-		if place, _ := g.index.Find(user); slices.Contains(mentioning, place) {
+		if id, _ := g.index.Find(user); slices.Contains(mentioning, id) {
 			files = append(files, user)
 		}
 		return nil
@@ -149,12 +149,12 @@ func (g *Graph) NearestCallers(symbol Symbol, mostFiles int) (sites []Site, skip
 	slices.SortStableFunc(files, func(a, b string) int {
 		return cmp.Or(cmp.Compare(g.index.File(a).Category, g.index.File(b).Category), resolve.Nearness(symbol.Path, b)-resolve.Nearness(symbol.Path, a))
 	})
-	for i := 0; err == nil && i < min(len(files), mostFiles); i++ {
+	for i := 0; err == nil && i < min(len(files), maxFiles); i++ {
 		var found []Site
 		found, err = g.callersIn(files[i], symbol)
 		sites = append(sites, distinctSites(found)...)
 	}
-	return sites, max(len(files)-mostFiles, 0), err
+	return sites, max(len(files)-maxFiles, 0), err
 }
 
 func (g *Graph) callersIn(file string, symbol Symbol) (sites []Site, err error) {

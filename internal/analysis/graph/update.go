@@ -12,9 +12,10 @@ import (
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
-const offered = lang.SymbolSection | lang.LinkSection
+const offered = facts.SymbolSection | facts.LinkSection
 
 // Update renews the stored edges inside a sync. Resolving a file records each question that it
 // asked of the project, so only the changed files, and those whose answers may have changed, are
@@ -27,7 +28,7 @@ func Update(x *index.Index, changes *index.Changes) error {
 	u := updater{newProject(x), w}
 	var stale []string
 	if changes.Everything {
-		stale, err = u.enrolAll()
+		stale, err = u.enrollAll()
 	} else {
 		stale, err = u.invalidate(changes)
 	}
@@ -54,15 +55,15 @@ type updater struct {
 const (
 	// block is how many neighbouring files a worker takes at once: they share most of what they look up.
 	block = 256
-	// mostWorkers bounds memory, since each has its own caches, and all share one database.
-	mostWorkers = 4
+	// maxWorkers bounds memory, since each has its own caches, and all share one database.
+	maxWorkers = 4
 )
 
 // inParallel hands each path to one of several workers.
 func inParallel(paths []string, newWorker func() func(path string) error) error {
 	var next atomic.Int64
 	var workers parallel.Group
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, 1+len(paths)/block) {
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, 1+len(paths)/block) {
 		workers.Go(func() error {
 			work := newWorker()
 			for {
@@ -98,26 +99,26 @@ func (u updater) linker() func(path string) error {
 	}
 }
 
-// enrol puts a file in its scope, and returns its facts.
-func (u updater) enrol(path string) (*lang.Facts, error) {
-	facts, err := u.Facts(path, offered)
-	if facts == nil || err != nil {
+// enroll puts a file in its scope, and returns its facts.
+func (u updater) enroll(path string) (*facts.Facts, error) {
+	parsed, err := u.Facts(path, offered)
+	if parsed == nil || err != nil {
 		return nil, err
 	}
-	if member, ok := bind.MemberOf(path, facts); ok {
+	if member, ok := bind.MemberOf(path, parsed); ok {
 		u.database.Lock()
 		defer u.database.Unlock()
 		err = u.writer.AddMember(member)
 	}
-	return facts, err
+	return parsed, err
 }
 
-func (u updater) enrolAll() (all []string, err error) {
+func (u updater) enrollAll() (all []string, err error) {
 	all = slices.Collect(u.Paths())
 	return all, inParallel(all, func() func(string) error {
 		return func(path string) (err error) {
 			if bind.HasScopes(u.File(path).Language) {
-				_, err = u.enrol(path)
+				_, err = u.enroll(path)
 			}
 			return err
 		}
@@ -129,12 +130,12 @@ func (u updater) invalidate(changes *index.Changes) ([]string, error) {
 	changed := slices.Concat(changes.Added, changes.Modified, changes.Deleted)
 	keys := u.pathKeys(changes)
 	for _, path := range changed {
-		var before *lang.Facts
+		var before *facts.Facts
 		err := u.writer.RemoveMember(path)
 		if data := changes.Before[path]; data != nil && err == nil {
-			before, err = lang.DecodeSections(data, offered)
+			before, err = facts.DecodeSections(data, offered)
 		}
-		after, failure := u.enrol(path)
+		after, failure := u.enroll(path)
 		err = errors.Join(err, failure)
 		if err != nil {
 			return nil, err

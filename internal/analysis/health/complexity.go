@@ -8,7 +8,7 @@ import (
 	"cairn/internal/base/config"
 	"cairn/internal/index"
 	"cairn/internal/source/history"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // The levels of risk, criticality and severity.
@@ -21,19 +21,19 @@ const (
 
 // TooComplex reports whether a function is past a limit. A long flat switch has many paths and is
 // easy to read, so the cyclomatic limit holds only where the cognitive complexity passes it too.
-func TooComplex(m lang.Measure, limits config.Health) bool {
+func TooComplex(m facts.Measure, limits config.Health) bool {
 	return m.Cognitive > limits.MaxCognitive || min(m.Cyclomatic, m.Cognitive) > limits.MaxCyclomatic
 }
 
 // DescribeComplexity gives a function's figures beside the limits.
-func DescribeComplexity(m lang.Measure, limits config.Health) string {
+func DescribeComplexity(m facts.Measure, limits config.Health) string {
 	return fmt.Sprintf("%s has cyclomatic complexity %d (limit %d), cognitive %d (limit %d), nesting %d",
 		m.Name, m.Cyclomatic, limits.MaxCyclomatic, m.Cognitive, limits.MaxCognitive, m.Nesting)
 }
 
 // Complexity is a file's cognitive complexity: the sum of its functions'.
-func Complexity(facts *lang.Facts) (sum int) {
-	for _, m := range facts.Functions {
+func Complexity(parsed *facts.Facts) (sum int) {
+	for _, m := range parsed.Functions {
 		sum += m.Cognitive
 	}
 	return sum
@@ -73,12 +73,12 @@ func ChurnOf(log *history.Log) Churn {
 func (c Churn) Changes(path string) int { return c.files[path].Changes }
 
 // isHotspot reports whether a file is among the tenth that changed most, and has a function past a limit.
-func (c Churn) isHotspot(path string, facts *lang.Facts, limits config.Health) bool {
-	return c.Changes(path) >= c.often && hasComplexFunction(facts, limits)
+func (c Churn) isHotspot(path string, parsed *facts.Facts, limits config.Health) bool {
+	return c.Changes(path) >= c.often && hasComplexFunction(parsed, limits)
 }
 
-func hasComplexFunction(facts *lang.Facts, limits config.Health) bool {
-	return slices.ContainsFunc(facts.Functions, func(m lang.Measure) bool { return TooComplex(m, limits) })
+func hasComplexFunction(parsed *facts.Facts, limits config.Health) bool {
+	return slices.ContainsFunc(parsed.Functions, func(m facts.Measure) bool { return TooComplex(m, limits) })
 }
 
 // Hotspot is a file with complex code that changes.
@@ -126,12 +126,12 @@ func (p *Project) Risks(file *File) []string {
 	return risks(p.churn, file.File, file.Facts, p.Settings.Health, file.Percent(), file.Reached, file.InCycle)
 }
 
-func risks(churn Churn, file *index.File, facts *lang.Facts, limits config.Health, covered *float64, isReached, inCycle bool) (named []string) {
-	if churn.isHotspot(file.Path, facts, limits) {
-		named = append(named, fmt.Sprintf("hotspot (%d changes in a year, complexity %d)", churn.Changes(file.Path), Complexity(facts)))
+func risks(churn Churn, file *index.File, parsed *facts.Facts, limits config.Health, covered *float64, isReached, inCycle bool) (named []string) {
+	if churn.isHotspot(file.Path, parsed, limits) {
+		named = append(named, fmt.Sprintf("hotspot (%d changes in a year, complexity %d)", churn.Changes(file.Path), Complexity(parsed)))
 	}
 	switch {
-	case len(facts.Functions) == 0:
+	case len(parsed.Functions) == 0:
 	case covered != nil && *covered < LowCoverage:
 		named = append(named, fmt.Sprintf("untested (%.0f%% covered)", *covered))
 	case covered == nil && seemsUntested(file, isReached):

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"cairn/internal/analysis/health/naming"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Habits counts how the project writes each of its languages.
@@ -19,22 +19,22 @@ type Habit struct {
 	Files int
 	// Names is indexed like naming.Kinds.
 	Names  [len(naming.Kinds)]naming.Count
-	Idioms [lang.IdiomCount]int
+	Idioms [facts.IdiomCount]int
 }
 
 // Add counts a file, or with a weight of -1 takes it out again.
-func (h Habits) Add(path string, facts *lang.Facts, weight int) {
-	habit := cmp.Or(h[facts.Language], &Habit{})
-	h[facts.Language] = habit
-	for _, name := range naming.Of(path, facts.Language, facts.Symbols) {
-		habit.Names[slices.Index(naming.Kinds[:], name.Kind)].Add(name.Text, facts.Language, weight)
+func (h Habits) Add(path string, parsed *facts.Facts, weight int) {
+	habit := cmp.Or(h[parsed.Language], &Habit{})
+	h[parsed.Language] = habit
+	for _, name := range naming.Of(path, parsed.Language, parsed.Symbols) {
+		habit.Names[slices.Index(naming.Kinds[:], name.Kind)].Add(name.Text, parsed.Language, weight)
 	}
-	for idiom, n := range facts.Idioms {
+	for idiom, n := range parsed.Idioms {
 		habit.Idioms[idiom] += n * weight
 	}
 	habit.Files += weight
 	if habit.Files == 0 {
-		delete(h, facts.Language)
+		delete(h, parsed.Language)
 	}
 }
 
@@ -91,17 +91,17 @@ type Idiom struct {
 	Errors bool `json:"error_handling"`
 }
 
-var idiomTexts = [lang.IdiomCount]string{
-	lang.IdiomErrorCheck: "errors returned and checked", lang.IdiomErrorWrap: "errors wrapped with context", lang.IdiomPropagate: "errors passed on with ?",
-	lang.IdiomUnwrap: "unwrap and expect", lang.IdiomPanic: "panics", lang.IdiomThrow: "errors raised as exceptions", lang.IdiomCatch: "exceptions caught",
-	lang.IdiomPromiseChain: "promise chains", lang.IdiomAwait: "async and await", lang.IdiomCleanup: "resources released by scope", lang.IdiomGoroutine: "goroutines",
+var idiomTexts = [facts.IdiomCount]string{
+	facts.IdiomErrorCheck: "errors returned and checked", facts.IdiomErrorWrap: "errors wrapped with context", facts.IdiomPropagate: "errors passed on with ?",
+	facts.IdiomUnwrap: "unwrap and expect", facts.IdiomPanic: "panics", facts.IdiomThrow: "errors raised as exceptions", facts.IdiomCatch: "exceptions caught",
+	facts.IdiomPromiseChain: "promise chains", facts.IdiomAwait: "async and await", facts.IdiomCleanup: "resources released by scope", facts.IdiomGoroutine: "goroutines",
 }
 
 // Idioms returns those that a language uses: its error handling first, then by count.
 func (h Habits) Idioms(language string) (idioms []Idiom) {
-	for idiom := lang.Idiom(0); h[language] != nil && idiom < lang.IdiomCount; idiom++ {
+	for idiom := facts.Idiom(0); h[language] != nil && idiom < facts.IdiomCount; idiom++ {
 		if n := h[language].Idioms[idiom]; n > 0 {
-			idioms = append(idioms, Idiom{idiom.String(), idiomTexts[idiom], n, idiom <= lang.IdiomCatch})
+			idioms = append(idioms, Idiom{idiom.String(), idiomTexts[idiom], n, idiom <= facts.IdiomCatch})
 		}
 	}
 	group := map[bool]int{false: 1}
@@ -121,9 +121,9 @@ func (m Misnamed) String() string {
 }
 
 // Misnamed returns a file's names that go against the conventions.
-func (h Habits) Misnamed(path string, facts *lang.Facts) (found []Misnamed) {
-	conventions := h.Naming(facts.Language)
-	for _, name := range naming.Of(path, facts.Language, facts.Symbols) {
+func (h Habits) Misnamed(path string, parsed *facts.Facts) (found []Misnamed) {
+	conventions := h.Naming(parsed.Language)
+	for _, name := range naming.Of(path, parsed.Language, parsed.Symbols) {
 		c := conventions[name.Kind]
 		if c.Binding && !c.Style.Fits(name.Text) && !slices.ContainsFunc(found, func(m Misnamed) bool { return m.Text == name.Text }) {
 			found = append(found, Misnamed{name, c.Style.Spell(name.Text), c})

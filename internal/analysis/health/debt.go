@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"cairn/internal/base/secret"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Debt is one thing to fix.
@@ -113,7 +113,7 @@ func markerDebts(file *File) (debts []Debt) {
 	return debts
 }
 
-func (p *Project) coverageDebt(file *File, untested []lang.Measure) Debt {
+func (p *Project) coverageDebt(file *File, untested []facts.Measure) Debt {
 	impact := 3
 	paths := 0
 	for _, m := range untested {
@@ -128,8 +128,8 @@ func (p *Project) coverageDebt(file *File, untested []lang.Measure) Debt {
 }
 
 // NameSome names the first few functions and counts the rest.
-func NameSome(functions []lang.Measure) string {
-	return listSome(functions, func(m lang.Measure) string { return m.Name })
+func NameSome(functions []facts.Measure) string {
+	return listSome(functions, func(m facts.Measure) string { return m.Name })
 }
 
 func listSome[T any](items []T, name func(T) string) string {

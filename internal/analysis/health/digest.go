@@ -14,7 +14,7 @@ import (
 	"cairn/internal/base/varint"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 const (
@@ -87,16 +87,16 @@ func (d *Digest) Risks(x *index.Index, path string, churn Churn, covered []byte,
 	if value, ok := table(covered).get(versionKey(file)); ok {
 		percent = new(float64(value))
 	}
-	facts := &lang.Facts{}
+	parsed := &facts.Facts{}
 	if churn.Changes(path) >= churn.often || percent != nil || !d.has(path, reached) {
 		var err error
-		facts, err = FactsOf(x, file)
+		parsed, err = FactsOf(x, file)
 		if err != nil {
 			return nil, err
 		}
-		DropTests(facts)
+		DropTests(parsed)
 	}
-	return risks(churn, file, facts, settings, percent, d.has(path, reached), d.has(path, cyclic)), nil
+	return risks(churn, file, parsed, settings, percent, d.has(path, reached), d.has(path, cyclic)), nil
 }
 
 func versionKey(file *index.File) uint64 { return keyOf(file.Path) ^ file.Hash>>8 }
@@ -113,12 +113,12 @@ func (p *Project) CoverageTable() []byte {
 }
 
 // FactsOf reads the symbols and measurements of one parsed file.
-func FactsOf(x *index.Index, file *index.File) (*lang.Facts, error) {
+func FactsOf(x *index.Index, file *index.File) (*facts.Facts, error) {
 	data, err := x.EncodedFacts(file)
 	if err != nil {
 		return nil, err
 	}
-	return lang.DecodeSections(data, measuredSections)
+	return facts.DecodeSections(data, measuredSections)
 }
 
 // Derive renews the digest inside a sync, after the graph. It reads only the changed files, and
@@ -158,25 +158,25 @@ func Derive(x *index.Index, changes *index.Changes) error {
 // recount swaps a file's old version in the habits for its new one, and returns the flags that it has by itself.
 func (d *Digest) recount(x *index.Index, path string, before []byte) (flags byte, err error) {
 	if d.has(path, counted) {
-		facts, err := lang.DecodeSections(before, measuredSections)
+		parsed, err := facts.DecodeSections(before, measuredSections)
 		if err != nil {
 			return 0, err
 		}
-		DropTests(facts)
-		d.Habits.Add(path, facts, -1)
+		DropTests(parsed)
+		d.Habits.Add(path, parsed, -1)
 	}
 	file := x.File(path)
 	if file == nil || !isOwn(file) {
 		return 0, nil
 	}
-	facts, err := FactsOf(x, file)
+	parsed, err := FactsOf(x, file)
 	if err != nil {
 		return 0, err
 	}
-	if DropTests(facts) {
+	if DropTests(parsed) {
 		flags = holdsTests
 	}
-	d.Habits.Add(path, facts, 1)
+	d.Habits.Add(path, parsed, 1)
 	return flags | counted, nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"cairn/internal/analysis/health/naming"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Span is some lines of a file.
@@ -36,7 +37,7 @@ type Duplicate struct {
 // Version is a file as it was at some commit.
 type Version struct {
 	Text  []byte
-	Facts *lang.Facts
+	Facts *facts.Facts
 }
 
 // ParseVersion returns nil for a text that the health would not measure.
@@ -45,49 +46,49 @@ func ParseVersion(path string, data []byte) *Version {
 	if skip != files.NotSkipped || len(text) > files.MaxFileSize {
 		return nil
 	}
-	facts, err := lang.Parse(path, text)
+	parsed, err := lang.Parse(path, text)
 	if err != nil {
 		return nil
 	}
-	DropTests(facts)
-	return &Version{text, facts}
+	DropTests(parsed)
+	return &Version{text, parsed}
 }
 
 // Copies returns the copies that touch a wanted file; a place's Source indexes Files. The files
 // named in earlier are taken as they were.
 func (p *Project) Copies(ctx context.Context, wanted func(*File) bool, earlier map[string]*Version) ([]clones.Pair, error) {
 	sources := make([]clones.Source, len(p.Files))
-	facts := make([]*lang.Facts, len(p.Files))
+	parsed := make([]*facts.Facts, len(p.Files))
 	for i, file := range p.Files {
 		text := func() []byte { return p.Index.Text(file.File) }
-		facts[i] = file.Facts
+		parsed[i] = file.Facts
 		if earlier[file.Path] != nil {
-			facts[i], text = earlier[file.Path].Facts, func() []byte { return earlier[file.Path].Text }
+			parsed[i], text = earlier[file.Path].Facts, func() []byte { return earlier[file.Path].Text }
 		}
 		sources[i] = clones.Source{Wanted: wanted(file), Tokens: sync.OnceValue(func() []clones.Token { return clones.Tokenize(file.Path, text()) })}
-		if len(facts[i].Functions) > 0 && !naming.IsLocale(file.Path) {
-			sources[i].Samples = facts[i].Clones
+		if len(parsed[i].Functions) > 0 && !naming.IsLocale(file.Path) {
+			sources[i].Samples = parsed[i].Clones
 		}
 	}
 	pairs, err := clones.Find(ctx, sources, p.Settings.Health.DuplicateTokens)
 	return slices.DeleteFunc(pairs, func(pair clones.Pair) bool {
-		a := holder(facts[pair.A.Source], sources[pair.A.Source].Tokens(), pair.A)
-		b := holder(facts[pair.B.Source], sources[pair.B.Source].Tokens(), pair.B)
+		a := holder(parsed[pair.A.Source], sources[pair.A.Source].Tokens(), pair.A)
+		b := holder(parsed[pair.B.Source], sources[pair.B.Source].Tokens(), pair.B)
 		if a == "" || b == "" {
 			return true
 		}
 		// A Go package defines a name twice only for different platforms, which cannot share the code.
-		return a == b && pair.A.Source != pair.B.Source && lang.Has(facts[pair.A.Source].Language, lang.FolderPackages) &&
+		return a == b && pair.A.Source != pair.B.Source && lang.Has(parsed[pair.A.Source].Language, lang.FolderPackages) &&
 			files.Dir(p.Files[pair.A.Source].Path) == files.Dir(p.Files[pair.B.Source].Path)
 	}), err
 }
 
 // holder names the function with most of a place's lines. It is "" for declarations and tables
 // outside functions and for parameter lists, which repeat as a matter of course.
-func holder(facts *lang.Facts, tokens []clones.Token, place clones.Place) (name string) {
+func holder(parsed *facts.Facts, tokens []clones.Token, place clones.Place) (name string) {
 	most := 0
 	total := 0
-	for _, m := range facts.Functions {
+	for _, m := range parsed.Functions {
 		if m.EndLine < place.Line || m.Line > place.EndLine {
 			continue
 		}

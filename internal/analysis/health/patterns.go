@@ -9,6 +9,7 @@ import (
 
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Pattern is a design that the project's own names speak of.
@@ -60,12 +61,12 @@ func (p *Project) Patterns(under string) (patterns []Pattern) {
 }
 
 // behaves tells a type that does something from an enum, an alias or a Go struct without methods.
-func behaves(facts *lang.Facts, symbol lang.Symbol) bool {
-	if symbol.Kind != lang.Type && !lang.Has(facts.Language, lang.ImplicitInterfaces) {
-		return symbol.Kind != lang.Enum
+func behaves(parsed *facts.Facts, symbol facts.Symbol) bool {
+	if symbol.Kind != facts.Type && !lang.Has(parsed.Language, lang.ImplicitInterfaces) {
+		return symbol.Kind != facts.Enum
 	}
-	return symbol.Kind == lang.Interface ||
-		slices.ContainsFunc(facts.Functions, func(m lang.Measure) bool { return strings.HasPrefix(m.Name, symbol.Name+".") })
+	return symbol.Kind == facts.Interface ||
+		slices.ContainsFunc(parsed.Functions, func(m facts.Measure) bool { return strings.HasPrefix(m.Name, symbol.Name+".") })
 }
 
 // TestLayouts counts the test files by where they lie and how they are named, as in "test_*.py in a folder of tests".

@@ -15,12 +15,13 @@ import (
 	"cairn/internal/source/files"
 	"cairn/internal/source/history"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // File is one measured file.
 type File struct {
 	*index.File
-	Facts *lang.Facts
+	Facts *facts.Facts
 	// Activity counts the commits of the last year.
 	history.Activity
 	// FanIn and FanOut count the measured files that use it and that it uses.
@@ -62,7 +63,7 @@ func isOwn(file *index.File) bool {
 	return file.Category == files.Source && file.Flags == 0 && file.Parsed && file.IsCode()
 }
 
-const measuredSections = lang.SymbolSection | lang.HealthSection
+const measuredSections = facts.SymbolSection | facts.HealthSection
 
 // Load reads the index. The log may be empty.
 func Load(ctx context.Context, x *index.Index, log *history.Log, settings config.Config) (*Project, error) {
@@ -73,17 +74,17 @@ func Load(ctx context.Context, x *index.Index, log *history.Log, settings config
 	}
 	sections := measuredSections
 	if slices.ContainsFunc(settings.Architecture.Forbidden, func(rule config.Forbidden) bool { return len(rule.Imports) > 0 }) {
-		sections |= lang.LinkSection
+		sections |= facts.LinkSection
 	}
 	err = x.EachFacts(func(place int, encoded []byte) error {
 		file := &x.Files()[place]
 		if !Measured(file, settings.Health) {
 			return ctx.Err()
 		}
-		facts, err := lang.DecodeSections(encoded, sections)
+		parsed, err := facts.DecodeSections(encoded, sections)
 		if err == nil {
-			DropTests(facts)
-			p.byPath[file.Path] = &File{File: file, Facts: facts, Activity: p.churn.files[file.Path], Reached: digest.has(file.Path, reached)}
+			DropTests(parsed)
+			p.byPath[file.Path] = &File{File: file, Facts: parsed, Activity: p.churn.files[file.Path], Reached: digest.has(file.Path, reached)}
 			p.Files = append(p.Files, p.byPath[file.Path])
 		}
 		return err
@@ -140,18 +141,18 @@ func (p *Project) Unparsed() (paths []string) {
 }
 
 // DropTests takes the tests that Rust keeps beside the code out of a file's facts, and reports whether it had any.
-func DropTests(facts *lang.Facts) (had bool) {
-	for lang.Has(facts.Language, lang.InlineTests) {
-		at := slices.IndexFunc(facts.Symbols, func(s lang.Symbol) bool {
-			return s.Kind == lang.Module && s.EndLine > s.Line && (s.Name == "test" || strings.HasSuffix(s.Name, "tests"))
+func DropTests(parsed *facts.Facts) (had bool) {
+	for lang.Has(parsed.Language, lang.InlineTests) {
+		at := slices.IndexFunc(parsed.Symbols, func(s facts.Symbol) bool {
+			return s.Kind == facts.Module && s.EndLine > s.Line && (s.Name == "test" || strings.HasSuffix(s.Name, "tests"))
 		})
 		if at < 0 {
 			break
 		}
-		tests := facts.Symbols[at]
+		tests := parsed.Symbols[at]
 		inside := func(line int) bool { return tests.Line <= line && line <= tests.EndLine }
-		facts.Symbols = slices.DeleteFunc(facts.Symbols, func(s lang.Symbol) bool { return inside(s.Line) })
-		facts.Functions = slices.DeleteFunc(facts.Functions, func(m lang.Measure) bool { return inside(m.Line) })
+		parsed.Symbols = slices.DeleteFunc(parsed.Symbols, func(s facts.Symbol) bool { return inside(s.Line) })
+		parsed.Functions = slices.DeleteFunc(parsed.Functions, func(m facts.Measure) bool { return inside(m.Line) })
 		had = true
 	}
 	return had

@@ -11,6 +11,7 @@ import (
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Violation is a dependency that a declared rule forbids.
@@ -31,7 +32,7 @@ func (p *Project) Violations() ([]Violation, error) {
 	}
 	// The edges to generated and vendored files count here.
 	edges, err := graph.New(p.Index).Edges()
-	imports := map[string][]lang.Import{}
+	imports := map[string][]facts.Import{}
 	for _, file := range p.Files {
 		imports[file.Path] = file.Facts.Imports
 	}
@@ -39,7 +40,7 @@ func (p *Project) Violations() ([]Violation, error) {
 }
 
 // Violations checks edges and each file's imports against the rules.
-func Violations(rules config.Architecture, edges []index.Edge, imports map[string][]lang.Import) (found []Violation) {
+func Violations(rules config.Architecture, edges []index.Edge, imports map[string][]facts.Import) (found []Violation) {
 	places := map[string]layerPlace{}
 	placeOf := func(path string) layerPlace {
 		if _, ok := places[path]; !ok {
@@ -70,7 +71,7 @@ func Violations(rules config.Architecture, edges []index.Edge, imports map[strin
 	return found
 }
 
-func forbiddenImports(rules []config.Forbidden, imports map[string][]lang.Import) (found []Violation) {
+func forbiddenImports(rules []config.Forbidden, imports map[string][]facts.Import) (found []Violation) {
 	for path, list := range imports {
 		for _, rule := range rules {
 			for _, imported := range list {
@@ -84,12 +85,12 @@ func forbiddenImports(rules []config.Forbidden, imports map[string][]lang.Import
 }
 
 // takesFrom reports whether an import names a module or something in it.
-func takesFrom(imported lang.Import, module string) bool {
+func takesFrom(imported facts.Import, module string) bool {
 	module = strings.NewReplacer("::", ".", `\`, ".").Replace(strings.TrimSpace(module))
 	if rest, ok := strings.CutPrefix(imported.Path, module); ok {
 		return rest == "" || rest[0] == '/' || rest[0] == '.'
 	}
-	return slices.ContainsFunc(imported.Names, func(name lang.Binding) bool { return imported.Path+"."+name.Name == module })
+	return slices.ContainsFunc(imported.Names, func(name facts.Binding) bool { return imported.Path+"."+name.Name == module })
 }
 
 func applies(rule config.Forbidden, path string) bool {
@@ -157,9 +158,9 @@ func (p *Project) miscased(module string) (path string) {
 			if takesFrom(imported, module) {
 				return ""
 			}
-			folded := lang.Import{Path: strings.ToLower(imported.Path)}
+			folded := facts.Import{Path: strings.ToLower(imported.Path)}
 			for _, name := range imported.Names {
-				folded.Names = append(folded.Names, lang.Binding{Name: strings.ToLower(name.Name)})
+				folded.Names = append(folded.Names, facts.Binding{Name: strings.ToLower(name.Name)})
 			}
 			if path == "" && takesFrom(folded, strings.ToLower(module)) {
 				path = file.Path

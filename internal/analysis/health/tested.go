@@ -11,7 +11,7 @@ import (
 
 	"cairn/internal/analysis/coverage"
 	"cairn/internal/index"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 	"cairn/internal/source/terms"
 )
 
@@ -110,18 +110,18 @@ func (f *File) gap() float64 {
 func (f *File) IsGap() bool { return f.gap() > 1-LowCoverage/100.0 }
 
 // Covered counts a function's lines. Its first line runs when it is defined, so it counts only if it is all there is.
-func (f *File) Covered(m lang.Measure) (covered, total int) {
+func (f *File) Covered(m facts.Measure) (covered, total int) {
 	return f.Coverage.Count(min(m.Line+1, m.EndLine), m.EndLine)
 }
 
 // Named returns the functions that have a name.
-func (f *File) Named() []lang.Measure {
-	return slices.DeleteFunc(slices.Clone(f.Facts.Functions), func(m lang.Measure) bool { return strings.HasSuffix(m.Name, lang.Anonymous) })
+func (f *File) Named() []facts.Measure {
+	return slices.DeleteFunc(slices.Clone(f.Facts.Functions), func(m facts.Measure) bool { return strings.HasSuffix(m.Name, facts.Anonymous) })
 }
 
 // Untested returns the named functions of which no line ran; without a report, all those of a file that no test reaches.
-func (f *File) Untested() []lang.Measure {
-	return slices.DeleteFunc(f.Named(), func(m lang.Measure) bool {
+func (f *File) Untested() []facts.Measure {
+	return slices.DeleteFunc(f.Named(), func(m facts.Measure) bool {
 		if f.Coverage == nil {
 			return !seemsUntested(f.File, f.Reached)
 		}
@@ -167,8 +167,8 @@ func mentions(text string, wanted ...string) bool {
 }
 
 // Criticality rates a function by its name and path, and by how many files depend on its own.
-func (f *File) Criticality(m lang.Measure) string {
-	_, name := lang.Expr(m.Name).Cut()
+func (f *File) Criticality(m facts.Measure) string {
+	_, name := facts.Expr(m.Name).Cut()
 	branches := m.Cyclomatic > 1
 	switch {
 	case Concern(name) != "" || branches && (Concern(f.Path) != "" || f.IsCentral()):

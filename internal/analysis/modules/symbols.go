@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"cairn/internal/index"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Used is a top-level symbol, and how many of the project's other files use it.
 type Used struct {
-	lang.Symbol
+	facts.Symbol
 	Path  string
 	Users int
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 	"cairn/internal/source/terms"
 )
 
@@ -68,9 +68,9 @@ func (s *search) matchSymbols(c *Candidate) {
 }
 
 // splitName gives a member's innermost owner and its own name.
-func splitName(symbol *lang.Symbol) (owner, own string) {
+func splitName(symbol *facts.Symbol) (owner, own string) {
 	cut := strings.LastIndexByte(symbol.Name, '.')
-	if cut < 0 || symbol.Kind == lang.Heading {
+	if cut < 0 || symbol.Kind == facts.Heading {
 		return "", symbol.Name
 	}
 	owner = symbol.Name[:cut]

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // A report names the code that its author called; the fault is often one step behind it. So the
@@ -71,7 +71,7 @@ func (s *search) followCalls(l leader) error {
 	if err != nil || data == nil {
 		return err
 	}
-	facts, err := lang.DecodeSections(data, lang.RefSection)
+	parsed, err := facts.DecodeSections(data, facts.RefSection)
 	if err != nil {
 		return err
 	}
@@ -79,8 +79,8 @@ func (s *search) followCalls(l leader) error {
 	best := BestFirst(chances)
 	best = best[:min(len(best), leadingSymbols)]
 	called := map[string]float32{}
-	for _, ref := range facts.Refs {
-		if _, name := ref.Target.Cut(); ref.Kind != lang.Use && slices.Contains(best, ref.From) {
+	for _, ref := range parsed.Refs {
+		if _, name := ref.Target.Cut(); ref.Kind != facts.Use && slices.Contains(best, ref.From) {
 			called[name] = max(called[name], float32(chances[ref.From]/chances[best[0]]))
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"cairn/internal/index/postings"
 	"cairn/internal/source/files"
 	"cairn/internal/source/history"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 const (
@@ -71,7 +71,7 @@ type Candidate struct {
 	place        int
 	score        float64
 	chunks       []postings.Chunk
-	symbols      []lang.Symbol
+	symbols      []facts.Symbol
 	chunkMatches []chunkMatch
 	// terms holds the places among the task's terms of those that the file has, and hits their postings.
 	terms   []int

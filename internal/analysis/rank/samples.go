@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Sample is all that the models read of one file, for training. Its WordFit signals are not set.
@@ -12,7 +12,7 @@ type Sample struct {
 	Path          string
 	Signals       []float32
 	Matches       []WordMatch
-	Symbols       []lang.Symbol
+	Symbols       []facts.Symbol
 	SymbolSignals [][]float32
 }
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // The signals of a symbol, among those of its file.
@@ -46,7 +46,7 @@ const (
 
 // SymbolMatch is a symbol that fits the task.
 type SymbolMatch struct {
-	lang.Symbol
+	facts.Symbol
 	// Score is the chance that this is the one to change, if its file is.
 	Score float64
 }
@@ -85,7 +85,7 @@ func (s *search) symbolSignals(c *Candidate) [][]float32 {
 	return signals
 }
 
-func (s *search) describeSymbol(c *Candidate, symbol *lang.Symbol, v []float32) {
+func (s *search) describeSymbol(c *Candidate, symbol *facts.Symbol, v []float32) {
 	owner, own := splitName(symbol)
 	if name := s.names[own]; name != nil {
 		v[symbolNamed] = flag(name.code)
@@ -108,14 +108,14 @@ func (s *search) describeSymbol(c *Candidate, symbol *lang.Symbol, v []float32) 
 	v[symbolSize] = log1p(float32(symbol.EndLine-symbol.Line)) / 5
 	v[symbolExported] = flag(symbol.Exported)
 	v[symbolIsType] = flag(symbol.Kind.IsType())
-	v[symbolIsValue] = flag(symbol.Kind == lang.Const || symbol.Kind == lang.Variable)
+	v[symbolIsValue] = flag(symbol.Kind == facts.Const || symbol.Kind == facts.Variable)
 	v[symbolIsConstructor] = flag(own == "__init__" || own == "__new__" || own == "constructor" || own == "new" || own == owner)
 }
 
 // Rivals are one file's symbols with their signals, and the file's own chance.
 type Rivals struct {
 	FileScore float64
-	Symbols   []lang.Symbol
+	Symbols   []facts.Symbol
 	Signals   [][]float32
 }
 

@@ -12,7 +12,7 @@ import (
 	"cairn/internal/project"
 	"cairn/internal/project/render"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // focusFiles bounds the files of a module whose symbols are read, unless there is no budget.
@@ -50,7 +50,7 @@ func focus(s *project.Snapshot, found *findings, request Request, module string)
 			if err != nil {
 				return err
 			}
-			slices.SortStableFunc(symbols, func(a, b lang.Symbol) int { return symbolPriority(a) - symbolPriority(b) })
+			slices.SortStableFunc(symbols, func(a, b facts.Symbol) int { return symbolPriority(a) - symbolPriority(b) })
 			outline.Symbols = render.Symbols(symbols)
 		}
 		found.Outlines = append(found.Outlines, outline)
@@ -80,7 +80,7 @@ func byImportance(s *project.Snapshot, module string, fanIn map[string]int) (mem
 }
 
 // symbolPriority orders a file's symbols by how much they tell of it.
-func symbolPriority(symbol lang.Symbol) (n int) {
+func symbolPriority(symbol facts.Symbol) (n int) {
 	if !symbol.Exported {
 		n += 3
 	}

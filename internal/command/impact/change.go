@@ -13,6 +13,7 @@ import (
 	"cairn/internal/project"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 func changeOf(ctx context.Context, s *project.Snapshot, request Request) (change graph.Change, err error) {
@@ -58,7 +59,7 @@ func beforeDiff(ctx context.Context, s *project.Snapshot, ref string,
 		return file != nil && !file.Parsed && lang.Detect(path) == ""
 	})
 	contents, err := git.Contents(ctx, s.Root, commit, changed, files.MaxFileSize)
-	earlier = graph.Earlier{Texts: contents, Facts: map[string]*lang.Facts{}}
+	earlier = graph.Earlier{Texts: contents, Facts: map[string]*facts.Facts{}}
 	for path, data := range contents {
 		if version := health.ParseVersion(path, data); version != nil {
 			earlier.Facts[path] = version.Facts

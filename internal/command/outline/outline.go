@@ -12,7 +12,7 @@ import (
 	"cairn/internal/project"
 	"cairn/internal/project/render"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Command declares outline.
@@ -97,7 +97,7 @@ func (a *Result) Text() string {
 		var open []int // The end lines of the symbols around the one in hand.
 		for _, symbol := range file.Symbols {
 			for len(open) > 0 &&
-				(open[len(open)-1] < symbol.EndLine || symbol.Owner() == "" && symbol.Kind != string(lang.Heading)) {
+				(open[len(open)-1] < symbol.EndLine || symbol.Owner() == "" && symbol.Kind != string(facts.Heading)) {
 				open = open[:len(open)-1]
 			}
 			open = append(open, symbol.EndLine)

@@ -12,7 +12,7 @@ import (
 	"cairn/internal/project"
 	"cairn/internal/project/render"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Request asks for rows of the index.
@@ -81,7 +81,7 @@ func queryStructure(s *project.Snapshot, request Request) (*Structure, error) {
 			if err != nil {
 				return nil, err
 			}
-			row.Symbols = render.Symbols(slices.DeleteFunc(symbols, func(s lang.Symbol) bool { return !s.Exported }))
+			row.Symbols = render.Symbols(slices.DeleteFunc(symbols, func(s facts.Symbol) bool { return !s.Exported }))
 		}
 		result.Results = append(result.Results, row)
 	}

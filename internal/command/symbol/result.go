@@ -6,7 +6,7 @@ import (
 
 	"cairn/internal/analysis/graph"
 	"cairn/internal/project/render"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Site is the other end of a reference. Name is "" for code outside every symbol.
@@ -22,7 +22,7 @@ func siteOf(s graph.Site) Site { return Site{s.Path, s.Name, s.Line, s.Kind.Stri
 
 func (s Site) String() string {
 	text := strings.TrimSpace(fmt.Sprintf("%s:%d %s", render.Path(s.Path), s.Line, render.Visible(s.Name)))
-	if s.Kind != lang.Call.String() {
+	if s.Kind != facts.Call.String() {
 		text += " (" + s.Kind + ")"
 	}
 	return text

@@ -9,7 +9,7 @@ import (
 	"cairn/internal/command"
 	"cairn/internal/project"
 	"cairn/internal/project/render"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Request asks about a name.
@@ -68,7 +68,7 @@ func describe(s *project.Snapshot, d project.Definition) (Definition, error) {
 		return described, err
 	}
 	for _, site := range sourceFirst(s, callers) {
-		if site.Kind == lang.Use.String() {
+		if site.Kind == facts.Use.String() {
 			described.Uses = append(described.Uses, site)
 		} else {
 			described.Callers = append(described.Callers, site)
@@ -76,7 +76,7 @@ func describe(s *project.Snapshot, d project.Definition) (Definition, error) {
 	}
 	callees, err := s.Graph.Callees(d.Target())
 	described.Callees = render.Map(callees, siteOf)
-	if err != nil || d.Symbol.Kind != lang.Method {
+	if err != nil || d.Symbol.Kind != facts.Method {
 		return described, err
 	}
 	possible, unsearched, err := s.Graph.PossibleCallers(d.Target())

@@ -28,9 +28,9 @@ const cachedWords = 1 << 16
 // because splitting costs ten times what looking it up does.
 type Counter struct {
 	words map[string]wordTerms
-	// ids holds, for each cached word, the places in tallies of its terms.
+	// ids holds, for each cached word, the indexes in tallies of its terms.
 	ids     []int32
-	places  map[uint32]int32
+	indexes map[uint32]int32
 	tallies []tally
 
 	// The file in hand: its number, the tallies that it has touched, and their counts by chunk.
@@ -58,14 +58,14 @@ type hit struct{ chunk, count, next int32 }
 // each chunk; they must be in order, the first at line 1.
 func (c *Counter) Count(file string, names []string, text []byte, chunks []Chunk) Document {
 	if c.words == nil || len(c.words) > cachedWords {
-		*c = Counter{words: make(map[string]wordTerms, cachedWords/8), places: map[uint32]int32{}, ids: c.ids[:0], tallies: c.tallies[:0], hits: c.hits, touched: c.touched}
+		*c = Counter{words: make(map[string]wordTerms, cachedWords/8), indexes: map[uint32]int32{}, ids: c.ids[:0], tallies: c.tallies[:0], hits: c.hits, touched: c.touched}
 	}
 	c.file++
 	c.touched = c.touched[:0]
 	c.hits = c.hits[:0]
 	var lengths Lengths
 	for _, term := range terms.Terms(strings.TrimSuffix(file, path.Ext(file))) {
-		c.tally(c.place(term)).inPath = true
+		c.tally(c.index(term)).inPath = true
 		lengths.Path++
 	}
 	for _, name := range names {
@@ -141,7 +141,7 @@ func (c *Counter) split(word []byte) []int32 {
 		found.start = int32(len(c.ids))
 		c.scratch = terms.AppendTerms(c.scratch[:0], key)
 		for _, term := range c.scratch {
-			c.ids = append(c.ids, c.place(term))
+			c.ids = append(c.ids, c.index(term))
 		}
 		found.end = int32(len(c.ids))
 		c.words[key] = found
@@ -149,12 +149,12 @@ func (c *Counter) split(word []byte) []int32 {
 	return c.ids[found.start:found.end]
 }
 
-func (c *Counter) place(term string) int32 {
+func (c *Counter) index(term string) int32 {
 	hash := terms.Hash(term)
-	id, ok := c.places[hash]
+	id, ok := c.indexes[hash]
 	if !ok {
 		id = int32(len(c.tallies))
-		c.places[hash] = id
+		c.indexes[hash] = id
 		c.tallies = append(c.tallies, tally{term: hash})
 	}
 	return id

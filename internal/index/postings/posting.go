@@ -112,7 +112,7 @@ func writeHit(w *varint.Writer, step, count int32) {
 type Chunk struct {
 	// Line is its first line; it ends where the next chunk starts.
 	Line int
-	// Symbol is the place among the file's symbols of the innermost one around it, or NoSymbol.
+	// Symbol is the index among the file's symbols of the innermost one around it, or NoSymbol.
 	Symbol int
 	// Length counts its terms.
 	Length int

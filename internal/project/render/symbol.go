@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Symbol is a definition as answers show it.
@@ -21,7 +21,7 @@ type Symbol struct {
 }
 
 // SymbolOf converts a symbol of the index.
-func SymbolOf(s lang.Symbol) Symbol {
+func SymbolOf(s facts.Symbol) Symbol {
 	return Symbol{
 		Name: s.Name, Kind: string(s.Kind), Line: s.Line, EndLine: s.EndLine, Signature: s.Signature,
 		Exported: s.Exported,
@@ -29,7 +29,7 @@ func SymbolOf(s lang.Symbol) Symbol {
 }
 
 // Symbols converts a list, which is never nil.
-func Symbols(symbols []lang.Symbol) []Symbol { return Map(symbols, SymbolOf) }
+func Symbols(symbols []facts.Symbol) []Symbol { return Map(symbols, SymbolOf) }
 
 // At is the symbol's line in a result: "path:line signature", and its type if the signature lacks it.
 func (s Symbol) At(path string) string {
@@ -50,7 +50,7 @@ func (s Symbol) Label() string { return Visible(cmp.Or(s.Signature, s.Name)) }
 
 // Owner is the name of the type that the symbol is a member of, or "".
 func (s Symbol) Owner() string {
-	if cut := strings.LastIndexByte(s.Name, '.'); cut > 0 && s.Kind != string(lang.Heading) {
+	if cut := strings.LastIndexByte(s.Name, '.'); cut > 0 && s.Kind != string(facts.Heading) {
 		return s.Name[:cut]
 	}
 	return ""

@@ -53,6 +53,6 @@ func TestStampSettlesLaterOnACoarseClock(t *testing.T) {
 	written := time.Unix(100, 0)
 	fine, coarse := StatInfo{ChangeTime: written.UnixNano() + 123}, StatInfo{ChangeTime: written.UnixNano()}
 	if soon := written.Add(time.Second); fine.Settled(written.Add(time.Millisecond)) || !fine.Settled(soon) || coarse.Settled(soon) || !coarse.Settled(written.Add(time.Minute)) {
-		t.Error("a stamp is trusted too soon, or never")
+		t.Error("a info is trusted too soon, or never")
 	}
 }

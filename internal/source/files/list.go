@@ -162,7 +162,7 @@ func (l *lister) add(a area, names []string) (nested []area) {
 		}
 		entries = append(entries, Entry{Path: name})
 	}
-	l.Stat(len(entries), func(i int) string { return entries[i].Path }, func(i int, stamp StatInfo) { entries[i].Stat = stamp })
+	l.Stat(len(entries), func(i int) string { return entries[i].Path }, func(i int, info StatInfo) { entries[i].Stat = info })
 	for _, entry := range entries {
 		switch entry.Stat.Kind {
 		case Missing:

@@ -19,9 +19,9 @@ import (
 // Watch is a folder or file whose change can change which files count.
 type Watch struct {
 	// Path is relative to the root, or absolute for git's own files and settings.
-	Path  string
-	Stamp StatInfo
-	// Names hashes a folder's entries. Editors save by renaming, which moves the stamp but not this.
+	Path string
+	Stat StatInfo
+	// Names hashes a folder's entries. Editors save by renaming, which moves the stat data but not this.
 	Names uint64
 	// Unsure is set when it changed too near the listing to know which came first.
 	Unsure bool
@@ -56,22 +56,22 @@ func (l *lister) watch() {
 			watches = append(watches, Watch{Path: dir}, Watch{Path: path.Join(dir, ".gitignore")})
 		}
 	}
-	l.Stat(len(watches), func(i int) string { return watches[i].Path }, func(i int, stamp StatInfo) {
+	l.Stat(len(watches), func(i int) string { return watches[i].Path }, func(i int, info StatInfo) {
 		w := &watches[i]
-		if stamp.Kind == Folder {
-			// Stamp it again after the read, so that an entry made meanwhile leaves it unsure.
+		if info.Kind == Folder {
+			// Stat it again after the read, so that an entry made meanwhile leaves it unsure.
 			w.Names = l.hashNames(w.Path)
-			stamp = Stat(l.abs(w.Path))
+			info = Stat(l.abs(w.Path))
 		}
-		w.Stamp = stamp
+		w.Stat = info
 	})
-	watches = slices.DeleteFunc(watches, func(w Watch) bool { return w.Stamp.Kind == Missing })
+	watches = slices.DeleteFunc(watches, func(w Watch) bool { return w.Stat.Kind == Missing })
 	for _, file := range l.outside {
-		watches = append(watches, Watch{Path: file, Stamp: Stat(file)})
+		watches = append(watches, Watch{Path: file, Stat: Stat(file)})
 	}
 	for i := range watches {
 		// Cairn's own writes keep the index's folder in motion; its entries still show a change.
-		watches[i].Unsure = !watches[i].Stamp.Settled(l.start) && !Under(watches[i].Path, path.Dir(l.Own.Index))
+		watches[i].Unsure = !watches[i].Stat.Settled(l.start) && !Under(watches[i].Path, path.Dir(l.Own.Index))
 	}
 	slices.SortFunc(watches, func(a, b Watch) int { return strings.Compare(a.Path, b.Path) })
 	l.Watches = slices.Compact(watches)
@@ -93,13 +93,13 @@ func (t *Tree) hashNames(dir string) uint64 {
 	return sum
 }
 
-// Holds reports whether a listing with these watches is still right. It renews in place the stamp
+// Holds reports whether a listing with these watches is still right. It renews in place the stat data
 // of each folder that changed but kept its entries.
 func (t *Tree) Holds(watches []Watch) bool {
 	var inside []*Watch
 	for i := range watches {
 		w := &watches[i]
-		if w.Unsure || filepath.IsAbs(w.Path) && Stat(w.Path) != w.Stamp {
+		if w.Unsure || filepath.IsAbs(w.Path) && Stat(w.Path) != w.Stat {
 			return false
 		}
 		if !filepath.IsAbs(w.Path) {
@@ -108,13 +108,13 @@ func (t *Tree) Holds(watches []Watch) bool {
 	}
 	var moved atomic.Bool
 	start := time.Now()
-	t.Stat(len(inside), func(i int) string { return inside[i].Path }, func(i int, stamp StatInfo) {
+	t.Stat(len(inside), func(i int) string { return inside[i].Path }, func(i int, info StatInfo) {
 		switch w := inside[i]; {
-		case stamp == w.Stamp || moved.Load():
-		case stamp.Kind != Folder || t.hashNames(w.Path) != w.Names:
+		case info == w.Stat || moved.Load():
+		case info.Kind != Folder || t.hashNames(w.Path) != w.Names:
 			moved.Store(true)
-		case stamp.Settled(start):
-			w.Stamp = stamp
+		case info.Settled(start):
+			w.Stat = info
 		}
 	})
 	return len(watches) > 0 && !moved.Load()

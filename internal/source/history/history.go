@@ -11,8 +11,8 @@ import (
 const (
 	// Window is how many of the newest commits are kept, merges aside.
 	Window = 5000
-	// SweepSize is the number of files past which a commit is a sweep, and says nothing of any one of them.
-	SweepSize = 30
+	// BulkSize is the number of files past which a commit is a bulk commit, and says nothing of any one of them.
+	BulkSize = 30
 )
 
 // Log is the recent history of the commit that is checked out. The zero Log is an empty history.
@@ -29,11 +29,11 @@ type Log struct {
 type Commit struct {
 	// Time is in Unix seconds.
 	Time int64
-	// Fix is set when the subject speaks of mending a fault.
+	// Fix is set when the subject speaks of fixing a bug.
 	Fix bool
 	// Subject and Body hold each term once; Body has only its first few.
 	Subject, Body []uint32
-	// Files are places in Paths, under the names that the files have now. A sweep has none.
+	// Files are indexes into Paths, under the names that the files have now. A bulk commit has none.
 	Files []int32
 
 	id uint64
@@ -99,10 +99,10 @@ type Partner struct {
 	Shared, Total int
 }
 
-// A partner was in at least leastShared of a file's commits, and in at least one in leastShare.
+// A partner was in at least minShared of a file's commits, and in at least one in minShare.
 const (
-	leastShared = 2
-	leastShare  = 5
+	minShared = 2
+	minShare  = 5
 )
 
 // Partners returns the files that usually change with any of the given ones, the surest first.
@@ -126,7 +126,7 @@ func (l *Log) Partners(files []string) []Partner {
 	}
 	var partners []Partner
 	for pair, n := range shared {
-		if n >= leastShared && n*leastShare >= totals[pair[0]] && !given[l.Paths[pair[1]]] {
+		if n >= minShared && n*minShare >= totals[pair[0]] && !given[l.Paths[pair[1]]] {
 			partners = append(partners, Partner{Path: l.Paths[pair[1]], With: l.Paths[pair[0]], Shared: n, Total: totals[pair[0]]})
 		}
 	}

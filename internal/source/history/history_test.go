@@ -76,7 +76,7 @@ func FuzzParseAndDecode(f *testing.F) {
 	f.Add("\x01abc 12 Fix it\nbody\x00\nM\x00a\x00R100\x00b\x00c")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, r := range parse(strings.Split(text, "\x00")) {
-			if len(r.renames)%2 != 0 || len(r.changed) > SweepSize {
+			if len(r.renames)%2 != 0 || len(r.changed) > BulkSize {
 				t.Errorf("%+v", r)
 			}
 		}

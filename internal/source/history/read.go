@@ -72,25 +72,25 @@ func shortID(id string) uint64 {
 	return n
 }
 
-func (l *Log) names(places []int32) []string {
-	names := make([]string, len(places))
-	for i, place := range places {
-		names[i] = l.Paths[place]
+func (l *Log) names(ids []int32) []string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = l.Paths[id]
 	}
 	return names
 }
 
 func assemble(key string, ids []string, known map[uint64]record) *Log {
 	l := &Log{Key: key}
-	places := map[string]int32{}
+	pathIDs := map[string]int32{}
 	intern := func(paths []string) []int32 {
 		list := make([]int32, len(paths))
 		for i, path := range paths {
-			if _, ok := places[path]; !ok {
-				places[path] = int32(len(l.Paths))
+			if _, ok := pathIDs[path]; !ok {
+				pathIDs[path] = int32(len(l.Paths))
 				l.Paths = append(l.Paths, path)
 			}
-			list[i] = places[path]
+			list[i] = pathIDs[path]
 		}
 		return list
 	}
@@ -144,7 +144,7 @@ func parse(fields []string) []record {
 		}
 	}
 	for i := range records {
-		if len(records[i].changed) > SweepSize {
+		if len(records[i].changed) > BulkSize {
 			records[i].changed = nil
 		}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // Users' memory files hold fingerprints. If one of these values changes, every citation of that
-// kind in every project turns stale: mend the code, not the test.
+// kind in every project turns stale: fix the code, not the test.
 func TestFingerprintsArePinned(t *testing.T) {
 	for _, c := range []struct {
 		file, text, plain string
@@ -41,9 +41,9 @@ func TestFingerprintsFollowMeaningOnly(t *testing.T) {
 		{"a.txt", "one two", "one  two\r\n", "one three"},
 	} {
 		prints := func(text string) (both [2]uint64) {
-			facts := mustParse(t, c.file, text)
-			if both[0], both[1] = facts.Fingerprint, facts.Fingerprint; len(facts.Symbols) > 0 {
-				both[1] = facts.Symbols[0].Fingerprint
+			parsed := mustParse(t, c.file, text)
+			if both[0], both[1] = parsed.Fingerprint, parsed.Fingerprint; len(parsed.Symbols) > 0 {
+				both[1] = parsed.Symbols[0].Fingerprint
 			}
 			return both
 		}

@@ -11,16 +11,18 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"cairn/internal/source/lang/facts"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected facts in testdata")
 
 const expectation = ".facts"
 
-// eachFixture visits the sources in testdata. Each is followed in its archive by its expected facts.
+// eachFixture visits the sources in each language's testdata. Each is followed in its archive by its expected facts.
 func eachFixture(t testing.TB, visit func(archive string, source txtar.File)) {
 	t.Helper()
-	archives, _ := filepath.Glob("testdata/*.txtar")
+	archives, _ := filepath.Glob("*/testdata/*.txtar")
 	if len(archives) == 0 {
 		t.Fatal("no fixtures")
 	}
@@ -37,13 +39,13 @@ func eachFixture(t testing.TB, visit func(archive string, source txtar.File)) {
 	}
 }
 
-func mustParse(t testing.TB, file, text string) *Facts {
+func mustParse(t testing.TB, file, text string) *facts.Facts {
 	t.Helper()
-	facts, err := Parse(file, []byte(text))
+	parsed, err := Parse(file, []byte(text))
 	if err != nil {
 		t.Fatalf("%s: %v", file, err)
 	}
-	return facts
+	return parsed
 }
 
 func TestFixtures(t *testing.T) {
@@ -86,7 +88,7 @@ func TestFactsDoNotAliasTheText(t *testing.T) {
 	})
 }
 
-func describe(f *Facts) string {
+func describe(f *facts.Facts) string {
 	var b strings.Builder
 	if f.Partial {
 		b.WriteString("partial\n")
@@ -101,7 +103,7 @@ func describe(f *Facts) string {
 	if f.Exports != nil {
 		fmt.Fprintln(&b, "exports", f.Exports)
 	}
-	b.WriteString(describeRefs(f, TopLevel))
+	b.WriteString(describeRefs(f, facts.TopLevel))
 	for i, s := range f.Symbols {
 		fmt.Fprintf(&b, "%s%d-%d %s %s%s%s | %s\n", when(s.DocLine < s.Line, fmt.Sprintf("(%d) ", s.DocLine)), s.Line, s.EndLine,
 			s.Kind, s.Name, when(s.Exported, " exported"), when(s.Documented, " documented"), s.Signature)
@@ -120,16 +122,16 @@ func describe(f *Facts) string {
 		fmt.Fprintln(&b, m.Line, m.Kind)
 	}
 	for idiom, count := range f.Idioms {
-		b.WriteString(when(count > 0, fmt.Sprintln("idiom", Idiom(idiom), count)))
+		b.WriteString(when(count > 0, fmt.Sprintln("idiom", facts.Idiom(idiom), count)))
 	}
 	return b.String()
 }
 
-func describeRefs(f *Facts, from int) string {
+func describeRefs(f *facts.Facts, from int) string {
 	var refs []string
 	for _, r := range f.Refs {
 		if r.From == from {
-			refs = append(refs, when(r.Kind != Use, r.Kind.String()+" ")+string(r.Target))
+			refs = append(refs, when(r.Kind != facts.Use, r.Kind.String()+" ")+string(r.Target))
 		}
 	}
 	return when(refs != nil, "    "+strings.Join(refs, ", ")+"\n")

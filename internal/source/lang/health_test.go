@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/walk"
 )
 
 func TestCognitiveComplexity(t *testing.T) {
@@ -31,9 +34,9 @@ func TestCognitiveComplexity(t *testing.T) {
 
 func TestMarkersAreOnlyInComments(t *testing.T) {
 	const text = "'''TODO in a docstring'''\nx = 'TODO in a string'\n# see the TODO list\n# Todos are kept\n# FIXME: this\ny = 1  # todo(me) that\n"
-	facts := mustParse(t, "a.py", text)
-	if want := []Marker{{"FIXME", 5}, {"TODO", 6}}; !slices.Equal(facts.Markers, want) || facts.CodeLines != 2 || facts.CommentLines != 4 {
-		t.Errorf("got %v, %d lines of code and %d of comments", facts.Markers, facts.CodeLines, facts.CommentLines)
+	parsed := mustParse(t, "a.py", text)
+	if want := []facts.Marker{{Kind: "FIXME", Line: 5}, {Kind: "TODO", Line: 6}}; !slices.Equal(parsed.Markers, want) || parsed.CodeLines != 2 || parsed.CommentLines != 4 {
+		t.Errorf("got %v, %d lines of code and %d of comments", parsed.Markers, parsed.CodeLines, parsed.CommentLines)
 	}
 }
 
@@ -47,11 +50,11 @@ func TestShortestCopySharesAClone(t *testing.T) {
 		return text
 	}
 	for range 200 {
-		copied := code(MinCloneTokens)
+		copied := code(walk.MinCloneTokens)
 		first, second := code(random.IntN(40))+copied+code(random.IntN(40)), "import os\n"+code(random.IntN(40))+copied
-		if !slices.ContainsFunc(mustParse(t, "a.py", first).Clones, func(a Clone) bool {
+		if !slices.ContainsFunc(mustParse(t, "a.py", first).Clones, func(a facts.Clone) bool {
 			clones := mustParse(t, "b.py", second).Clones
-			at := slices.IndexFunc(clones, func(b Clone) bool { return a.Hash == b.Hash })
+			at := slices.IndexFunc(clones, func(b facts.Clone) bool { return a.Hash == b.Hash })
 			return at >= 0 && gramOf(t, first, a) == gramOf(t, second, clones[at])
 		}) {
 			t.Fatalf("nothing shared between\n%s\nand\n%s", first, second)
@@ -59,7 +62,7 @@ func TestShortestCopySharesAClone(t *testing.T) {
 	}
 }
 
-func gramOf(t *testing.T, text string, clone Clone) (hashes [CloneGram]uint64) {
+func gramOf(t *testing.T, text string, clone facts.Clone) (hashes [walk.CloneGram]uint64) {
 	t.Helper()
 	tokens, err := Tokens("a.py", []byte(text))
 	if err != nil {
@@ -74,7 +77,7 @@ func gramOf(t *testing.T, text string, clone Clone) (hashes [CloneGram]uint64) {
 func TestRepetitiveDataGivesFewClones(t *testing.T) {
 	table := "x = [" + strings.Repeat("1, 'a', None, ", 20_000) + "]"
 	code := strings.Repeat("a.b(c)\n", 20_000)
-	for text, most := range map[string]int{table: 0, code: maxRepeats} {
+	for text, most := range map[string]int{table: 0, code: 8} {
 		if got := len(mustParse(t, "a.py", text).Clones); got > most {
 			t.Errorf("%.20s...: %d clones", text, got)
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"cairn/internal/source/lang/walk"
 )
 
 // language is one entry of the table.
@@ -17,7 +19,7 @@ type language struct {
 	// family is the language whose rules for imports and names this one shares, if not its own.
 	family string
 	// extract reports the file's tokens, then its structure, to the collector. It is nil without a parser.
-	extract  func(*collector) error
+	extract  func(*walk.Collector) error
 	features Feature
 }
 

@@ -1,18 +1,33 @@
 package lang
 
+import (
+	"cairn/internal/source/lang/c"
+	"cairn/internal/source/lang/csharp"
+	"cairn/internal/source/lang/golang"
+	"cairn/internal/source/lang/java"
+	"cairn/internal/source/lang/javascript"
+	"cairn/internal/source/lang/kotlin"
+	"cairn/internal/source/lang/markdown"
+	"cairn/internal/source/lang/php"
+	"cairn/internal/source/lang/python"
+	"cairn/internal/source/lang/ruby"
+	"cairn/internal/source/lang/rust"
+	"cairn/internal/source/lang/swift"
+)
+
 // languages is the one table of languages, sorted by name. A file in a language without a parser
 // still counts as code, and is searchable by its words.
 var languages = []language{
 	{name: "assembly", extensions: "s asm", features: TestingIsLibrary},
 	{name: "astro", extensions: "astro"},
 	{name: "batch", extensions: "bat cmd"},
-	{name: "c", extensions: "c h", extract: extractC, features: TestPrefix | CTypeNames},
+	{name: "c", extensions: "c h", extract: c.Extract, features: TestPrefix | CTypeNames},
 	{name: "clojure", extensions: "clj cljs cljc"},
 	{
-		name: "cpp", extensions: "cc cpp cxx hpp hh hxx ipp inl tpp cu cuh", family: "c", extract: cpp.extract,
+		name: "cpp", extensions: "cc cpp cxx hpp hh hxx ipp inl tpp cu cuh", family: "c", extract: c.CPP.Extract,
 		features: TestPrefix | CTypeNames,
 	},
-	{name: "csharp", extensions: "cs", extract: csharp.extract, features: TestSuffix | MainMethod},
+	{name: "csharp", extensions: "cs", extract: csharp.Language.Extract, features: TestSuffix | MainMethod},
 	{name: "css", extensions: "css scss sass less", features: Bundled},
 	{name: "cython", extensions: "pyx pxd pxi"},
 	{name: "dart", extensions: "dart"},
@@ -21,54 +36,54 @@ var languages = []language{
 	{name: "fortran", extensions: "f f90 f95"},
 	{name: "fsharp", extensions: "fs fsx"},
 	{
-		name: "go", extensions: "go", extract: extractGo,
+		name: "go", extensions: "go", extract: golang.Extract,
 		features: TestIsLibrary | TestingIsLibrary | DocIsLibrary | FolderPackages | ImplicitInterfaces | MixedCaps,
 	},
 	{name: "graphql", extensions: "graphql gql"},
 	{name: "groovy", extensions: "groovy", features: TestSuffix},
 	{name: "haskell", extensions: "hs"},
 	{name: "html", extensions: "html htm"},
-	{name: "java", extensions: "java", extract: java.extract, features: TestSuffix | TestSourceSets | MainMethod},
+	{name: "java", extensions: "java", extract: java.Language.Extract, features: TestSuffix | TestSourceSets | MainMethod},
 	{
-		name: "javascript", extensions: "js jsx mjs cjs", interpreters: "node nodejs", extract: javascript.extract,
+		name: "javascript", extensions: "js jsx mjs cjs", interpreters: "node nodejs", extract: javascript.Language.Extract,
 		features: scriptFeatures | RunsTestFolder | Bundled,
 	},
 	{name: "julia", extensions: "jl"},
 	{
-		name: "kotlin", extensions: "kt kts", family: "java", extract: kotlin.extract,
+		name: "kotlin", extensions: "kt kts", family: "java", extract: kotlin.Language.Extract,
 		features: TestSuffix | TestSourceSets | CapitalizedFunctions,
 	},
 	{name: "lua", extensions: "lua"},
-	{name: "markdown", extensions: "md markdown mdx", extract: extractMarkdown, features: Prose},
+	{name: "markdown", extensions: "md markdown mdx", extract: markdown.Extract, features: Prose},
 	{name: "nim", extensions: "nim"},
 	{name: "objective-c", extensions: "m mm"},
 	{name: "ocaml", extensions: "ml mli"},
 	{name: "perl", extensions: "pl pm"},
-	{name: "php", extensions: "php", interpreters: "php", extract: php.extract, features: TestSuffix | OptionalTypes},
+	{name: "php", extensions: "php", interpreters: "php", extract: php.Language.Extract, features: TestSuffix | OptionalTypes},
 	{name: "powershell", extensions: "ps1 psm1"},
 	{name: "protobuf", extensions: "proto"},
 	{
-		name: "python", extensions: "py pyi pyw", interpreters: "python pypy uv", extract: python.extract,
+		name: "python", extensions: "py pyi pyw", interpreters: "python pypy uv", extract: python.Language.Extract,
 		features: TestPrefix | TestIsLibrary | Conftest | OptionalTypes | UnittestNames,
 	},
 	{name: "r", extensions: "r"},
 	{
-		name: "ruby", extensions: "rb rake", interpreters: "ruby jruby", extract: ruby.extract,
+		name: "ruby", extensions: "rb rake", interpreters: "ruby jruby", extract: ruby.Language.Extract,
 		features: TestPrefix | SpecFolder | OptionalTypes,
 	},
-	{name: "rust", extensions: "rs", extract: rust.extract, features: InlineTests | RunsTestFolder | DocIsLibrary},
+	{name: "rust", extensions: "rs", extract: rust.Language.Extract, features: InlineTests | RunsTestFolder | DocIsLibrary},
 	{name: "scala", extensions: "scala sc", features: TestSuffix},
 	{name: "shell", extensions: "sh bash zsh fish"},
 	{name: "solidity", extensions: "sol"},
 	{name: "sql", extensions: "sql"},
-	{name: "svelte", extensions: "svelte", family: "javascript", extract: extractComponent, features: scriptFeatures},
-	{name: "swift", extensions: "swift", extract: swift.extract, features: TestSuffix},
+	{name: "svelte", extensions: "svelte", family: "javascript", extract: javascript.ExtractComponent, features: scriptFeatures},
+	{name: "swift", extensions: "swift", extract: swift.Language.Extract, features: TestSuffix},
 	{name: "terraform", extensions: "tf"},
 	{
 		name: "typescript", extensions: "ts tsx mts cts", interpreters: "deno bun tsx ts-node", family: "javascript",
-		extract: extractTypeScript, features: scriptFeatures | RunsTestFolder | InferredResults,
+		extract: javascript.ExtractTypeScript, features: scriptFeatures | RunsTestFolder | InferredResults,
 	},
 	{name: "visual-basic", extensions: "vb"},
-	{name: "vue", extensions: "vue", family: "javascript", extract: extractComponent, features: scriptFeatures},
+	{name: "vue", extensions: "vue", family: "javascript", extract: javascript.ExtractComponent, features: scriptFeatures},
 	{name: "zig", extensions: "zig"},
 }

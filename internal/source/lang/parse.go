@@ -1,39 +1,25 @@
+// Package lang holds the table of languages, and turns the text of one file into its facts. It touches no disk.
 package lang
 
 import (
-	"errors"
 	"fmt"
-	"time"
 	"unsafe"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/walk"
 )
 
 // Version changes whenever the Facts of some text change, so that stored ones are made again.
 const Version = 16
 
-// The bounds of one parse.
-const (
-	// ParseLimit is the longest that a parse may take.
-	ParseLimit = 5 * time.Second
-	// memoryLimit is the most that a syntax tree may take, in bytes.
-	memoryLimit = 192 << 20
-	// depthLimit is the deepest nesting that is followed.
-	depthLimit = 1500
-)
-
-// The reasons for which a file is not parsed.
-var (
-	ErrTimeout    = errors.New("parsing took more than 5 seconds")
-	ErrTooComplex = errors.New("too deeply nested or too dense to parse")
-)
-
 // Parse extracts the Facts of a text in UTF-8. A file without a parser gets only a Fingerprint.
 // It is safe for concurrent use, and keeps no reference to text.
-func Parse(file string, text []byte) (facts *Facts, err error) {
-	err = collect(file, text, func(c *collector) { facts = c.finish() })
-	return facts, err
+func Parse(file string, text []byte) (parsed *facts.Facts, err error) {
+	err = collect(file, text, func(c *walk.Collector) { parsed = c.Finish() })
+	return parsed, err
 }
 
-func collect(file string, text []byte, read func(*collector)) (err error) {
+func collect(file string, text []byte, read func(*walk.Collector)) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -44,16 +30,22 @@ func collect(file string, text []byte, read func(*collector)) (err error) {
 		}
 	}()
 	// Whatever leaves the collector is cloned, so the text need not be copied.
-	c := newCollector(file, unsafe.String(unsafe.SliceData(text), len(text)))
+	c := walk.NewCollector(file, unsafe.String(unsafe.SliceData(text), len(text)))
 	language := parserFor(file, text)
-	c.facts.Language = language.name
+	c.Facts.Language = language.name
 	if language.extract == nil {
-		c.addProse()
+		c.AddProse()
 	} else if err := language.extract(c); err != nil {
 		return err
 	}
-	c.isCode = language.extract != nil && language.features&Prose == 0
+	c.IsCode = language.extract != nil && language.features&Prose == 0
 	read(c)
-	c.release()
+	c.Release()
 	return nil
+}
+
+// Tokens returns what Clone.Token indexes: a file's tokens without comments and imports.
+func Tokens(file string, text []byte) (tokens []facts.Token, err error) {
+	err = collect(file, text, func(c *walk.Collector) { tokens = c.CloneTokens() })
+	return tokens, err
 }

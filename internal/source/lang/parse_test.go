@@ -11,34 +11,38 @@ import (
 	"cairn/internal/base/varint"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/javascript"
+	"cairn/internal/source/lang/walk"
 )
 
-func checkRoundTrip(t *testing.T, facts *Facts) {
+func checkRoundTrip(t *testing.T, parsed *facts.Facts) {
 	t.Helper()
-	decoded, err := DecodeSections(facts.Encode(), AllSections)
-	for i := range facts.Symbols {
-		facts.Symbols[i].Signature = ""
+	decoded, err := facts.DecodeSections(parsed.Encode(), facts.AllSections)
+	for i := range parsed.Symbols {
+		parsed.Symbols[i].Signature = ""
 	}
-	for i := range facts.Imports {
-		if len(facts.Imports[i].Names) == 0 {
-			facts.Imports[i].Names = nil
+	for i := range parsed.Imports {
+		if len(parsed.Imports[i].Names) == 0 {
+			parsed.Imports[i].Names = nil
 		}
 	}
-	if err != nil || !reflect.DeepEqual(decoded, facts) {
-		t.Errorf("decoded as %+v, %v\nwant %+v", decoded, err, facts)
+	if err != nil || !reflect.DeepEqual(decoded, parsed) {
+		t.Errorf("decoded as %+v, %v\nwant %+v", decoded, err, parsed)
 	}
 }
 
 func TestSectionsCanBeStoredApart(t *testing.T) {
-	facts := mustParse(t, "a.py", "import os\ndef f():\n  os.g()\n")
-	joined, err := DecodeSections(facts.Encode(), LinkSection)
+	parsed := mustParse(t, "a.py", "import os\ndef f():\n  os.g()\n")
+	joined, err := facts.DecodeSections(parsed.Encode(), facts.LinkSection)
 	if err != nil || joined.Symbols != nil || len(joined.Imports) != 1 {
 		t.Fatalf("got %+v, %v", joined, err)
 	}
-	if err := joined.Merge(facts.EncodeSections(RefSection), AllSections); err != nil || len(joined.Refs) != 1 || len(joined.Imports) != 1 {
+	if err := joined.Merge(parsed.EncodeSections(facts.RefSection), facts.AllSections); err != nil || len(joined.Refs) != 1 || len(joined.Imports) != 1 {
 		t.Errorf("got %+v, %v", joined, err)
 	}
-	if _, err := DecodeSymbols(facts.Encode()[:5]); !errors.Is(err, varint.ErrDamaged) {
+	if _, err := facts.DecodeSymbols(parsed.Encode()[:5]); !errors.Is(err, varint.ErrDamaged) {
 		t.Errorf("cut data gave %v", err)
 	}
 }
@@ -46,26 +50,26 @@ func TestSectionsCanBeStoredApart(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	eachFixture(f, func(_ string, source txtar.File) { f.Add(source.Name, string(source.Data)) })
 	f.Fuzz(func(t *testing.T, file, text string) {
-		facts, err := Parse(file, []byte(text))
-		if errors.Is(err, ErrTooComplex) || errors.Is(err, ErrTimeout) {
+		parsed, err := Parse(file, []byte(text))
+		if errors.Is(err, walk.ErrTooComplex) || errors.Is(err, walk.ErrTimeout) {
 			return
 		} else if err != nil {
 			t.Fatal(err)
 		}
 		lines := strings.Count(text, "\n") + 1
-		for _, s := range facts.Symbols {
+		for _, s := range parsed.Symbols {
 			if s.DocLine < 1 || s.DocLine > s.Line || s.Line > s.EndLine || s.EndLine > lines || strings.Contains(s.Signature, "\n") {
 				t.Errorf("in %d lines: %+v", lines, s)
 			}
 		}
-		checkRoundTrip(t, facts)
+		checkRoundTrip(t, parsed)
 	})
 }
 
 func FuzzDecode(f *testing.F) {
 	eachFixture(f, func(_ string, source txtar.File) { f.Add(mustParse(f, source.Name, string(source.Data)).Encode()) })
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if _, err := DecodeSections(data, AllSections); err != nil && !errors.Is(err, varint.ErrDamaged) {
+		if _, err := facts.DecodeSections(data, facts.AllSections); err != nil && !errors.Is(err, varint.ErrDamaged) {
 			t.Error(err)
 		}
 	})
@@ -89,22 +93,22 @@ func TestDeepInputIsBounded(t *testing.T) {
 		"nested.js": "var x = " + nested, "chain.ts": "var x = " + chain, "nested.py": "x = " + nested,
 		"quotes.md": strings.Repeat("> ", depth) + "a",
 	} {
-		facts, err := Parse(file, []byte(text))
-		if !errors.Is(err, ErrTooComplex) && (err != nil || !facts.Partial && facts.Language != "markdown") {
+		parsed, err := Parse(file, []byte(text))
+		if !errors.Is(err, walk.ErrTooComplex) && (err != nil || !parsed.Partial && parsed.Language != "markdown") {
 			t.Errorf("%s: got %v, and no sign that something was left out", file, err)
 		}
 	}
 }
 
 func TestWalkEndsAtTheDeadline(t *testing.T) {
-	c := newCollector("a.js", strings.Repeat("f(x);", 1000))
-	c.deadline = time.Now().Add(-time.Second)
+	c := walk.NewCollector("a.js", strings.Repeat("f(x);", 1000))
+	c.Deadline = time.Now().Add(-time.Second)
 	defer func() {
-		if err, _ := recover().(error); !errors.Is(err, ErrTimeout) {
+		if err, _ := recover().(error); !errors.Is(err, walk.ErrTimeout) {
 			t.Errorf("got %v", err)
 		}
 	}()
-	_ = javascript.extract(c)
+	_ = javascript.Language.Extract(c)
 }
 
 func TestSignaturesHoldNoSecrets(t *testing.T) {

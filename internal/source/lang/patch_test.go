@@ -22,18 +22,18 @@ func TestSyntaxThatTheGrammarsLack(t *testing.T) {
 		{"Else.cs", "class A {\n  void M() {\n    if (a) {}\n#if X\n    else if (b) {}\n#endif\n    else {}\n  }\n}\n", "A:1-9 A.M:2-8"},
 		{"Whole.cs", "/*\n Prose\n*/\n#if X\nclass New {}\n#else\nclass Old {}\n#endif\n", "New:5-5 Old:7-7"},
 	} {
-		facts, err := Parse(c.file, []byte(c.text))
+		parsed, err := Parse(c.file, []byte(c.text))
 		if err != nil {
 			t.Fatal(err)
 		}
 		var got []string
-		for _, s := range facts.Symbols {
+		for _, s := range parsed.Symbols {
 			got = append(got, fmt.Sprintf("%s:%d-%d", s.Name, s.Line, s.EndLine))
 		}
-		if facts.Partial || strings.Join(got, " ") != c.want {
-			t.Errorf("%s: got %v, partial %v; want %s", c.file, got, facts.Partial, c.want)
+		if parsed.Partial || strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %v, partial %v; want %s", c.file, got, parsed.Partial, c.want)
 		}
-		for _, i := range facts.Imports {
+		for _, i := range parsed.Imports {
 			if !i.TypeOnly {
 				t.Errorf("%s: the export of %s is not type-only", c.file, i.Path)
 			}

@@ -11,6 +11,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"cairn/internal/source/lang/python"
+	"cairn/internal/source/lang/walk"
 )
 
 var pythonCorpus = flag.String("python", "", "a `folder` of Python code on which to compare the two parsers")
@@ -18,16 +21,16 @@ var pythonCorpus = flag.String("python", "", "a `folder` of Python code on which
 // compareParsers reports whether tree-sitter alone gives the facts that Parse does.
 func compareParsers(t *testing.T, file, text string) {
 	t.Helper()
-	tree, err := python.grammar().ParsePart(text, 0, len(text), parseLimits())
+	tree, err := python.Language.Grammar().ParsePart(text, 0, len(text), walk.ParseLimits())
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := newCollector(file, text)
-	c.facts.Language = "python"
-	c.isCode = true
-	python.walk(c, tree)
+	c := walk.NewCollector(file, text)
+	c.Facts.Language = "python"
+	c.IsCode = true
+	python.Language.Walk(c, tree)
 	// Tree-sitter takes a few valid files for broken.
-	if want, got := c.finish(), mustParse(t, file, text); !want.Partial && !reflect.DeepEqual(got, want) {
+	if want, got := c.Finish(), mustParse(t, file, text); !want.Partial && !reflect.DeepEqual(got, want) {
 		t.Errorf("%s: fingerprints %x and %x\n%s", file, want.Fingerprint, got.Fingerprint,
 			diff.Diff("tree-sitter", []byte(describe(want)), "quick", []byte(describe(got))))
 	}

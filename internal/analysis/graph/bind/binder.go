@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"cairn/internal/analysis/graph/resolve"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Project is what a Binder reads.
 type Project interface {
 	resolve.Files
 	// Facts decodes sections of a file's Facts. It gives nil for a file that has none.
-	Facts(file string, sections lang.Sections) (*lang.Facts, error)
+	Facts(file string, sections facts.Sections) (*facts.Facts, error)
 	// Members returns the files of a scope, in path order.
 	Members(scope string) ([]Member, error)
 }
@@ -22,8 +22,8 @@ type Project interface {
 type Binder struct {
 	project  Project
 	resolver *resolve.Resolver
-	units    map[string]*unit
-	// entries counts what units holds.
+	files    map[string]*sourceFile
+	// entries counts what files holds.
 	entries int
 	scopes  map[string]*scope
 	// reopened caches where a Ruby name leads that several files define: a gem's module is in nearly all.
@@ -36,7 +36,7 @@ type Binder struct {
 	pending        map[search]bool
 	depth, lookUps int
 	// included caches, for the file in hand, the headers that each C file reaches.
-	included map[*unit]map[string]bool
+	included map[*sourceFile]map[string]bool
 }
 
 // maxCachedEntries bounds the memory of a Binder that binds a whole large project.
@@ -46,7 +46,7 @@ const maxCachedEntries = 80_000
 func New(project Project) *Binder {
 	return &Binder{
 		project: project, resolver: resolve.New(project), reopened: map[string][]string{},
-		units: map[string]*unit{}, scopes: map[string]*scope{}, pending: map[search]bool{}, included: map[*unit]map[string]bool{},
+		files: map[string]*sourceFile{}, scopes: map[string]*scope{}, pending: map[search]bool{}, included: map[*sourceFile]map[string]bool{},
 	}
 }
 
@@ -59,27 +59,27 @@ func HasScopes(language string) bool { return Supports(language) && dialectOf(la
 // Related reports whether files of two languages can use each other's names.
 func Related(a, b string) bool { return Supports(a) && dialectOf(a) == dialectOf(b) }
 
-// unit loads a file, or returns nil if it has no Facts.
-func (b *Binder) unit(file string) *unit {
-	u, ok := b.units[file]
+// load reads a file, or returns nil if it has no Facts.
+func (b *Binder) load(file string) *sourceFile {
+	f, ok := b.files[file]
 	if !ok {
-		facts, err := b.project.Facts(file, lang.SymbolSection|lang.LinkSection)
+		parsed, err := b.project.Facts(file, facts.SymbolSection|facts.LinkSection)
 		if err != nil {
 			b.fail(err)
 			return nil
 		}
-		u = b.keep(file, facts)
+		f = b.keep(file, parsed)
 	}
-	return u
+	return f
 }
 
-func (b *Binder) keep(file string, facts *lang.Facts) (u *unit) {
-	if facts != nil {
-		u = newUnit(file, facts)
-		b.entries += len(facts.Symbols) + len(facts.Declared)
+func (b *Binder) keep(file string, parsed *facts.Facts) (f *sourceFile) {
+	if parsed != nil {
+		f = newSourceFile(file, parsed)
+		b.entries += len(parsed.Symbols) + len(parsed.Declared)
 	}
-	b.units[file] = u
-	return u
+	b.files[file] = f
+	return f
 }
 
 func (b *Binder) fail(err error) {
@@ -88,22 +88,22 @@ func (b *Binder) fail(err error) {
 	}
 }
 
-// start readies the Binder for a file, and returns its unit and Facts, or nil.
-func (b *Binder) start(file string) (*unit, *lang.Facts) {
+// start readies the Binder for a file, and returns its file and Facts, or nil.
+func (b *Binder) start(file string) (*sourceFile, *facts.Facts) {
 	b.resolver.Watched()
 	clear(b.included)
 	if b.entries > maxCachedEntries {
-		clear(b.units)
+		clear(b.files)
 		b.entries = 0
 	}
-	facts, err := b.project.Facts(file, lang.SymbolSection|lang.LinkSection|lang.RefSection)
-	if b.fail(err); facts == nil || err != nil {
+	parsed, err := b.project.Facts(file, facts.SymbolSection|facts.LinkSection|facts.RefSection)
+	if b.fail(err); parsed == nil || err != nil {
 		return nil, nil
 	}
-	if u, ok := b.units[file]; ok {
-		return u, facts
+	if f, ok := b.files[file]; ok {
+		return f, parsed
 	}
-	return b.keep(file, facts), facts
+	return b.keep(file, parsed), parsed
 }
 
 // scope is a package or namespace.

@@ -5,32 +5,34 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 func cDialect() *dialect {
 	return &dialect{
 		family: "c", oneScope: true, nested: true, implicitThis: true, scattered: true, textual: true, constructorCalls: true,
-		imported: func(b *Binder, u *unit, i *lang.Import) thing {
-			return b.moduleAt(b.resolver.Include(u.path, i.Path, i.Kind == lang.Searched))
+		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
+			return b.moduleAt(b.resolver.Include(f.path, i.Path, i.Kind == facts.Searched))
 		},
 		targets: moduleTargets, classify: onlyImports, inNamespace: atTop,
-		shared:  func(b *Binder, u *unit, name string) thing { return b.inHeaders(u, name) },
-		inScope: func(b *Binder, viewer *unit, _ thing, qualified string) thing { return b.inHeaders(viewer, qualified) },
+		shared: func(b *Binder, f *sourceFile, name string) entity { return b.inHeaders(f, name) },
+		inScope: func(b *Binder, viewer *sourceFile, _ entity, qualified string) entity {
+			return b.inHeaders(viewer, qualified)
+		},
 	}
 }
 
-// inHeaders finds a name in the headers that a file reaches. The twin of a prototype is the
+// inHeaders finds a name in the headers that a file reaches. The alternate of a prototype is the
 // source file that implements it: the one named like the header, or the only one.
-func (b *Binder) inHeaders(u *unit, name string) thing {
-	files := paths(b.definers(u.home, name))
+func (b *Binder) inHeaders(f *sourceFile, name string) entity {
+	files := paths(b.definers(f.home, name))
 	if len(files) == 0 {
-		return thing{}
+		return entity{}
 	}
-	included := b.includedBy(u)
+	included := b.includedBy(f)
 	at := slices.IndexFunc(files, func(file string) bool { return included[file] })
 	if at < 0 {
-		return thing{}
+		return entity{}
 	}
 	t := b.definedIn(files[at:at+1], name)
 	if !t.entry.kind.IsCallable() {
@@ -38,30 +40,30 @@ func (b *Binder) inHeaders(u *unit, name string) thing {
 	}
 	sources := slices.DeleteFunc(files, func(file string) bool { return included[file] || !strings.HasPrefix(path.Ext(file), ".c") })
 	if len(sources) > 1 {
-		sources = slices.DeleteFunc(sources, func(file string) bool { return bareName(file) != bareName(t.unit.path) })
+		sources = slices.DeleteFunc(sources, func(file string) bool { return bareName(file) != bareName(t.file.path) })
 	}
-	t.twins = sources
+	t.alternates = sources
 	return t
 }
 
 func bareName(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
-func (b *Binder) includedBy(u *unit) map[string]bool {
-	included, ok := b.included[u]
+func (b *Binder) includedBy(f *sourceFile) map[string]bool {
+	included, ok := b.included[f]
 	if ok {
 		return included
 	}
 	included = map[string]bool{}
-	for queue := []*unit{u}; len(queue) > 0; queue = queue[1:] {
+	for queue := []*sourceFile{f}; len(queue) > 0; queue = queue[1:] {
 		b.resolver.Watch(importsKey(queue[0].path))
 		for i := range queue[0].imports {
-			header := u.dialect.imported(b, queue[0], &queue[0].imports[i])
-			if header.unit != nil && header.unit.dialect == u.dialect && !included[header.from] {
+			header := f.dialect.imported(b, queue[0], &queue[0].imports[i])
+			if header.file != nil && header.file.dialect == f.dialect && !included[header.from] {
 				included[header.from] = true
-				queue = append(queue, header.unit)
+				queue = append(queue, header.file)
 			}
 		}
 	}
-	b.included[u] = included
+	b.included[f] = included
 	return included
 }

@@ -6,6 +6,7 @@ import (
 
 	"cairn/internal/index"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // dialect holds a language's rules for names.
@@ -36,21 +37,21 @@ type dialect struct {
 	constructorCalls bool
 
 	// imported finds what an import's path names.
-	imported func(b *Binder, u *unit, i *lang.Import) thing
+	imported func(b *Binder, f *sourceFile, i *facts.Import) entity
 	// targets finds the files that an import statement depends on by itself.
-	targets func(b *Binder, u *unit, i *lang.Import) reach
+	targets func(b *Binder, f *sourceFile, i *facts.Import) reach
 	// classify types the edge to a file whose definition was used without an import of that file.
 	// named is set if the code spells the definition's own name, and does not come to it through a type.
-	classify func(b *Binder, u *unit, t thing, named bool) (index.EdgeType, *lang.Import)
+	classify func(b *Binder, f *sourceFile, t entity, named bool) (index.EdgeType, *facts.Import)
 
 	// The rest may be nil.
 
 	// shared finds a name that a file sees without an alias for it, and outermost one that is nowhere else.
-	shared, outermost func(b *Binder, u *unit, name string) thing
-	inModule          func(b *Binder, t thing, name string) thing
-	inNamespace       func(b *Binder, viewer *unit, t thing, name string) thing
+	shared, outermost func(b *Binder, f *sourceFile, name string) entity
+	inModule          func(b *Binder, t entity, name string) entity
+	inNamespace       func(b *Binder, viewer *sourceFile, t entity, name string) entity
 	// inScope finds a member of the type t, by its qualified name, in the files of t's scope.
-	inScope func(b *Binder, viewer *unit, t thing, qualified string) thing
+	inScope func(b *Binder, viewer *sourceFile, t entity, qualified string) entity
 }
 
 // reach is where an import statement leads.
@@ -96,14 +97,14 @@ func dialectOf(language string) *dialect {
 }
 
 // onlyImports is the classify of languages in which a file depends only on what it imports.
-func onlyImports(*Binder, *unit, thing, bool) (index.EdgeType, *lang.Import) {
+func onlyImports(*Binder, *sourceFile, entity, bool) (index.EdgeType, *facts.Import) {
 	return index.Indirect, nil
 }
 
 // moduleTargets is the targets of languages in which an import names one file.
-func moduleTargets(b *Binder, u *unit, i *lang.Import) reach {
-	t := u.dialect.imported(b, u, i)
-	if t.sort == module {
+func moduleTargets(b *Binder, f *sourceFile, i *facts.Import) reach {
+	t := f.dialect.imported(b, f, i)
+	if t.kind == module {
 		return reach{files: []string{t.from}}
 	}
 	return reach{missing: !t.found()}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"cairn/internal/index"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // maxEdgeNames bounds the names that are kept with an edge.
@@ -15,25 +15,25 @@ const maxEdgeNames = 8
 // linker gathers one file's edges.
 type linker struct {
 	*Binder
-	unit  *unit
+	file  *sourceFile
 	links index.Links
 	edges map[string]*index.Edge
 }
 
 // Links resolves a file's imports, and adds an edge to each other file whose definitions it uses.
 func (b *Binder) Links(file string) (index.Links, error) {
-	u, facts := b.start(file)
-	if u == nil {
+	f, parsed := b.start(file)
+	if f == nil {
 		return index.Links{}, b.err
 	}
-	l := linker{Binder: b, unit: u, edges: map[string]*index.Edge{}}
-	for i := range u.imports {
-		l.addImport(&u.imports[i])
+	l := linker{Binder: b, file: f, edges: map[string]*index.Edge{}}
+	for i := range f.imports {
+		l.addImport(&f.imports[i])
 	}
-	b.eachReference(u, facts, func(r lang.Ref, o *outcome, first bool) {
+	b.eachReference(f, parsed, func(r facts.Ref, o *outcome, first bool) {
 		if isOpenCall(r, o) {
 			l.links.OpenCalls++
-		} else if r.Kind == lang.Call && o.end.sort == definition {
+		} else if r.Kind == facts.Call && o.end.kind == definition {
 			l.links.BoundCalls++
 		}
 		if first {
@@ -49,24 +49,24 @@ func (b *Binder) Links(file string) (index.Links, error) {
 	return l.links, b.err
 }
 
-func (l *linker) addImport(i *lang.Import) {
+func (l *linker) addImport(i *facts.Import) {
 	l.reset()
-	r := l.unit.dialect.targets(l.Binder, l.unit, i)
+	r := l.file.dialect.targets(l.Binder, l.file, i)
 	switch {
 	case r.missing:
-		l.links.Unresolved = append(l.links.Unresolved, index.Unresolved{Path: l.unit.path, Line: i.Line, Import: i.Path})
+		l.links.Unresolved = append(l.links.Unresolved, index.Unresolved{Path: l.file.path, Line: i.Line, Import: i.Path})
 	case len(r.files) == 0 && !r.internal:
 		l.links.External++
 	}
 	for _, file := range r.files {
-		if file == l.unit.path {
+		if file == l.file.path {
 			continue
 		}
-		edge := index.Edge{From: l.unit.path, To: file, Type: edgeTypeOf(l.unit, i), Line: i.Line, TypeOnly: i.TypeOnly}
-		edge.NotLoadTime = i.TypeOnly || i.Kind == lang.Deferred || i.Kind == lang.Submodule || l.unit.dialect.importsAreMembers && isRustAncestor(file, l.unit.path)
+		edge := index.Edge{From: l.file.path, To: file, Type: edgeTypeOf(l.file, i), Line: i.Line, TypeOnly: i.TypeOnly}
+		edge.NotLoadTime = i.TypeOnly || i.Kind == facts.Deferred || i.Kind == facts.Submodule || l.file.dialect.importsAreMembers && isRustAncestor(file, l.file.path)
 		merged := l.merge(edge)
 		for _, b := range i.Names {
-			if b.Name != lang.Everything {
+			if b.Name != facts.Everything {
 				addName(merged, b.Name)
 			}
 		}
@@ -97,13 +97,13 @@ func (l *linker) merge(edge index.Edge) *index.Edge {
 	return old
 }
 
-func edgeTypeOf(u *unit, i *lang.Import) index.EdgeType {
+func edgeTypeOf(f *sourceFile, i *facts.Import) index.EdgeType {
 	switch {
-	case i.Kind == lang.Reexport && u.dialect.family != "csharp":
+	case i.Kind == facts.Reexport && f.dialect.family != "csharp":
 		return index.Reexport
 	case i.Required:
 		return index.Require
-	case i.Kind == lang.Deferred && u.dialect.explicitExports:
+	case i.Kind == facts.Deferred && f.dialect.explicitExports:
 		return index.DynamicImport
 	}
 	return index.Import
@@ -117,24 +117,24 @@ func addName(edge *index.Edge, name string) {
 
 func (l *linker) addUse(s step, line int) {
 	var edgeType index.EdgeType
-	var through *lang.Import
-	for i := -1; i < len(s.twins); i++ {
-		file := s.unit.path
+	var through *facts.Import
+	for i := -1; i < len(s.alternates); i++ {
+		file := s.file.path
 		if i >= 0 {
-			file = s.twins[i]
+			file = s.alternates[i]
 		}
-		if file == l.unit.path {
+		if file == l.file.path {
 			continue
 		}
 		edge := l.edges[file]
 		if edge == nil || edge.Type == index.Indirect {
 			if edgeType == "" {
-				edgeType, through = l.unit.dialect.classify(l.Binder, l.unit, s.thing, s.named)
+				edgeType, through = l.file.dialect.classify(l.Binder, l.file, s.entity, s.named)
 			}
 			if through != nil {
 				line = through.Line
 			}
-			edge = l.merge(index.Edge{From: l.unit.path, To: file, Type: edgeType, Line: line, NotLoadTime: through == nil})
+			edge = l.merge(index.Edge{From: l.file.path, To: file, Type: edgeType, Line: line, NotLoadTime: through == nil})
 		}
 		if s.named {
 			addName(edge, s.name)

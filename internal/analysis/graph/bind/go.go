@@ -6,25 +6,25 @@ import (
 	"strings"
 
 	"cairn/internal/index"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 func goDialect() *dialect {
 	return &dialect{
 		family: "go", perFolder: true, scattered: true, bracketGenerics: true,
 		imported: goImported, targets: goTargets, classify: goClassify, shared: goShared,
-		inNamespace: func(b *Binder, viewer *unit, t thing, name string) thing {
+		inNamespace: func(b *Binder, viewer *sourceFile, t entity, name string) entity {
 			return b.inGoPackage(viewer, t.from, t.name, name)
 		},
-		inScope: func(b *Binder, viewer *unit, t thing, qualified string) thing {
-			return b.inGoPackage(viewer, t.unit.home, t.unit.pkg, qualified)
+		inScope: func(b *Binder, viewer *sourceFile, t entity, qualified string) entity {
+			return b.inGoPackage(viewer, t.file.home, t.file.pkg, qualified)
 		},
 	}
 }
 
 // goImported gives a package as a namespace: from is its scope, and name what it calls itself.
-func goImported(b *Binder, u *unit, i *lang.Import) thing {
-	result := b.resolver.Go(u.path, i.Path)
+func goImported(b *Binder, f *sourceFile, i *facts.Import) entity {
+	result := b.resolver.Go(f.path, i.Path)
 	if result.Folder == "" {
 		return b.moduleAt(result)
 	}
@@ -33,37 +33,37 @@ func goImported(b *Binder, u *unit, i *lang.Import) thing {
 	for _, m := range b.scope(scope).members {
 		// The others are programs and notes that build constraints keep out of the package.
 		if m.Package != "main" && m.Package != "documentation" && m.Package != "ignore" && !isGoTest(m.Path) {
-			return thing{sort: namespace, from: scope, name: m.Package}
+			return entity{kind: namespace, from: scope, name: m.Package}
 		}
 	}
-	return thing{}
+	return entity{}
 }
 
 func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 // goShared finds a name in the file's package, or the import whose package has that name.
-func goShared(b *Binder, u *unit, name string) thing {
-	if t := b.inGoPackage(u, u.home, u.pkg, name); t.found() {
+func goShared(b *Binder, f *sourceFile, name string) entity {
+	if t := b.inGoPackage(f, f.home, f.pkg, name); t.found() {
 		return t
 	}
-	b.resolver.Watch(importsKey(u.path))
+	b.resolver.Watch(importsKey(f.path))
 	// A package is nearly always named after its folder, so the others are loaded only if none is.
 	for _, likely := range [...]bool{true, false} {
-		for i := range u.imports {
-			from := &u.imports[i]
-			if from.Names[0] != (lang.Binding{}) || (path.Base(from.Path) == name) != likely {
+		for i := range f.imports {
+			from := &f.imports[i]
+			if from.Names[0] != (facts.Binding{}) || (path.Base(from.Path) == name) != likely {
 				continue
 			}
-			if t := goImported(b, u, from); t.name == name || likely && t.sort == foreign {
+			if t := goImported(b, f, from); t.name == name || likely && t.kind == foreign {
 				return t
 			}
 		}
 	}
-	return thing{}
+	return entity{}
 }
 
 // inGoPackage finds a name in those files of a package that can be built together with the viewer.
-func (b *Binder) inGoPackage(viewer *unit, scope, pkg, name string) thing {
+func (b *Binder) inGoPackage(viewer *sourceFile, scope, pkg, name string) entity {
 	seesTests := isGoTest(viewer.path) && viewer.home == scope
 	definers := slices.DeleteFunc(b.definers(scope, name), func(m *Member) bool {
 		return m.Package != pkg || isGoTest(m.Path) && !seesTests
@@ -109,26 +109,26 @@ func goPlatform(file string) (system, processor string) {
 func hasWord(list, word string) bool { return strings.Contains(list, " "+word+" ") }
 
 // goTargets gives a blank import the package's init functions, or else its first file.
-func goTargets(b *Binder, u *unit, i *lang.Import) reach {
-	t := goImported(b, u, i)
-	if t.sort != namespace || i.Names[0].Alias != "_" {
-		return reach{internal: t.sort == namespace, missing: !t.found()}
+func goTargets(b *Binder, f *sourceFile, i *facts.Import) reach {
+	t := goImported(b, f, i)
+	if t.kind != namespace || i.Names[0].Alias != "_" {
+		return reach{internal: t.kind == namespace, missing: !t.found()}
 	}
-	if init := b.inGoPackage(u, t.from, t.name, "init"); init.found() {
-		return reach{files: append([]string{init.unit.path}, init.twins...)}
+	if init := b.inGoPackage(f, t.from, t.name, "init"); init.found() {
+		return reach{files: append([]string{init.file.path}, init.alternates...)}
 	}
 	members := b.scope(t.from).members
 	first := slices.IndexFunc(members, func(m Member) bool { return m.Package == t.name && !isGoTest(m.Path) })
 	return reach{files: []string{members[first].Path}}
 }
 
-func goClassify(b *Binder, u *unit, t thing, _ bool) (index.EdgeType, *lang.Import) {
-	if t.unit.home == u.home && t.unit.pkg == u.pkg {
+func goClassify(b *Binder, f *sourceFile, t entity, _ bool) (index.EdgeType, *facts.Import) {
+	if t.file.home == f.home && t.file.pkg == f.pkg {
 		return index.Reference, nil
 	}
-	for i := range u.imports {
-		if goImported(b, u, &u.imports[i]).from == t.unit.home {
-			return index.Import, &u.imports[i]
+	for i := range f.imports {
+		if goImported(b, f, &f.imports[i]).from == t.file.home {
+			return index.Import, &f.imports[i]
 		}
 	}
 	return index.Indirect, nil

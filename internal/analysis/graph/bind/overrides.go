@@ -3,21 +3,21 @@ package bind
 import (
 	"slices"
 
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Overridden returns the methods of the same name in all that a method's type extends or implements.
 func (b *Binder) Overridden(method Target) (found []Target, err error) {
-	u := b.unit(method.Path)
+	f := b.load(method.Path)
 	name := lastName(method.Name)
-	if u == nil {
+	if f == nil {
 		return nil, b.err
 	}
 	// A Rust file lists the traits that it implements for a type from elsewhere.
-	here := thing{sort: definition, unit: u, name: owner(method.Name), entry: u.entries[owner(method.Name)]}
-	for _, t := range b.lineage(here, b.typeAround(u, method.Name)) {
+	here := entity{kind: definition, file: f, name: owner(method.Name), entry: f.entries[owner(method.Name)]}
+	for _, t := range b.lineage(here, b.typeAround(f, method.Name)) {
 		b.reset()
-		if m := b.ownMember(u, t, name); m.sort == definition && m.entry.kind.IsCallable() {
+		if m := b.ownMember(f, t, name); m.kind == definition && m.entry.kind.IsCallable() {
 			found = append(found, m.targets()...)
 		}
 	}
@@ -27,22 +27,22 @@ func (b *Binder) Overridden(method Target) (found []Target, err error) {
 // Counterparts pairs each method of a Go interface with the one of that name in the type of a method.
 // It returns nil if the type lacks one. What a type from outside the project may supply has no pair.
 func (b *Binder) Counterparts(method, ofInterface Target) (pairs [][2]Target, err error) {
-	u := b.unit(method.Path)
-	other := b.unit(ofInterface.Path)
-	if u == nil || other == nil {
+	f := b.load(method.Path)
+	other := b.load(ofInterface.Path)
+	if f == nil || other == nil {
 		return nil, b.err
 	}
-	candidate := b.typeAround(u, method.Name)
+	candidate := b.typeAround(f, method.Name)
 	for _, t := range b.lineage(b.typeAround(other, ofInterface.Name)) {
-		for name, e := range t.unit.entries {
-			if e.kind != lang.Method || owner(name) != t.name {
+		for name, e := range t.file.entries {
+			if e.kind != facts.Method || owner(name) != t.name {
 				continue
 			}
 			b.reset()
-			switch m := b.member(u, candidate, lastName(name)); {
-			case m.sort == foreign:
-			case m.sort == definition && m.entry.kind == lang.Method && (e.exported || m.unit.home == t.unit.home):
-				pairs = append(pairs, [2]Target{{t.unit.path, name}, {m.unit.path, m.name}})
+			switch m := b.member(f, candidate, lastName(name)); {
+			case m.kind == foreign:
+			case m.kind == definition && m.entry.kind == facts.Method && (e.exported || m.file.home == t.file.home):
+				pairs = append(pairs, [2]Target{{t.file.path, name}, {m.file.path, m.name}})
 			default:
 				return nil, b.err
 			}
@@ -52,27 +52,27 @@ func (b *Binder) Counterparts(method, ofInterface Target) (pairs [][2]Target, er
 }
 
 // typeAround finds the type that a file's member belongs to, which another file may define.
-func (b *Binder) typeAround(u *unit, member string) thing {
+func (b *Binder) typeAround(f *sourceFile, member string) entity {
 	b.reset()
-	return b.inFile(u, owner(member))
+	return b.inFile(f, owner(member))
 }
 
 // lineage returns some types and all their bases in the project, each once.
-func (b *Binder) lineage(types ...thing) (all []thing) {
+func (b *Binder) lineage(types ...entity) (all []entity) {
 	seen := map[Target]bool{}
 	for ; len(types) > 0; types = types[1:] {
 		t := types[0]
-		if t.sort != definition || seen[Target{t.unit.path, t.name}] {
+		if t.kind != definition || seen[Target{t.file.path, t.name}] {
 			continue
 		}
-		seen[Target{t.unit.path, t.name}] = true
+		seen[Target{t.file.path, t.name}] = true
 		all = append(all, t)
 		if t.entry.declared == nil {
 			continue
 		}
-		for _, route := range t.entry.declared.Bases {
+		for _, expr := range t.entry.declared.Bases {
 			b.reset()
-			types = append(types, b.callee(b.follow(t.unit, owner(t.name), route, nil)))
+			types = append(types, b.callee(b.follow(t.file, owner(t.name), expr, nil)))
 		}
 	}
 	return all

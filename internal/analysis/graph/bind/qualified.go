@@ -7,18 +7,20 @@ import (
 
 	"cairn/internal/analysis/graph/resolve"
 	"cairn/internal/index"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
-// Java, Kotlin, C# and PHP name things by package, wherever their files lie.
+// Java, Kotlin, C# and PHP name entities by package, wherever their files lie.
 
 func qualifiedDialect(family string) *dialect {
 	return &dialect{
 		family: family, nested: true, implicitThis: true, basesHide: true, constructorCalls: true,
-		imported: func(b *Binder, u *unit, i *lang.Import) thing { return b.walk(u, thing{sort: namespace}, i.Path, nil) },
-		targets:  qualifiedTargets, classify: qualifiedClassify, inNamespace: inQualified,
+		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
+			return b.walk(f, entity{kind: namespace}, i.Path, nil)
+		},
+		targets: qualifiedTargets, classify: qualifiedClassify, inNamespace: inQualified,
 		shared:    inOwnPackage,
-		outermost: func(_ *Binder, _ *unit, name string) thing { return thing{sort: namespace, name: name} },
+		outermost: func(_ *Binder, _ *sourceFile, name string) entity { return entity{kind: namespace, name: name} },
 	}
 }
 
@@ -26,8 +28,8 @@ func csharpDialect() *dialect {
 	d := qualifiedDialect("csharp")
 	d.scattered = true
 	d.outermost = csharpOutermost
-	d.inScope = func(b *Binder, viewer *unit, t thing, qualified string) thing {
-		return b.inPackage(viewer, t.unit.packagesOf(t.name)[0], qualified)
+	d.inScope = func(b *Binder, viewer *sourceFile, t entity, qualified string) entity {
+		return b.inPackage(viewer, t.file.packagesOf(t.name)[0], qualified)
 	}
 	return d
 }
@@ -37,31 +39,31 @@ func phpDialect() *dialect {
 	d.nested = false
 	d.implicitThis = false
 	d.textual = true
-	d.targets = func(b *Binder, u *unit, i *lang.Import) reach {
+	d.targets = func(b *Binder, f *sourceFile, i *facts.Import) reach {
 		if !strings.HasPrefix(i.Path, "./") {
-			return qualifiedTargets(b, u, i)
+			return qualifiedTargets(b, f, i)
 		}
-		result := b.resolver.PHP(u.path, i.Path)
+		result := b.resolver.PHP(f.path, i.Path)
 		if result.File == "" {
 			return reach{missing: result.Missing}
 		}
 		return reach{files: []string{result.File}}
 	}
-	d.outermost = func(b *Binder, u *unit, name string) thing {
+	d.outermost = func(b *Binder, f *sourceFile, name string) entity {
 		// Functions and constants fall back to the global namespace, and classes do not.
-		if t := b.inPackage(u, "", name); t.found() && !t.entry.kind.IsType() {
+		if t := b.inPackage(f, "", name); t.found() && !t.entry.kind.IsType() {
 			return t
 		}
-		return thing{sort: namespace, name: join(u.pkg, name)}
+		return entity{kind: namespace, name: join(f.pkg, name)}
 	}
 	return d
 }
 
 // inOwnPackage finds nothing where more than one of a file's namespaces has the name.
-func inOwnPackage(b *Binder, u *unit, name string) (found thing) {
-	for _, pkg := range u.packages() {
-		if t := b.inPackage(u, pkg, name); t.found() && found.found() {
-			return thing{}
+func inOwnPackage(b *Binder, f *sourceFile, name string) (found entity) {
+	for _, pkg := range f.packages() {
+		if t := b.inPackage(f, pkg, name); t.found() && found.found() {
+			return entity{}
 		} else if t.found() {
 			found = t
 		}
@@ -71,8 +73,8 @@ func inOwnPackage(b *Binder, u *unit, name string) (found thing) {
 
 // inPackage takes the closest file where several modules of a build define the same name. Where
 // none is closest there is no telling. The parts of a C# class, the platforms' versions of a
-// Kotlin one, and the overloads of a Kotlin function are twins.
-func (b *Binder) inPackage(viewer *unit, pkg, name string) thing {
+// Kotlin one, and the overloads of a Kotlin function are alternates.
+func (b *Binder) inPackage(viewer *sourceFile, pkg, name string) entity {
 	scope := viewer.dialect.family + ":" + pkg
 	files := paths(append(b.definers(scope, name), b.scope(mixedScope).holders(resolve.NameKey(scope, name))...))
 	files = slices.DeleteFunc(files, func(file string) bool { return isBuiltApart(viewer.path, file) })
@@ -82,7 +84,7 @@ func (b *Binder) inPackage(viewer *unit, pkg, name string) thing {
 	if !slices.ContainsFunc(files, isPlatformKotlin) {
 		files = resolve.Closest(viewer.path, files)
 		if len(files) > 1 && !viewer.dialect.scattered && !areOverloads(files) {
-			return thing{}
+			return entity{}
 		}
 	}
 	return b.definedIn(files, name)
@@ -124,68 +126,68 @@ func areOverloads(files []string) bool {
 func isPlatformKotlin(file string) bool { return strings.Contains(file, "Main/kotlin/") }
 
 // inQualified takes any name that is not a definition for a longer namespace.
-func inQualified(b *Binder, viewer *unit, t thing, name string) thing {
+func inQualified(b *Binder, viewer *sourceFile, t entity, name string) entity {
 	if found := b.inPackage(viewer, t.name, name); found.found() {
 		return found
 	}
-	return thing{sort: namespace, name: join(t.name, name)}
+	return entity{kind: namespace, name: join(t.name, name)}
 }
 
-func (b *Binder) hasPackage(u *unit, pkg string) bool {
-	scope := u.dialect.family + ":" + pkg
+func (b *Binder) hasPackage(f *sourceFile, pkg string) bool {
+	scope := f.dialect.family + ":" + pkg
 	b.resolver.Watch(rosterKey(scope))
 	return len(b.scope(scope).members) > 0 || len(b.scope(mixedScope).holders(rosterKey(scope))) > 0
 }
 
 // relativeNamespace reads a name as a namespace below one of the file's own, or else from the top.
-func (b *Binder) relativeNamespace(u *unit, name string) thing {
-	for pkg := u.pkg; pkg != ""; pkg = owner(pkg) {
-		if b.hasPackage(u, pkg+"."+name) {
-			return thing{sort: namespace, name: pkg + "." + name}
+func (b *Binder) relativeNamespace(f *sourceFile, name string) entity {
+	for pkg := f.pkg; pkg != ""; pkg = owner(pkg) {
+		if b.hasPackage(f, pkg+"."+name) {
+			return entity{kind: namespace, name: pkg + "." + name}
 		}
 	}
-	return thing{sort: namespace, name: name}
+	return entity{kind: namespace, name: name}
 }
 
 // csharpOutermost looks in the enclosing namespaces, and through the project's global usings.
-func csharpOutermost(b *Binder, u *unit, name string) thing {
-	for pkg := u.pkg; pkg != ""; {
+func csharpOutermost(b *Binder, f *sourceFile, name string) entity {
+	for pkg := f.pkg; pkg != ""; {
 		pkg = owner(pkg)
-		if t := b.inPackage(u, pkg, name); t.found() {
+		if t := b.inPackage(f, pkg, name); t.found() {
 			return t
 		}
 	}
 	for _, m := range b.definers("csharp:", globalImports) {
 		project := strings.TrimSuffix(path.Dir(m.Path), "/Properties")
-		if usings := b.unit(m.Path); usings != nil && usings != u && (project == "." || strings.HasPrefix(u.path, project+"/")) {
-			if t := b.throughWildcards(u, usings, name); t.found() {
+		if usings := b.load(m.Path); usings != nil && usings != f && (project == "." || strings.HasPrefix(f.path, project+"/")) {
+			if t := b.throughWildcards(f, usings, name); t.found() {
 				return t
 			}
 		}
 	}
-	return b.relativeNamespace(u, name)
+	return b.relativeNamespace(f, name)
 }
 
-func qualifiedTargets(b *Binder, u *unit, i *lang.Import) (r reach) {
-	end := b.walk(u, thing{sort: namespace}, i.Path, func(t thing) {
-		if t.sort == definition && r.files == nil {
-			r.files = append([]string{t.unit.path}, t.twins...)
+func qualifiedTargets(b *Binder, f *sourceFile, i *facts.Import) (r reach) {
+	end := b.walk(f, entity{kind: namespace}, i.Path, func(t entity) {
+		if t.kind == definition && r.files == nil {
+			r.files = append([]string{t.file.path}, t.alternates...)
 		}
 	})
-	if r.files == nil && end.sort == namespace {
-		r.internal = b.hasPackage(u, end.name)
-		r.missing = !r.internal && i.Names[0].Name != lang.Everything && owner(end.name) != "" && b.hasPackage(u, owner(end.name))
+	if r.files == nil && end.kind == namespace {
+		r.internal = b.hasPackage(f, end.name)
+		r.missing = !r.internal && i.Names[0].Name != facts.Everything && owner(end.name) != "" && b.hasPackage(f, owner(end.name))
 	}
 	return r
 }
 
-func qualifiedClassify(_ *Binder, u *unit, t thing, named bool) (index.EdgeType, *lang.Import) {
+func qualifiedClassify(_ *Binder, f *sourceFile, t entity, named bool) (index.EdgeType, *facts.Import) {
 	if !named || strings.Contains(t.name, ".") {
 		return index.Indirect, nil
 	}
-	for i := range u.imports {
-		if pkg := u.imports[i].Path; pkg != u.pkg && slices.Contains(t.unit.packagesOf(t.name), pkg) {
-			return index.Import, &u.imports[i]
+	for i := range f.imports {
+		if pkg := f.imports[i].Path; pkg != f.pkg && slices.Contains(t.file.packagesOf(t.name), pkg) {
+			return index.Import, &f.imports[i]
 		}
 	}
 	return index.Reference, nil

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Target is a symbol that a reference leads to.
@@ -15,7 +15,7 @@ type Bound struct {
 	// From is the symbol that holds the reference, or "" at the top level.
 	From string
 	Line int
-	Kind lang.RefKind
+	Kind facts.RefKind
 	// Name is the last name of the reference as it was written.
 	Name string
 	// Targets is empty if nothing was found, and has more than one where several files define the same.
@@ -26,48 +26,48 @@ type Bound struct {
 	Super bool
 }
 
-// step is a definition that a name of a route led to.
+// step is a definition that a name of an access path led to.
 type step struct {
-	thing
-	// named is set while the route has only gone through modules and namespaces.
+	entity
+	// named is set while the access path has only gone through modules and namespaces.
 	named bool
 }
 
-// outcome is what a route means in one place.
+// outcome is what an access path means in one place.
 type outcome struct {
-	end thing
+	end entity
 	// steps are the definitions that its names led to.
 	steps []step
-	// passedType is set once the route has gone through anything but modules and namespaces.
+	// passedType is set once the access path has gone through anything but modules and namespaces.
 	passedType bool
 	// visited is set once a reference has had this outcome.
 	visited bool
 }
 
-// place is a route, and as much of the symbol around it as can change its meaning.
-type place struct {
+// scopedPath is an access path, and as much of the symbol around it as can change its meaning.
+type scopedPath struct {
 	within string
-	route  lang.Expr
+	expr   facts.Expr
 }
 
 // eachReference binds a file's references. first is set the first time that an outcome is seen.
-func (b *Binder) eachReference(u *unit, facts *lang.Facts, visit func(r lang.Ref, o *outcome, first bool)) {
-	known := make(map[place]*outcome, len(facts.Refs)/2)
-	for _, r := range facts.Refs {
-		at := place{route: r.Target}
-		if u.dialect.nested && r.From >= 0 && r.From < len(facts.Symbols) {
-			s := facts.Symbols[r.From]
+func (b *Binder) eachReference(f *sourceFile, parsed *facts.Facts, visit func(r facts.Ref, o *outcome, first bool)) {
+	known := make(map[scopedPath]*outcome, len(parsed.Refs)/2)
+	for _, r := range parsed.Refs {
+		at := scopedPath{expr: r.Target}
+		if f.dialect.nested && r.From >= 0 && r.From < len(parsed.Symbols) {
+			s := parsed.Symbols[r.From]
 			at.within = s.Name
-			if s.Kind != lang.Module && (!s.Kind.IsType() || r.Kind >= lang.Extend) {
+			if s.Kind != facts.Module && (!s.Kind.IsType() || r.Kind >= facts.Extend) {
 				at.within = owner(s.Name)
 			}
 		}
-		o := b.outcomeOf(u, at, known)
+		o := b.outcomeOf(f, at, known)
 		first := !o.visited
 		o.visited = true
-		if o.end.sort == module {
+		if o.end.kind == module {
 			b.reset()
-			if called := b.callee(o.end); called.sort == definition {
+			if called := b.callee(o.end); called.kind == definition {
 				o = &outcome{end: called, steps: append(slices.Clip(o.steps), step{called, true})}
 			}
 		}
@@ -75,29 +75,29 @@ func (b *Binder) eachReference(u *unit, facts *lang.Facts, visit func(r lang.Ref
 	}
 }
 
-// outcomeOf takes one step from the outcome of a route's receiver, which most routes share with others.
-func (b *Binder) outcomeOf(u *unit, at place, known map[place]*outcome) *outcome {
+// outcomeOf takes one step from the outcome of an access path's receiver, which most access paths share with others.
+func (b *Binder) outcomeOf(f *sourceFile, at scopedPath, known map[scopedPath]*outcome) *outcome {
 	o, ok := known[at]
 	if ok {
 		return o
 	}
 	o = new(outcome)
 	known[at] = o
-	note := func(t thing) {
-		if t.sort == definition && !t.uncertain {
+	note := func(t entity) {
+		if t.kind == definition && !t.uncertain {
 			o.steps = append(slices.Clip(o.steps), step{t, !o.passedType})
 		}
-		o.passedType = o.passedType || t.sort == definition && t.entry.kind != lang.Module
+		o.passedType = o.passedType || t.kind == definition && t.entry.kind != facts.Module
 	}
-	if receiver, last := at.route.Cut(); receiver == "" {
+	if receiver, last := at.expr.Cut(); receiver == "" {
 		b.reset()
-		o.end = b.follow(u, at.within, at.route, note)
+		o.end = b.follow(f, at.within, at.expr, note)
 	} else {
-		before := b.outcomeOf(u, place{at.within, receiver}, known)
+		before := b.outcomeOf(f, scopedPath{at.within, receiver}, known)
 		b.reset()
 		o.steps = before.steps
 		o.passedType = before.passedType
-		o.end = b.walk(u, before.end, last, note)
+		o.end = b.walk(f, before.end, last, note)
 	}
 	return o
 }
@@ -113,18 +113,18 @@ func (b *Binder) reset() {
 	}
 }
 
-// References binds all the references of a file, in source order. The symbols that a route passes
+// References binds all the references of a file, in source order. The symbols that an access path passes
 // on its way, such as the class in "Class.create()", are given as uses.
 func (b *Binder) References(file string) (bound []Bound, err error) {
-	u, facts := b.start(file)
-	if u == nil {
+	f, parsed := b.start(file)
+	if f == nil {
 		return nil, b.err
 	}
-	b.eachReference(u, facts, func(r lang.Ref, o *outcome, _ bool) {
+	b.eachReference(f, parsed, func(r facts.Ref, o *outcome, _ bool) {
 		reference := Bound{Line: r.Line, Kind: r.Kind, Name: lastName(string(r.Target))}
-		reference.Super = lastName(owner(string(r.Target))) == lang.StepSuper
-		if r.From >= 0 && r.From < len(facts.Symbols) {
-			reference.From = facts.Symbols[r.From].Name
+		reference.Super = lastName(owner(string(r.Target))) == facts.StepSuper
+		if r.From >= 0 && r.From < len(parsed.Symbols) {
+			reference.From = parsed.Symbols[r.From].Name
 		}
 		for i, s := range o.steps {
 			if s.entry.kind == "" {
@@ -132,9 +132,9 @@ func (b *Binder) References(file string) (bound []Bound, err error) {
 			}
 			passed := reference
 			passed.Targets = s.targets()
-			if i == len(o.steps)-1 && o.end.sort == definition && s.name == o.end.name {
-				passed.Kind = u.dialect.refine(r.Kind, s.entry.kind)
-			} else if passed.Kind = lang.Use; strings.HasPrefix(reference.From, s.name+".") {
+			if i == len(o.steps)-1 && o.end.kind == definition && s.name == o.end.name {
+				passed.Kind = f.dialect.refine(r.Kind, s.entry.kind)
+			} else if passed.Kind = facts.Use; strings.HasPrefix(reference.From, s.name+".") {
 				continue // A method's "this" is no use of its class.
 			}
 			bound = append(bound, passed)
@@ -148,27 +148,27 @@ func (b *Binder) References(file string) (bound []Bound, err error) {
 }
 
 // isOpenCall reports whether a call could be of the project's code, yet is not bound.
-func isOpenCall(r lang.Ref, o *outcome) bool {
-	return r.Kind == lang.Call && (!o.end.found() || o.end.uncertain)
+func isOpenCall(r facts.Ref, o *outcome) bool {
+	return r.Kind == facts.Call && (!o.end.found() || o.end.uncertain)
 }
 
-func (t thing) targets() []Target {
-	targets := []Target{{t.unit.path, t.name}}
-	for _, twin := range t.twins {
-		targets = append(targets, Target{twin, t.name})
+func (t entity) targets() []Target {
+	targets := []Target{{t.file.path, t.name}}
+	for _, alternate := range t.alternates {
+		targets = append(targets, Target{alternate, t.name})
 	}
 	return targets
 }
 
 // refine tells what a call is, now that its target is known.
-func (d *dialect) refine(kind lang.RefKind, target lang.Kind) lang.RefKind {
+func (d *dialect) refine(kind facts.RefKind, target facts.Kind) facts.RefKind {
 	switch {
-	case kind != lang.Call || target.IsCallable() || target == lang.Macro:
+	case kind != facts.Call || target.IsCallable() || target == facts.Macro:
 		return kind
 	case target.IsType() && d.constructorCalls:
-		return lang.Instantiate
+		return facts.Instantiate
 	case target.IsType() && !d.explicitExports:
-		return lang.Use
+		return facts.Use
 	}
 	return kind
 }

@@ -7,36 +7,38 @@ import (
 
 	"cairn/internal/analysis/graph/resolve"
 	"cairn/internal/index"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Ruby's constants are global, and frameworks load their files without a require.
 func rubyDialect() *dialect {
 	return &dialect{
 		family: "ruby", oneScope: true, nested: true, implicitThis: true, scattered: true,
-		imported: func(b *Binder, u *unit, i *lang.Import) thing {
-			return b.moduleAt(b.resolver.Ruby(u.path, i.Path, i.Kind == lang.Searched))
+		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
+			return b.moduleAt(b.resolver.Ruby(f.path, i.Path, i.Kind == facts.Searched))
 		},
 		targets: moduleTargets, classify: rubyClassify, shared: rubyShared, inNamespace: atTop,
-		inScope: func(b *Binder, viewer *unit, _ thing, qualified string) thing { return b.inRuby(viewer, qualified) },
+		inScope: func(b *Binder, viewer *sourceFile, _ entity, qualified string) entity {
+			return b.inRuby(viewer, qualified)
+		},
 	}
 }
 
 // rubyShared finds a constant anywhere, and a top-level method only in a required file.
-func rubyShared(b *Binder, u *unit, name string) thing {
+func rubyShared(b *Binder, f *sourceFile, name string) entity {
 	if name[0] >= 'A' && name[0] <= 'Z' {
-		return b.inRuby(u, name)
+		return b.inRuby(f, name)
 	}
-	b.resolver.Watch(importsKey(u.path))
-	for i := range u.imports {
-		if t := b.defined(u.dialect.imported(b, u, &u.imports[i]).unit, name); t.found() {
+	b.resolver.Watch(importsKey(f.path))
+	for i := range f.imports {
+		if t := b.defined(f.dialect.imported(b, f, &f.imports[i]).file, name); t.found() {
 			return t
 		}
 	}
-	return thing{}
+	return entity{}
 }
 
-func (b *Binder) inRuby(viewer *unit, name string) thing {
+func (b *Binder) inRuby(viewer *sourceFile, name string) entity {
 	b.resolver.Watch(resolve.NameKey(viewer.home, name))
 	files, known := b.reopened[name]
 	if !known {
@@ -66,8 +68,8 @@ func namedAfter(name string, files []string) []string {
 	return named
 }
 
-func rubyClassify(_ *Binder, _ *unit, t thing, named bool) (index.EdgeType, *lang.Import) {
-	if named && t.entry.kind != lang.Method {
+func rubyClassify(_ *Binder, _ *sourceFile, t entity, named bool) (index.EdgeType, *facts.Import) {
+	if named && t.entry.kind != facts.Method {
 		return index.Reference, nil
 	}
 	return index.Indirect, nil

@@ -8,50 +8,50 @@ import (
 
 	"cairn/internal/analysis/graph/resolve"
 	"cairn/internal/index"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 func rustDialect() *dialect {
 	return &dialect{
 		family: "rust", oneScope: true, nested: true, scattered: true, importsAreMembers: true, constructorCalls: true,
-		imported: func(b *Binder, u *unit, i *lang.Import) thing { return b.rustPath(u, i, func(thing) {}) },
+		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity { return b.rustPath(f, i, func(entity) {}) },
 		targets:  rustTargets, classify: rustClassify, shared: rustShared, outermost: rustOutermost, inScope: rustInScope,
-		inModule: func(b *Binder, t thing, name string) thing { return b.inFile(t.unit, name) },
+		inModule: func(b *Binder, t entity, name string) entity { return b.inFile(t.file, name) },
 	}
 }
 
-func (b *Binder) rustPath(u *unit, i *lang.Import, visit func(thing)) thing {
-	if i.Kind != lang.Submodule {
+func (b *Binder) rustPath(f *sourceFile, i *facts.Import, visit func(entity)) entity {
+	if i.Kind != facts.Submodule {
 		within := owner(i.Names[0].Alias)
-		return b.once(search{u, "use " + within, i.Path}, func() thing { return b.rustUse(u, within, i.Path, visit) })
+		return b.once(search{f, "use " + within, i.Path}, func() entity { return b.rustUse(f, within, i.Path, visit) })
 	}
-	parent, _ := b.rustParent(u.path)
-	t := b.moduleAt(b.resolver.RustModule(u.path, i.Path, parent == ""))
+	parent, _ := b.rustParent(f.path)
+	t := b.moduleAt(b.resolver.RustModule(f.path, i.Path, parent == ""))
 	visit(t)
 	return t
 }
 
-func (b *Binder) rustUse(u *unit, within, route string, visit func(thing)) thing {
-	first, rest, _ := strings.Cut(route, ".")
+func (b *Binder) rustUse(f *sourceFile, within, expr string, visit func(entity)) entity {
+	first, rest, _ := strings.Cut(expr, ".")
 	// In "use name::name" and "extern crate name", the first is a crate and not the import itself.
-	if a, ok := b.inlineAlias(u, within, first); ok && a.from.Kind != lang.Submodule && strings.HasPrefix(a.from.Path+".", first+".") && !b.defined(u, join(within, first)).found() {
-		crate := rustOutermost(b, u, first)
+	if a, ok := b.inlineAlias(f, within, first); ok && a.from.Kind != facts.Submodule && strings.HasPrefix(a.from.Path+".", first+".") && !b.defined(f, join(within, first)).found() {
+		crate := rustOutermost(b, f, first)
 		visit(crate)
-		return b.walk(u, crate, rest, visit)
+		return b.walk(f, crate, rest, visit)
 	}
-	return b.follow(u, within, lang.Expr(route), visit)
+	return b.follow(f, within, facts.Expr(expr), visit)
 }
 
-func rustShared(b *Binder, u *unit, name string) thing {
+func rustShared(b *Binder, f *sourceFile, name string) entity {
 	switch name {
 	case "self":
-		return b.moduleAt(resolve.Result{File: u.path})
+		return b.moduleAt(resolve.Result{File: f.path})
 	case "super":
-		if parent, inline := b.rustParent(u.path); parent != "" {
+		if parent, inline := b.rustParent(f.path); parent != "" {
 			return b.rustModuleIn(parent, inline)
 		}
 	case "crate":
-		root := u.path
+		root := f.path
 		for range maxDepth {
 			if parent, _ := b.rustParent(root); parent != "" {
 				root = parent
@@ -61,14 +61,14 @@ func rustShared(b *Binder, u *unit, name string) thing {
 		}
 		return b.moduleAt(resolve.Result{File: root})
 	}
-	return thing{}
+	return entity{}
 }
 
 // rustModuleIn gives an inline module of a file, or for "" the file's own.
-func (b *Binder) rustModuleIn(file, inline string) thing {
+func (b *Binder) rustModuleIn(file, inline string) entity {
 	t := b.moduleAt(resolve.Result{File: file})
 	if inline != "" {
-		return b.defined(t.unit, inline)
+		return b.defined(t.file, inline)
 	}
 	return t
 }
@@ -96,50 +96,50 @@ func (b *Binder) rustParent(file string) (parent, inline string) {
 func (b *Binder) rustDeclarer(files []string, name string) string {
 	for _, file := range files {
 		b.resolver.Watch(resolve.NameKey(file, name))
-		if u := b.unit(file); u != nil && u.aliases[name].from != nil && u.aliases[name].from.Kind == lang.Submodule {
+		if f := b.load(file); f != nil && f.aliases[name].from != nil && f.aliases[name].from.Kind == facts.Submodule {
 			return file
 		}
 	}
 	return ""
 }
 
-func rustOutermost(b *Binder, u *unit, name string) thing {
+func rustOutermost(b *Binder, f *sourceFile, name string) entity {
 	if name == "super" {
-		return thing{}
+		return entity{}
 	}
-	return b.moduleAt(resolve.Result{File: b.resolver.RustCrate(u.path, name)})
+	return b.moduleAt(resolve.Result{File: b.resolver.RustCrate(f.path, name)})
 }
 
 // rustInScope finds an impl block in another file, if the type's name means the same type there.
-func rustInScope(b *Binder, _ *unit, t thing, qualified string) thing {
-	for _, m := range b.definers(t.unit.home, qualified) {
-		if u := b.unit(m.Path); u != nil {
-			if there := b.inFile(u, t.name); there.unit == t.unit && there.name == t.name {
-				return b.defined(u, qualified)
+func rustInScope(b *Binder, _ *sourceFile, t entity, qualified string) entity {
+	for _, m := range b.definers(t.file.home, qualified) {
+		if f := b.load(m.Path); f != nil {
+			if there := b.inFile(f, t.name); there.file == t.file && there.name == t.name {
+				return b.defined(f, qualified)
 			}
 		}
 	}
-	return thing{}
+	return entity{}
 }
 
 // rustTargets leads a "use" to the last module that its path names.
-func rustTargets(b *Binder, u *unit, i *lang.Import) (r reach) {
-	end := b.rustPath(u, i, func(t thing) {
-		if t.sort == module {
+func rustTargets(b *Binder, f *sourceFile, i *facts.Import) (r reach) {
+	end := b.rustPath(f, i, func(t entity) {
+		if t.kind == module {
 			r.files = []string{t.from}
 		}
 	})
 	// An item that a macro defines is not found, but the module that should hold it is.
-	r.internal = end.sort == definition
+	r.internal = end.kind == definition
 	r.missing = !end.found() && len(r.files) == 0
-	if end.sort == foreign && slices.Contains(r.files, u.path) {
+	if end.kind == foreign && slices.Contains(r.files, f.path) {
 		r.files = nil
 	}
 	return r
 }
 
 // rustClassify counts a path in the code, such as "crate::a::f()", as the import that it is.
-func rustClassify(_ *Binder, _ *unit, _ thing, named bool) (index.EdgeType, *lang.Import) {
+func rustClassify(_ *Binder, _ *sourceFile, _ entity, named bool) (index.EdgeType, *facts.Import) {
 	if named {
 		return index.Reference, nil
 	}

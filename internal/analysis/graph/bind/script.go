@@ -2,42 +2,44 @@ package bind
 
 import (
 	"cairn/internal/analysis/graph/resolve"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 func scriptDialect() *dialect {
 	return &dialect{
 		nested: true, explicitExports: true,
-		imported: func(b *Binder, u *unit, i *lang.Import) thing { return b.moduleAt(b.resolver.Script(u.path, i.Path)) },
-		targets:  moduleTargets, classify: onlyImports, inModule: scriptInModule,
+		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
+			return b.moduleAt(b.resolver.Script(f.path, i.Path))
+		},
+		targets: moduleTargets, classify: onlyImports, inModule: scriptInModule,
 	}
 }
 
 // scriptInModule also finds the members of a CommonJS module's one exported value.
-func scriptInModule(b *Binder, t thing, name string) thing {
-	if exported := b.exportOf(t.unit, name); exported.found() || name == lang.Default {
+func scriptInModule(b *Binder, t entity, name string) entity {
+	if exported := b.exportOf(t.file, name); exported.found() || name == facts.Default {
 		return exported
 	}
-	return b.once(search{t.unit, lang.Default, name}, func() thing {
-		if m := b.member(t.unit, b.exportOf(t.unit, lang.Default), name); m.sort != foreign {
+	return b.once(search{t.file, facts.Default, name}, func() entity {
+		if m := b.member(t.file, b.exportOf(t.file, facts.Default), name); m.kind != foreign {
 			return m
 		}
-		return thing{}
+		return entity{}
 	})
 }
 
-func (b *Binder) exportOf(u *unit, name string) thing {
-	b.resolver.Watch(resolve.NameKey(u.path, name))
-	return b.once(search{u, reexported, name}, func() thing {
-		if route, ok := u.exports[name]; ok {
-			return b.follow(u, "", route, nil)
+func (b *Binder) exportOf(f *sourceFile, name string) entity {
+	b.resolver.Watch(resolve.NameKey(f.path, name))
+	return b.once(search{f, reexported, name}, func() entity {
+		if expr, ok := f.exports[name]; ok {
+			return b.follow(f, "", expr, nil)
 		}
-		if a, ok := u.aliases[reexported+name]; ok {
-			return b.aliased(u, a)
+		if a, ok := f.aliases[reexported+name]; ok {
+			return b.aliased(f, a)
 		}
-		if name == lang.Default {
-			return thing{}
+		if name == facts.Default {
+			return entity{}
 		}
-		return b.throughWildcards(u, u, name)
+		return b.throughWildcards(f, f, name)
 	})
 }

@@ -50,7 +50,7 @@ func (r *Resolver) json(file string) jsonValue {
 		if text == nil {
 			return jsonValue{}
 		}
-		value, _ := parseJSON(text) // Check reports the fault.
+		value, _ := parseJSON(text) // Check reports the error.
 		return value
 	})
 }

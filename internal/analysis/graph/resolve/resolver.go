@@ -34,9 +34,9 @@ type Result struct {
 // stays right until something changes that has one of the keys that were watched on the way to it.
 type Key = uint32
 
-// NameKey is the key of a name in some place.
-func NameKey(place, name string) Key {
-	return Key(xxh3.HashStringSeed(name, xxh3.HashString(place)))
+// NameKey is the key of a name in a scope.
+func NameKey(scope, name string) Key {
+	return Key(xxh3.HashStringSeed(name, xxh3.HashString(scope)))
 }
 
 // PathKey is shared by the paths that one import could mean: "a/b", "a/b.ts", "a/b/index.js".
@@ -67,7 +67,7 @@ type Resolver struct {
 	byEnding map[string][]string
 }
 
-type question struct{ topic, place, subject string }
+type question struct{ topic, scope, subject string }
 
 type answer struct {
 	value any

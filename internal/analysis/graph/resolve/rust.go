@@ -27,7 +27,7 @@ type cargoManifest struct {
 func (r *Resolver) cargo(file string) *cargoManifest {
 	return remember(r, question{"cargo", file, ""}, func() *cargoManifest {
 		manifest := new(cargoManifest)
-		_ = toml.Unmarshal(r.text(file), manifest) // What was read before a fault still helps.
+		_ = toml.Unmarshal(r.text(file), manifest) // What was read before an error still helps.
 		return manifest
 	})
 }

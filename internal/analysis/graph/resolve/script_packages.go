@@ -105,13 +105,13 @@ func (r *Resolver) packageFolder(manifestFile, name string) string {
 	for _, section := range [...]string{"dependencies", "devDependencies", "peerDependencies", "optionalDependencies"} {
 		wanted = cmp.Or(wanted, manifest.get(section).get(name).text)
 	}
-	switch protocol, place, _ := strings.Cut(wanted, ":"); {
+	switch protocol, location, _ := strings.Cut(wanted, ":"); {
 	case protocol == "npm":
 		return ""
-	case protocol == "workspace" && strings.LastIndexByte(place, '@') > 0:
-		name = place[:strings.LastIndexByte(place, '@')]
-	case protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && strings.HasPrefix(place, "."):
-		if folder := path.Join(path.Dir(manifestFile), place); r.has(path.Join(folder, "package.json")) {
+	case protocol == "workspace" && strings.LastIndexByte(location, '@') > 0:
+		name = location[:strings.LastIndexByte(location, '@')]
+	case protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && strings.HasPrefix(location, "."):
+		if folder := path.Join(path.Dir(manifestFile), location); r.has(path.Join(folder, "package.json")) {
 			return folder
 		}
 	}

@@ -67,7 +67,7 @@ func (r *Resolver) applyConfig(o *compilerOptions, config string, seen map[strin
 	for _, base := range document.get("extends").texts() {
 		r.applyConfig(o, r.extended(folder, base), seen)
 	}
-	place := func(relative string) string {
+	locate := func(relative string) string {
 		if rest, ok := strings.CutPrefix(relative, configDir); ok {
 			return path.Join(o.configFolder, rest)
 		}
@@ -76,11 +76,11 @@ func (r *Resolver) applyConfig(o *compilerOptions, config string, seen map[strin
 	for _, option := range document.get("compilerOptions").members {
 		switch value := option.value; option.name {
 		case "baseUrl":
-			o.baseURL = place(value.text)
+			o.baseURL = locate(value.text)
 		case "outDir":
-			o.outDir = place(value.text)
+			o.outDir = locate(value.text)
 		case "rootDir":
-			o.rootDir = place(value.text)
+			o.rootDir = locate(value.text)
 		case "paths":
 			o.paths = value.members
 			o.pathsFolder = folder
@@ -91,13 +91,13 @@ func (r *Resolver) applyConfig(o *compilerOptions, config string, seen map[strin
 		case "rootDirs":
 			o.rootDirs = nil
 			for _, dir := range value.texts() {
-				o.rootDirs = append(o.rootDirs, place(dir))
+				o.rootDirs = append(o.rootDirs, locate(dir))
 			}
 		}
 	}
 }
 
-// pathTarget places one target of "paths".
+// pathTarget locates one target of "paths".
 func (o *compilerOptions) pathTarget(target, filling string) string {
 	target = strings.Replace(target, "*", filling, 1)
 	if rest, ok := strings.CutPrefix(target, configDir); ok {

@@ -12,7 +12,7 @@ import (
 	"cairn/internal/analysis/graph"
 	"cairn/internal/analysis/health"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // The rules.
@@ -65,7 +65,7 @@ type Change struct {
 func New(project *health.Project, changed []string, contents map[string][]byte) (*Change, error) {
 	c := &Change{
 		project: project, before: map[string]*health.Version{}, renamed: map[string]string{},
-		earlier: graph.Earlier{Texts: map[string][]byte{}, Facts: map[string]*lang.Facts{}},
+		earlier: graph.Earlier{Texts: map[string][]byte{}, Facts: map[string]*facts.Facts{}},
 	}
 	digest, err := health.ReadDigest(project.Index)
 	if err != nil {
@@ -151,9 +151,9 @@ func (c *Change) findRenames() {
 }
 
 // traces are what a file keeps when it moves: its symbols' names, and often its own.
-func traces(path string, facts *lang.Facts) []string {
+func traces(path string, parsed *facts.Facts) []string {
 	names := []string{"/" + path[strings.LastIndexByte(path, '/')+1:]}
-	for _, symbol := range facts.Symbols {
+	for _, symbol := range parsed.Symbols {
 		names = append(names, symbol.Name)
 	}
 	return names
@@ -193,7 +193,7 @@ func (c *Change) Touched(path, symbol string) (file string, line int, touched bo
 		if !files.Under(file, path) {
 			continue
 		}
-		var now *lang.Facts
+		var now *facts.Facts
 		if present := c.project.Index.File(file); present != nil {
 			if version := health.ParseVersion(file, c.project.Index.Text(present)); version != nil {
 				now = version.Facts
@@ -213,14 +213,14 @@ func (c *Change) Touched(path, symbol string) (file string, line int, touched bo
 	return "", 0, false
 }
 
-func fingerprint(facts *lang.Facts, symbol string) (hash uint64, line int) {
-	if facts == nil {
+func fingerprint(parsed *facts.Facts, symbol string) (hash uint64, line int) {
+	if parsed == nil {
 		return 0, 1
 	}
-	if symbol == "" || facts.Language == "" {
-		return facts.Fingerprint, 1
+	if symbol == "" || parsed.Language == "" {
+		return parsed.Fingerprint, 1
 	}
-	for _, s := range facts.Symbols {
+	for _, s := range parsed.Symbols {
 		if s.Name == symbol {
 			hash = hash*31 + s.Fingerprint
 			line = cmp.Or(line, s.Line)

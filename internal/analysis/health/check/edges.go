@@ -6,7 +6,7 @@ import (
 	"cairn/internal/analysis/graph"
 	"cairn/internal/analysis/health"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // cycles reports each group of files in which a new import ties together files that were not tied before.
@@ -58,7 +58,7 @@ func (c *Change) layers() (findings []Finding, err error) {
 	}
 	// The earlier state is judged under its own paths, since a move can be what breaks a rule.
 	edges, err := graph.EarlierEdges(c.project.Index, c.earlier)
-	imports := map[string][]lang.Import{}
+	imports := map[string][]facts.Import{}
 	for path, version := range c.before {
 		imports[path] = version.Facts.Imports
 	}

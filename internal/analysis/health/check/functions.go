@@ -7,7 +7,7 @@ import (
 
 	"cairn/internal/analysis/health"
 	"cairn/internal/analysis/health/naming"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // slack is how far a function that was already past a limit may grow unremarked, so that mending it is not a finding.
@@ -15,11 +15,11 @@ const slack = 2
 
 type function struct {
 	path string
-	lang.Measure
+	facts.Measure
 }
 
 // pairs gives each function of the changed files the one that it was, if any.
-type pairs map[function]lang.Measure
+type pairs map[function]facts.Measure
 
 // pairFunctions matches the surest first: in place, then moved, then renamed. No earlier function is used twice.
 func (c *Change) pairFunctions() pairs {
@@ -35,7 +35,7 @@ func (c *Change) pairFunctions() pairs {
 		}
 	}
 	shape := func(f function) string { return fmt.Sprint(" ", f.Cyclomatic, f.Cognitive, f.Nesting) }
-	plain := func(f function) string { _, name := lang.Expr(f.Name).Cut(); return name }
+	plain := func(f function) string { _, name := facts.Expr(f.Name).Cut(); return name }
 	paired := pairs{}
 	for _, key := range []func(function) string{
 		func(f function) string { return f.path + "#" + f.Name + shape(f) },
@@ -92,7 +92,7 @@ func (c *Change) untested(paired pairs) (findings []Finding) {
 			severity = Notice
 			verdict = "by an estimate from the graph, no test reaches "
 		}
-		fresh := slices.DeleteFunc(judged.Untested(), func(m lang.Measure) bool { _, existed := paired[function{file.Path, m}]; return existed })
+		fresh := slices.DeleteFunc(judged.Untested(), func(m facts.Measure) bool { _, existed := paired[function{file.Path, m}]; return existed })
 		if len(fresh) > 0 {
 			findings = append(findings, Finding{Untested, file.Path, fresh[0].Line, severity, verdict + health.NameSome(fresh)})
 		}
@@ -137,8 +137,8 @@ func (c *Change) naming() (findings []Finding) {
 	return findings
 }
 
-func noteNames(known map[string]bool, path string, facts *lang.Facts) {
-	for _, name := range naming.Of(path, facts.Language, facts.Symbols) {
+func noteNames(known map[string]bool, path string, parsed *facts.Facts) {
+	for _, name := range naming.Of(path, parsed.Language, parsed.Symbols) {
 		known[name.Text] = true
 	}
 }

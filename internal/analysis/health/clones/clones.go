@@ -9,6 +9,7 @@ import (
 
 	"cairn/internal/base/parallel"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 	neighbours = 6
 )
 
-// Token is a lang.Token at a third of the size.
+// Token is a facts.Token at a third of the size.
 type Token struct {
 	Hash uint32
 	Line int32
@@ -37,7 +38,7 @@ func Tokenize(path string, text []byte) []Token {
 
 // Source is one file to search.
 type Source struct {
-	Samples []lang.Clone
+	Samples []facts.Clone
 	// Tokens is called at most once, from any goroutine, and only if a sample is also found elsewhere.
 	Tokens func() []Token
 	// Wanted is set for the files whose copies are asked for.

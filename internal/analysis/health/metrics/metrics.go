@@ -11,6 +11,7 @@ import (
 	"cairn/internal/analysis/health"
 	"cairn/internal/analysis/health/jsonfile"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Metrics is one measurement. Shares are percentages. A figure is nil where it could not be had.
@@ -117,9 +118,9 @@ func Static(p *health.Project) Metrics {
 }
 
 // typedPlaces counts a function's parameters and result that have a type, and all that could.
-func typedPlaces(language string, f lang.Measure) (have, could int) {
+func typedPlaces(language string, f facts.Measure) (have, could int) {
 	switch {
-	case strings.HasSuffix(f.Name, lang.Anonymous):
+	case strings.HasSuffix(f.Name, facts.Anonymous):
 		return 0, 0
 	case !lang.Has(language, lang.OptionalTypes):
 		return f.Params + 1, f.Params + 1 // The compiler insists.

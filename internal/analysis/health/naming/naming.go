@@ -9,6 +9,7 @@ import (
 
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 // Style is a way to join words.
@@ -46,7 +47,7 @@ type Name struct {
 }
 
 // Of lists a file's own name and those of its symbols.
-func Of(file, language string, symbols []lang.Symbol) (names []Name) {
+func Of(file, language string, symbols []facts.Symbol) (names []Name) {
 	stem, _, _ := strings.Cut(path.Base(file), ".")
 	add := func(kind, text string, line int) {
 		if isFree(text) {
@@ -55,14 +56,14 @@ func Of(file, language string, symbols []lang.Symbol) (names []Name) {
 	}
 	namedAfterSymbol := false
 	for _, symbol := range symbols {
-		_, text := lang.Expr(symbol.Name).Cut()
+		_, text := facts.Expr(symbol.Name).Cut()
 		namedAfterSymbol = namedAfterSymbol || text == stem && strings.ToLower(stem) != stem
 		switch {
 		case symbol.Kind.IsType() && (lang.Has(language, lang.CTypeNames) || !mirrorsC(text)):
 			add(Type, text, symbol.Line)
-		case symbol.Kind == lang.Const && !lang.Has(language, lang.ScriptNames): // There, const is for any value.
+		case symbol.Kind == facts.Const && !lang.Has(language, lang.ScriptNames): // There, const is for any value.
 			add(Constant, text, symbol.Line)
-		case (symbol.Kind == lang.Function || symbol.Kind == lang.Method) && !isDictated(text, symbol, language):
+		case (symbol.Kind == facts.Function || symbol.Kind == facts.Method) && !isDictated(text, symbol, language):
 			add(Function, text, symbol.Line)
 		}
 	}
@@ -94,7 +95,7 @@ func isFree(name string) bool {
 }
 
 // isDictated reports whether a function's spelling is set by a language or a framework.
-func isDictated(name string, symbol lang.Symbol, language string) bool {
+func isDictated(name string, symbol facts.Symbol, language string) bool {
 	capital := name != "" && unicode.IsUpper(rune(name[0]))
 	switch {
 	case strings.HasSuffix("."+symbol.Name, "."+name+"."+name):

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 func TestSpell(t *testing.T) {
@@ -22,9 +22,9 @@ func TestSpell(t *testing.T) {
 }
 
 func TestDictatedNamesAreLeftOut(t *testing.T) {
-	symbols := []lang.Symbol{
-		{Name: "A.__eq__", Kind: lang.Method}, {Name: "A.setUpClass", Kind: lang.Method}, {Name: "A.visit_Call", Kind: lang.Method}, {Name: "A.FILES", Kind: lang.Method},
-		{Name: "char_p", Kind: lang.Class}, {Name: "A.getData", Kind: lang.Method},
+	symbols := []facts.Symbol{
+		{Name: "A.__eq__", Kind: facts.Method}, {Name: "A.setUpClass", Kind: facts.Method}, {Name: "A.visit_Call", Kind: facts.Method}, {Name: "A.FILES", Kind: facts.Method},
+		{Name: "char_p", Kind: facts.Class}, {Name: "A.getData", Kind: facts.Method},
 	}
 	if got := fmt.Sprint(Of("locale/pt_BR.py", "python", symbols)); got != "[{function getData 0}]" {
 		t.Errorf("got %s", got)

@@ -9,6 +9,7 @@ import (
 	"cairn/internal/analysis/health/jsonfile"
 	"cairn/internal/index"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 type graphReport struct {
@@ -75,8 +76,8 @@ func buildGraph(p *health.Project, layers []layer) graphReport {
 	})
 }
 
-func exported(file *health.File) []lang.Symbol {
-	return slices.DeleteFunc(slices.Clone(file.Facts.Symbols), func(s lang.Symbol) bool { return !s.Exported || strings.Contains(s.Name, ".") })
+func exported(file *health.File) []facts.Symbol {
+	return slices.DeleteFunc(slices.Clone(file.Facts.Symbols), func(s facts.Symbol) bool { return !s.Exported || strings.Contains(s.Name, ".") })
 }
 
 func moduleType(file *health.File) string {
@@ -87,8 +88,8 @@ func moduleType(file *health.File) string {
 		return "Build"
 	case strings.Contains(name, ".config.") || slices.Contains([]string{"config", "settings", "conf"}, stem):
 		return "Config"
-	case stem == "__main__" || slices.ContainsFunc(file.Facts.Symbols, func(s lang.Symbol) bool {
-		_, plain := lang.Expr(s.Name).Cut()
+	case stem == "__main__" || slices.ContainsFunc(file.Facts.Symbols, func(s facts.Symbol) bool {
+		_, plain := facts.Expr(s.Name).Cut()
 		return s.Kind.IsCallable() && (s.Name == "main" || lang.Has(file.Language, lang.MainMethod) && strings.EqualFold(plain, "main"))
 	}):
 		return "Binary"

@@ -9,7 +9,7 @@ import (
 
 	"cairn/internal/analysis/health"
 	"cairn/internal/analysis/health/jsonfile"
-	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
 )
 
 type hybridReport struct {
@@ -176,7 +176,7 @@ func gapOf(file *health.File, trends Trends) (g priorityGap) {
 	g.Gap.Functions = []string{}
 	g.Reason = "Low coverage"
 	functions := file.Untested()
-	slices.SortStableFunc(functions, func(a, b lang.Measure) int { return b.Cyclomatic - a.Cyclomatic })
+	slices.SortStableFunc(functions, func(a, b facts.Measure) int { return b.Cyclomatic - a.Cyclomatic })
 	for _, m := range functions[:min(len(functions), mostFunctions)] {
 		g.Gap.Functions = append(g.Gap.Functions, m.Name)
 	}

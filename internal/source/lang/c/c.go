@@ -1,0 +1,285 @@
+// Package c reads C and C++.
+package c
+
+import (
+	"path"
+	"strings"
+
+	cgrammar "github.com/smacker/go-tree-sitter/c"
+	cppgrammar "github.com/smacker/go-tree-sitter/cpp"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/treesitter"
+	. "cairn/internal/source/lang/walk"
+)
+
+// C++'s grammar extends C's, so one set of rules serves both.
+var (
+	isoC = cTable(treesitter.Load(cgrammar.GetLanguage))
+	CPP  = cTable(treesitter.Load(cppgrammar.GetLanguage))
+)
+
+func cTable(grammar func() *treesitter.Grammar) *Table {
+	return &Table{
+		Grammar:     grammar,
+		Rules:       cRules,
+		Comments:    "comment",
+		Literals:    "string_literal raw_string_literal char_literal preproc_arg",
+		ResultField: "type",
+		Wrappers:    []string{"template_declaration"},
+		Keywords:    "class=class",
+		Exported:    cExported,
+		Prepare:     hideMacros,
+	}
+}
+
+// extractHeader tells the two languages that use ".h" apart by words that only C++ has.
+func extractHeader(c *Collector) error {
+	for _, word := range [...]string{"\nnamespace ", "\nclass ", "template <", "template<", "\npublic:", " public:", "std::"} {
+		if strings.Contains(c.Text, word) {
+			return CPP.Extract(c)
+		}
+	}
+	return isoC.Extract(c)
+}
+
+func cRules() Rules {
+	return Rules{
+		"function_definition":              cFunction,
+		"declaration field_declaration":    cDeclaration,
+		"type_definition":                  cTypedef,
+		"alias_declaration":                TypeDefinition(facts.Type),
+		"struct_specifier union_specifier": cTagged(facts.Type),
+		"class_specifier":                  cTagged(facts.Class),
+		"enum_specifier":                   cTagged(facts.Enum),
+		"enumerator":                       VariableDefinition(facts.Variable),
+		"preproc_def":                      cMacro(facts.Const),
+		"preproc_function_def":             cMacro(facts.Macro),
+		"base_class_clause":                Bases(facts.Extend),
+		"namespace_definition":             cNamespace,
+		"template_declaration":             Scoped,
+		"type_parameter_declaration":       TypeParameter,
+		"parameter_declaration":            LocalVariable,
+		"lambda_expression":                cLambda,
+		"compound_statement":               LocalBlock,
+		"preproc_include":                  cInclude,
+		"friend_declaration preproc_call":  Skip,
+		"identifier type_identifier":       Identifier,
+		"namespace_identifier":             Identifier,
+		"field_expression":                 Member,
+		"qualified_identifier":             func(w *Walker, n Node) AccessPath { return cQualified(w, NoReceiver, n) },
+		"this":                             This,
+		"call_expression":                  Call,
+		"new_expression":                   Instantiate("type"),
+		"subscript_expression":             Element,
+		"type_descriptor cast_expression":  Field("type"),
+		"template_type":                    Generic("unique_ptr shared_ptr", "vector"),
+
+		"parenthesized_expression pointer_expression template_function": First,
+
+		"if_statement":      Conditional,
+		"for_range_loop":    ForEach("declarator", "right"),
+		"switch_statement":  Selection,
+		"case_statement":    CaseLabel,
+		"catch_clause":      Counted(facts.IdiomCatch, Branch),
+		"throw_statement":   Counted(facts.IdiomThrow, Descendants),
+		"goto_statement":    func(w *Walker, _ Node) AccessPath { w.CountJump(); return Unknown },
+		"binary_expression": Operation,
+
+		"for_statement while_statement do_statement conditional_expression": Branch,
+	}
+}
+
+func cExported(_ *Walker, n Node, _ string) bool {
+	if n.Parent().Is("template_declaration") {
+		n = n.Parent()
+	}
+	members := n.Parent()
+	if !members.Is("field_declaration_list") {
+		return !HasModifier(n, "static")
+	}
+	visible := !members.Parent().Is("class_specifier")
+	for sibling := members.First(); sibling != n; sibling = sibling.Next() {
+		if sibling.Is("access_specifier") {
+			visible = sibling.Text() != "private"
+		}
+	}
+	return visible
+}
+
+// cDeclarator finds the name inside pointers, arrays and brackets, and the parameters if it
+// names a function and not a pointer to one.
+func cDeclarator(n Node) (name, parameters Node) {
+	parameters = n.None()
+	for strings.HasSuffix(n.Kind(), "_declarator") {
+		if n.Is("function_declarator") {
+			parameters = n.Field("parameters")
+		} else if n.Is("pointer_declarator") {
+			parameters = n.None()
+		}
+		n = n.Field("declarator").Or(n.Tail())
+	}
+	return n, parameters
+}
+
+func cFunction(w *Walker, n Node) AccessPath {
+	return cDefineFunction(w, n, n.Field("declarator"))
+}
+
+// cDefineFunction defines a function or a prototype. "void Shape::draw()" is a member of Shape.
+func cDefineFunction(w *Walker, n, declarator Node) AccessPath {
+	outer := w.Context
+	f := w.FunctionAt(n)
+	f.NameNode = declarator
+	name, parameters := cDeclarator(declarator)
+	if !parameters.Exists() && !name.Is("operator_cast") {
+		// A macro in front of "class" or "namespace" makes the parser see a function.
+		return w.Children(f.Body)
+	}
+	for f.Parameters = parameters; name.Is("qualified_identifier"); name = name.Field("name") {
+		if scope := name.Field("scope"); scope.Exists() && !w.Namespaces[scope.Text()] && !w.Local {
+			w.EnterType(scope.Field("name").Or(scope).Text())
+		}
+	}
+	f.Name, _, _ = strings.Cut(name.Field("name").Or(name).Text(), "(")
+	f.Name = strings.Join(strings.Fields(f.Name), " ")
+	if parameters.Text() == "(void)" {
+		f.Parameters = n.None()
+	}
+	if first := parameters.Head(); strings.HasPrefix(f.Name, "TEST") && IsUpperCase(f.Name) && first.Exists() {
+		f.Name = Dotted(parameters.Text()) // A test framework's TEST(Suite, Case).
+	}
+	w.DefineFunction(f)
+	w.Context = outer
+	return Unknown
+}
+
+func cDeclaration(w *Walker, n Node) AccessPath {
+	declared := n.Field("type")
+	t := w.Use(declared)
+	kind := facts.Variable
+	if (HasModifier(n, "const") || HasModifier(n, "constexpr")) && (!w.InType || HasModifier(n, "static")) {
+		kind = facts.Const
+	}
+	for child := range n.Children() {
+		if child.Role() != "declarator" {
+			continue
+		}
+		name, parameters := cDeclarator(child)
+		value := child.Field("value")
+		switch {
+		case parameters.Exists() && !w.Local:
+			cDefineFunction(w, n, child)
+		case w.Local && declared.Text() == "auto":
+			w.Bind(name.Text(), w.Use(value))
+		case w.Local:
+			w.Use(value)
+			w.Bind(name.Text(), t)
+		case w.InType && kind != facts.Const:
+			w.DeclareField(Qualify(w.Owner, name.Text()), t)
+		case name.IsLeaf() && name.Text() != "":
+			outer := w.DefineNode(n, name.Text(), kind, n.None())
+			w.DeclareType(Qualify(w.Owner, name.Text()), t)
+			w.Use(value)
+			w.Current = outer
+		}
+	}
+	return Unknown
+}
+
+// cTagged is the rule of "struct name", which defines the name only if a body follows.
+func cTagged(kind facts.Kind) Rule {
+	return func(w *Walker, n Node) AccessPath {
+		name := n.Field("name")
+		if !n.Field("body").Exists() {
+			return w.Value(name)
+		}
+		text := LastName(Dotted(name.Field("name").Or(name).Text()))
+		w.DefineType(n, n, text, kind, func() { w.ChildrenBut(n, name) })
+		return w.LookUp(text)
+	}
+}
+
+// cTypedef gives the members of "typedef struct { ... } name" to the name.
+func cTypedef(w *Walker, n Node) AccessPath {
+	name, _ := cDeclarator(n.Field("declarator"))
+	aliased := n.Field("type")
+	tag := aliased.Field("name").Text()
+	if body := aliased.Field("body"); body.Exists() && (tag == "" || tag == name.Text()) {
+		w.DefineType(n, aliased, name.Text(), facts.Type, func() { w.Use(body) })
+		return Unknown
+	}
+	t := w.Use(aliased)
+	w.DefineType(n, aliased, name.Text(), facts.Type, func() {
+		if w.Owner != "" && tag != name.Text() {
+			w.DeclareType(w.Owner, t)
+		}
+	})
+	return Unknown
+}
+
+// cMacro leaves out a macro without a value, which is mostly an include guard.
+func cMacro(kind facts.Kind) Rule {
+	return func(w *Walker, n Node) AccessPath {
+		if name, value := n.Field("name").Text(), n.Field("value"); !w.Local && name != "" && value.Exists() {
+			outer := w.Context
+			w.Owner = ""
+			w.Current = w.DefineNode(n, name, kind, value)
+			w.Context = outer
+		}
+		return Unknown
+	}
+}
+
+// cNamespace does not qualify the names inside: namespaces are too often opened by macros to be relied on.
+func cNamespace(w *Walker, n Node) AccessPath {
+	for name := range strings.SplitSeq(Dotted(n.Field("name").Text()), ".") {
+		w.Namespaces[name] = name != "std" // A file opens that one only to add to it.
+	}
+	return w.Children(n.Field("body"))
+}
+
+func cQualified(w *Walker, r AccessPath, n Node) AccessPath {
+	for ; n.Is("qualified_identifier"); n = n.Field("name") {
+		if scope := n.Field("scope"); !scope.Exists() && r == NoReceiver {
+			r = w.Global(facts.StepGlobal)
+		} else if scope.Exists() && !w.Namespaces[scope.Text()] {
+			r = w.Step(r, w.PlainName(scope))
+		}
+	}
+	if name := n.Field("name").Text(); name == "unique_ptr" || name == "shared_ptr" || name == "vector" {
+		return w.Value(n)
+	}
+	return w.Step(r, w.PlainName(n))
+}
+
+func cLambda(w *Walker, n Node) AccessPath {
+	f := w.FunctionAt(n)
+	f.NameNode = n.Field("declarator")
+	f.Parameters = f.NameNode.Field("parameters")
+	w.WalkFunction(f, "")
+	return Unknown
+}
+
+func cInclude(w *Walker, n Node) AccessPath {
+	i := facts.Import{Names: []facts.Binding{{Name: facts.Everything}}}
+	switch path := n.Field("path"); path.Kind() {
+	case "string_literal":
+		i.Path = StringValue(path)
+	case "system_lib_string":
+		i.Path = strings.Trim(path.Text(), "<>")
+		i.Kind = facts.Searched
+	default:
+		return Unknown
+	}
+	w.AddImport(i, n.Span())
+	return Unknown
+}
+
+// Extract reads a C file, or a header, which may be C++.
+func Extract(c *Collector) error {
+	if strings.EqualFold(path.Ext(c.File), ".h") {
+		return extractHeader(c)
+	}
+	return isoC.Extract(c)
+}

@@ -1,0 +1,126 @@
+// Package csharp reads C#.
+package csharp
+
+import (
+	grammar "github.com/smacker/go-tree-sitter/csharp"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/treesitter"
+	. "cairn/internal/source/lang/walk"
+)
+
+// Language tells the walker how to read the grammar's trees.
+var Language = &Table{
+	Grammar:     treesitter.Load(grammar.GetLanguage),
+	Rules:       csharpRules,
+	Comments:    "comment",
+	Literals:    "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression character_literal",
+	ResultField: "returns",
+	Wrappers:    []string{"variable_declaration", "field_declaration"},
+	Keywords:    "class=class interface=interface enum=enum struct=type public=method protected=method private=method void=method",
+	Exported:    csharpExported,
+	Prepare:     func(text string) string { return hideEmptyCollections(hideConditions(text)) },
+	Finish:      SettleNamespaces,
+}
+
+func csharpRules() Rules {
+	return Rules{
+		"class_declaration record_declaration":                   TypeDefinition(facts.Class),
+		"struct_declaration delegate_declaration":                TypeDefinition(facts.Type),
+		"interface_declaration":                                  TypeDefinition(facts.Interface),
+		"enum_declaration":                                       TypeDefinition(facts.Enum),
+		"base_list":                                              csharpBases,
+		"variable_declarator":                                    csharpVariable,
+		"property_declaration enum_member_declaration parameter": VariableDefinition(facts.Variable),
+		"type_parameter":                                         TypeParameter,
+		"block":                                                  Hoisting("local_function_statement", LocalBlock),
+		"global_statement":                                       LocalBlock,
+		"using_directive":                                        csharpUsing,
+		"namespace_declaration file_scoped_namespace_declaration": NamespaceDeclaration,
+
+		"method_declaration constructor_declaration local_function_statement":         FunctionDefinition,
+		"operator_declaration conversion_operator_declaration destructor_declaration": Closure,
+		"lambda_expression anonymous_method_expression accessor_declaration":          Closure,
+		"catch_declaration declaration_pattern declaration_expression":                LocalVariable,
+
+		"identifier": Identifier,
+		"qualified_name member_access_expression": csharpMember,
+		"alias_qualified_name":                    Outermost,
+		"conditional_access_expression":           Member,
+		"invocation_expression":                   Call,
+		"object_creation_expression":              Instantiate("type"),
+		"await_expression":                        Counted(facts.IdiomAwait, First),
+		"cast_expression":                         Field("type"),
+		"argument":                                Argument,
+		"element_access_expression":               Element,
+		"array_type":                              Many,
+		"generic_name":                            Generic("Task ValueTask", "List IList IEnumerable ICollection IReadOnlyList"),
+
+		"parenthesized_expression nullable_type primary_constructor_base_type": First,
+
+		"if_statement":                         Conditional,
+		"foreach_statement":                    ForEach("left", "right"),
+		"switch_statement switch_expression":   Selection,
+		"switch_section switch_expression_arm": CaseLabel,
+		"catch_clause":                         Counted(facts.IdiomCatch, Branch),
+		"throw_statement throw_expression":     Counted(facts.IdiomThrow, Descendants),
+		"using_statement":                      Counted(facts.IdiomCleanup, Scoped),
+		"binary_expression":                    Operation,
+
+		"for_statement while_statement do_statement conditional_expression": Branch,
+	}
+}
+
+func csharpExported(_ *Walker, n Node, _ string) bool {
+	if n.Is("variable_declarator") {
+		n = n.Parent().Parent()
+	}
+	return HasModifier(n, "public") || HasModifier(n, "protected") || n.Parent().Parent().Is("interface_declaration")
+}
+
+// csharpBases goes by the convention that an interface's name is I and a capital: the syntax is the same.
+func csharpBases(w *Walker, n Node) AccessPath {
+	for base := range n.Children() {
+		kind := facts.Extend
+		if name := base.Text(); len(name) > 1 && name[0] == 'I' && IsCapitalized(name[1:]) && !n.Parent().Is("interface_declaration") {
+			kind = facts.Implement
+		}
+		w.Inherit(w.Owner, w.Value(base), kind, base.Start())
+	}
+	return Unknown
+}
+
+func csharpVariable(w *Walker, n Node) AccessPath {
+	v := VariableAt(n)
+	kind := facts.Variable
+	v.Value = n.Token("=").Next()
+	if HasModifier(n.Parent().Parent(), "const") {
+		kind = facts.Const
+	}
+	return w.DefineVariable(v, kind)
+}
+
+func csharpMember(w *Walker, n Node) AccessPath {
+	receiver := w.Self
+	switch n.First().Text() {
+	case "this":
+	case "base":
+		receiver = Super(w, n)
+	default:
+		receiver = w.Value(n.First())
+	}
+	return w.Step(receiver, w.PlainName(n.Tail()))
+}
+
+// csharpUsing makes "global using" a Reexport: the other files of the project get it too.
+func csharpUsing(w *Walker, n Node) AccessPath {
+	i := facts.Import{Path: Dotted(n.Tail().Text()), Names: []facts.Binding{{Name: facts.Everything}}}
+	if n.Has("=") {
+		i.Names[0] = facts.Binding{Name: facts.Whole, Alias: n.Field("name").Text()}
+	}
+	if n.Has("global") {
+		i.Kind = facts.Reexport
+	}
+	w.AddImport(i, n.Span())
+	return Unknown
+}

@@ -1,0 +1,195 @@
+package facts
+
+import "cairn/internal/base/varint"
+
+// Sections chooses parts of encoded Facts.
+type Sections uint8
+
+// The sections, in their stored order. Each has its length in front and its own string table,
+// so a reader pays only for those that it wants.
+const (
+	// SymbolSection holds Language, Partial, Fingerprint and Symbols.
+	SymbolSection Sections = 1 << iota
+	LinkSection
+	RefSection
+	HealthSection
+
+	AllSections = SymbolSection | LinkSection | RefSection | HealthSection
+)
+
+// Encode returns the compact form of everything but the symbols' signatures.
+func (f *Facts) Encode() []byte { return f.EncodeSections(AllSections) }
+
+// EncodeSections is Encode with the other sections left empty, so that they can be stored apart.
+func (f *Facts) EncodeSections(wanted Sections) []byte {
+	var out varint.Writer
+	e := encoder{strings: make(map[string]int, len(f.Refs)/2), exprs: make(map[Expr]int, len(f.Refs)/2)}
+	for i, write := range [...]func(*Facts){e.symbols, e.links, e.refs, e.health} {
+		e.Writer = e.Writer[:0]
+		clear(e.strings)
+		clear(e.exprs)
+		if wanted&(1<<i) != 0 {
+			write(f)
+		}
+		out.Text(string(e.Writer))
+	}
+	return out
+}
+
+type encoder struct {
+	varint.Writer
+	strings map[string]int
+	exprs   map[Expr]int
+}
+
+// delta writes the difference from the last value, which is mostly one byte.
+func (e *encoder) delta(n int, last *int) {
+	e.Signed(n - *last)
+	*last = n
+}
+
+// text writes a string in full the first time (after a 0), and later as its index plus 1.
+func (e *encoder) text(s string) {
+	if at, ok := e.strings[s]; ok {
+		e.Int(at + 1)
+		return
+	}
+	e.strings[s] = len(e.strings)
+	e.Int(0)
+	e.Text(s)
+}
+
+// The codes that start an encoded dotted name. Higher ones index those written before.
+const (
+	bareName = iota
+	dottedName
+	firstNameIndex
+)
+
+// expr writes a dotted name as its receiver and last step, both of which tend to repeat.
+func (e *encoder) expr(x Expr) {
+	if at, ok := e.exprs[x]; ok {
+		e.Int(firstNameIndex + at)
+		return
+	}
+	if receiver, last := x.Cut(); receiver == "" || len(x) > maxSplitName {
+		e.Int(bareName)
+		e.text(string(x))
+	} else {
+		e.Int(dottedName)
+		e.expr(receiver)
+		e.text(last)
+	}
+	e.exprs[x] = len(e.exprs)
+}
+
+// maxSplitName bounds the recursion of writing and reading a dotted name.
+const maxSplitName = 256
+
+func (e *encoder) symbols(f *Facts) {
+	e.text(f.Language)
+	e.Bool(f.Partial)
+	e.Word(f.Fingerprint)
+	e.Int(len(f.Symbols))
+	line := 0
+	for _, s := range f.Symbols {
+		e.expr(Expr(s.Name))
+		e.text(string(s.Kind))
+		e.delta(s.Line, &line)
+		e.Int(s.EndLine - s.Line)
+		e.Int(s.Line - s.DocLine)
+		e.Bool(s.Exported)
+		e.Bool(s.Documented)
+		e.Word(s.Fingerprint)
+	}
+}
+
+func (e *encoder) links(f *Facts) {
+	e.text(f.Package)
+	e.bindings(f.Namespaces)
+	e.Int(len(f.Imports))
+	line := 0
+	for _, i := range f.Imports {
+		e.text(i.Path)
+		e.delta(i.Line, &line)
+		e.Int(int(i.Kind))
+		e.Bool(i.TypeOnly)
+		e.Bool(i.Required)
+		e.bindings(i.Names)
+	}
+	e.bindings(f.Exports)
+	e.Int(len(f.Declared))
+	for _, d := range f.Declared {
+		e.expr(Expr(d.Name))
+		e.exprList(d.Types)
+		e.exprList(d.Bases)
+	}
+}
+
+func (e *encoder) bindings(bindings []Binding) {
+	e.Int(len(bindings))
+	for _, b := range bindings {
+		e.text(b.Name)
+		e.text(b.Alias)
+	}
+}
+
+func (e *encoder) exprList(exprs []Expr) {
+	e.Int(len(exprs))
+	for _, x := range exprs {
+		e.expr(x)
+	}
+}
+
+// A reference starts with one number: its kind, whether From changes, and the step in lines.
+const (
+	refKindMask  = 7
+	refNewFrom   = 8
+	refLineShift = 4
+)
+
+func (e *encoder) refs(f *Facts) {
+	e.Int(len(f.Refs))
+	line := 0
+	from := 0
+	for _, r := range f.Refs {
+		head := (r.Line-line)<<refLineShift | int(r.Kind)
+		line = r.Line
+		if r.From == from {
+			e.Signed(head)
+		} else {
+			e.Signed(head | refNewFrom)
+			e.delta(r.From, &from)
+		}
+		e.expr(r.Target)
+	}
+}
+
+func (e *encoder) health(f *Facts) {
+	e.Int(f.CodeLines)
+	e.Int(f.CommentLines)
+	for _, count := range f.Idioms {
+		e.Int(count)
+	}
+	e.Int(len(f.Functions))
+	line := 0
+	for _, m := range f.Functions {
+		e.expr(Expr(m.Name))
+		e.delta(m.Line, &line)
+		for _, n := range [...]int{m.EndLine - m.Line, m.Cyclomatic, m.Cognitive, m.Nesting, m.Params, m.TypedParams} {
+			e.Int(n)
+		}
+		e.Bool(m.TypedResult)
+	}
+	e.Int(len(f.Markers))
+	for _, m := range f.Markers {
+		e.text(m.Kind)
+		e.Int(m.Line)
+	}
+	e.Int(len(f.Clones))
+	position := 0
+	for _, c := range f.Clones {
+		e.Hash(c.Hash)
+		e.delta(c.Token, &position)
+	}
+}

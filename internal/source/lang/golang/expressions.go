@@ -1,0 +1,224 @@
+package golang
+
+import (
+	"go/ast"
+	gotoken "go/token"
+	"strings"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/walk"
+)
+
+// use walks an expression or a type, records it as a use, and returns its access path.
+func (w *goWalker) use(e ast.Expr) walk.AccessPath {
+	r := w.value(e)
+	if name, ok := e.(*ast.Ident); r != walk.Unknown && (!ok || !w.IsLocal(name.Name)) {
+		w.Refer(r, facts.Use, w.offset(e.Pos()))
+	}
+	return r
+}
+
+func (w *goWalker) useAll(list []ast.Expr) {
+	for _, e := range list {
+		w.use(e)
+	}
+}
+
+// value is use without the record, for an expression that is only the start of a longer access path.
+func (w *goWalker) value(expression ast.Expr) walk.AccessPath {
+	switch e := expression.(type) {
+	case nil, *ast.BasicLit:
+		return walk.Unknown
+	case *ast.Ident:
+		if isGoBuiltin(e.Name) && !w.IsLocal(e.Name) {
+			return walk.Unknown
+		}
+		return w.LookUp(e.Name)
+	}
+	if !w.Descend() {
+		return walk.Unknown
+	}
+	r := w.composite(expression)
+	w.Depth--
+	return r
+}
+
+func (w *goWalker) composite(expression ast.Expr) walk.AccessPath {
+	switch e := expression.(type) {
+	case *ast.SelectorExpr:
+		return w.Step(w.value(e.X), e.Sel.Name)
+	case *ast.CallExpr:
+		return w.call(e)
+	case *ast.BinaryExpr:
+		return w.binary(e)
+	case *ast.ParenExpr:
+		return w.value(e.X)
+	case *ast.StarExpr:
+		return w.value(e.X)
+	case *ast.UnaryExpr:
+		if e.Op == gotoken.ARROW {
+			return w.Step(w.use(e.X), facts.StepElement)
+		}
+		return w.value(e.X)
+	case *ast.IndexExpr:
+		w.use(e.Index)
+		return w.Step(w.use(e.X), facts.StepElement)
+	case *ast.IndexListExpr:
+		w.useAll(e.Indices)
+		return w.value(e.X)
+	case *ast.SliceExpr:
+		w.useAll([]ast.Expr{e.Low, e.High, e.Max})
+		return w.value(e.X)
+	case *ast.TypeAssertExpr:
+		w.use(e.X)
+		return w.value(e.Type)
+	case *ast.CompositeLit:
+		return w.literal(e)
+	case *ast.FuncLit:
+		name := facts.Anonymous
+		if w.Measuring == 0 && w.Current != facts.TopLevel {
+			name = walk.Qualify(w.Facts.Symbols[w.Current].Name, name)
+		}
+		w.funcBody(name, e, e.Type, e.Body)
+		return walk.Unknown
+	}
+	return w.typeLiteral(expression)
+}
+
+func (w *goWalker) typeLiteral(expression ast.Expr) walk.AccessPath {
+	switch e := expression.(type) {
+	case *ast.ArrayType:
+		w.use(e.Len)
+		return w.Step(w.use(e.Elt), facts.StepMany)
+	case *ast.Ellipsis:
+		return w.Step(w.use(e.Elt), facts.StepMany)
+	case *ast.MapType:
+		w.use(e.Key)
+		return w.Step(w.use(e.Value), facts.StepMany)
+	case *ast.ChanType:
+		return w.Step(w.use(e.Value), facts.StepMany)
+	case *ast.FuncType:
+		w.fieldTypes(e.Params)
+		w.fieldTypes(e.Results)
+	case *ast.StructType:
+		w.fieldTypes(e.Fields)
+	case *ast.InterfaceType:
+		w.fieldTypes(e.Methods)
+	}
+	return walk.Unknown
+}
+
+// namedType is value where brackets hold type arguments. Elsewhere the two cannot be told apart,
+// so the graph takes the element of a generic type or function to be itself.
+func (w *goWalker) namedType(e ast.Expr) walk.AccessPath {
+	t := w.value(e)
+	if w.LastStep(t) == facts.StepElement {
+		return w.Receiver(t)
+	}
+	return t
+}
+
+func (w *goWalker) literal(e *ast.CompositeLit) walk.AccessPath {
+	t := w.namedType(e.Type)
+	w.Refer(t, facts.Instantiate, w.offset(e.Lbrace))
+	_, isMap := e.Type.(*ast.MapType)
+	_, isArray := e.Type.(*ast.ArrayType)
+	for _, element := range e.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			// A bare key is a field's name, unless the literal is plainly not a struct.
+			if _, bare := pair.Key.(*ast.Ident); !bare || isMap || isArray {
+				w.use(pair.Key)
+			}
+			element = pair.Value
+		}
+		w.use(element)
+	}
+	return t
+}
+
+func (w *goWalker) call(e *ast.CallExpr) walk.AccessPath {
+	function := e.Fun
+	if generic, ok := function.(*ast.IndexExpr); ok {
+		w.use(generic.Index)
+		function = generic.X
+	}
+	if name, ok := function.(*ast.Ident); ok {
+		if w.IsLocal(name.Name) || isGoBuiltin(name.Name) {
+			return w.builtinCall(name.Name, e.Args)
+		}
+		if name.Name == w.function {
+			w.CountJump()
+		}
+	}
+	callee := w.value(function)
+	w.Refer(callee, facts.Call, w.offset(e.Lparen))
+	if len(e.Args) > 1 && w.LastStep(callee) == "Errorf" {
+		if format, ok := e.Args[0].(*ast.BasicLit); ok && strings.Contains(format.Value, "%w") {
+			w.CountIdiom(facts.IdiomErrorWrap)
+		}
+	}
+	w.useAll(e.Args)
+	return w.Step(callee, facts.StepCall)
+}
+
+// builtinCall walks a call that cannot reach a symbol: of a local, or of a predeclared name.
+func (w *goWalker) builtinCall(name string, arguments []ast.Expr) walk.AccessPath {
+	if len(arguments) == 0 {
+		return walk.Unknown
+	}
+	first := w.use(arguments[0])
+	w.useAll(arguments[1:])
+	switch name {
+	case "new", "make", "append":
+		return first
+	case "panic":
+		w.CountIdiom(facts.IdiomPanic)
+	}
+	return walk.Unknown
+}
+
+func (w *goWalker) binary(e *ast.BinaryExpr) walk.AccessPath {
+	if isLogical(e) {
+		outer := w.Operator
+		w.Operator = ""
+		w.condition(e)
+		w.Operator = outer
+		return walk.Unknown
+	}
+	if name, ok := e.X.(*ast.Ident); ok && e.Op == gotoken.NEQ && name.Name == "err" {
+		w.CountIdiom(facts.IdiomErrorCheck)
+	}
+	left := w.use(e.X)
+	w.use(e.Y)
+	if e.Op.Precedence() == gotoken.EQL.Precedence() {
+		return walk.Unknown
+	}
+	return left
+}
+
+func isLogical(e *ast.BinaryExpr) bool { return e.Op == gotoken.LAND || e.Op == gotoken.LOR }
+
+// condition walks a run of logical operators from left to right.
+func (w *goWalker) condition(expression ast.Expr) {
+	e, ok := expression.(*ast.BinaryExpr)
+	if !ok || !isLogical(e) {
+		w.use(expression)
+	} else if w.Descend() {
+		w.condition(e.X)
+		w.CountLogical(e.Op.String())
+		w.condition(e.Y)
+		w.Depth--
+	}
+}
+
+// isGoBuiltin lists the predeclared names, but for those that packages often declare themselves.
+func isGoBuiltin(name string) bool {
+	switch name {
+	case "_", "nil", "true", "false", "iota", "any", "bool", "byte", "rune", "string", "error", "comparable",
+		"int", "int8", "int16", "int32", "int64", "uint", "uint8", "uint16", "uint32", "uint64", "uintptr",
+		"float32", "float64", "complex64", "complex128",
+		"append", "cap", "close", "copy", "delete", "len", "make", "new", "panic", "recover":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,110 @@
+// Package java reads Java.
+package java
+
+import (
+	grammar "github.com/smacker/go-tree-sitter/java"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/treesitter"
+	. "cairn/internal/source/lang/walk"
+)
+
+// Language tells the walker how to read the grammar's trees.
+var Language = &Table{
+	Grammar:     treesitter.Load(grammar.GetLanguage),
+	Rules:       javaRules,
+	Comments:    "line_comment block_comment",
+	Literals:    "string_literal character_literal",
+	ResultField: "type",
+	Wrappers:    []string{"field_declaration", "constant_declaration"},
+	Keywords:    "class=class interface=interface enum=enum record=class public=method protected=method private=method void=method",
+	Exported:    javaExported,
+}
+
+func javaRules() Rules {
+	return Rules{
+		"class_declaration":  TypeDefinition(facts.Class),
+		"record_declaration": TypeDefinition(facts.Class),
+		"enum_declaration":   TypeDefinition(facts.Enum),
+		"interface_declaration annotation_type_declaration": TypeDefinition(facts.Interface),
+		"method_declaration constructor_declaration":        FunctionDefinition,
+		"superclass extends_interfaces":                     Bases(facts.Extend),
+		"super_interfaces":                                  Bases(facts.Implement),
+		"variable_declarator":                               javaVariable,
+		"formal_parameter enum_constant":                    VariableDefinition(facts.Variable),
+		"catch_formal_parameter":                            LocalVariable,
+		"resource":                                          Counted(facts.IdiomCleanup, LocalVariable),
+		"instanceof_expression":                             javaInstanceOf,
+		"type_parameter":                                    TypeParameter,
+		"lambda_expression":                                 Closure,
+		"class_body":                                        AnonymousMembers,
+		"block":                                             LocalBlock,
+		"package_declaration":                               PackageDeclaration,
+		"import_declaration":                                QualifiedImport,
+		"module_declaration":                                Skip,
+
+		"compact_constructor_declaration annotation_type_element_declaration": FunctionDefinition,
+
+		"identifier type_identifier":                            Identifier,
+		"field_access scoped_identifier scoped_type_identifier": Member,
+		"method_reference":                                      Member,
+		"this":                                                  This,
+		"super":                                                 Super,
+		"method_invocation":                                     javaCall,
+		"object_creation_expression":                            Instantiate("type"),
+		"parenthesized_expression catch_type":                   First,
+		"cast_expression":                                       Field("type"),
+		"element_value_pair":                                    Field("value"),
+		"array_access":                                          Element,
+		"array_type":                                            Many,
+		"generic_type":                                          Generic("", "List ArrayList Set Collection Iterable"),
+
+		"if_statement":                       Conditional,
+		"enhanced_for_statement":             ForEach("name", "value"),
+		"switch_expression":                  Selection,
+		"switch_label":                       CaseLabel,
+		"catch_clause":                       Counted(facts.IdiomCatch, Branch),
+		"throw_statement":                    Counted(facts.IdiomThrow, Descendants),
+		"binary_expression":                  Operation,
+		"break_statement continue_statement": LabelledJump("identifier"),
+
+		"for_statement while_statement do_statement ternary_expression": Branch,
+	}
+}
+
+func javaExported(_ *Walker, n Node, _ string) bool {
+	if n.Is("variable_declarator") {
+		n = n.Parent()
+	}
+	if n.Parent().Is("interface_body", "annotation_type_body") {
+		return !HasModifier(n, "private")
+	}
+	return HasModifier(n, "public") || HasModifier(n, "protected")
+}
+
+func javaVariable(w *Walker, n Node) AccessPath {
+	kind := facts.Variable
+	if d := n.Parent(); d.Is("constant_declaration") || HasModifier(d, "static") && HasModifier(d, "final") {
+		kind = facts.Const
+	}
+	return w.DefineVariable(VariableAt(n), kind)
+}
+
+func javaCall(w *Walker, n Node) AccessPath {
+	receiver := n.Field("object")
+	name := n.Field("name")
+	if !receiver.Exists() && w.IsLocal(LocalMethod(name.Text())) {
+		w.ChildrenBut(n, name)
+		return Unknown
+	}
+	if !receiver.Exists() && w.IsLocal(LocalBase) {
+		return w.CallInherited(n, name)
+	}
+	return w.CallMethod(n, receiver, name)
+}
+
+func javaInstanceOf(w *Walker, n Node) AccessPath {
+	w.Use(n.Field("left"))
+	w.BindPattern(n.Field("name").Or(n.Field("pattern")), w.Use(n.Field("right")))
+	return Unknown
+}

@@ -1,0 +1,310 @@
+// Package javascript reads JavaScript and TypeScript, alone or in Vue and Svelte components.
+package javascript
+
+import (
+	"path"
+	"strings"
+
+	javascriptgrammar "github.com/smacker/go-tree-sitter/javascript"
+	tsxgrammar "github.com/smacker/go-tree-sitter/typescript/tsx"
+	typescriptgrammar "github.com/smacker/go-tree-sitter/typescript/typescript"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/treesitter"
+	. "cairn/internal/source/lang/walk"
+)
+
+// TypeScript's grammar extends JavaScript's, so one set of rules serves all three.
+var (
+	Language   = scriptTable(treesitter.Load(javascriptgrammar.GetLanguage), nil)
+	typescript = scriptTable(treesitter.Load(typescriptgrammar.GetLanguage), func(text string) string { return separateSignatures(hideNewerTypeScript(text)) })
+	tsx        = scriptTable(treesitter.Load(tsxgrammar.GetLanguage), hideNewerTypeScript)
+)
+
+func scriptTable(grammar func() *treesitter.Grammar, prepare func(string) string) *Table {
+	return &Table{
+		Grammar:            grammar,
+		Prepare:            prepare,
+		Rules:              scriptRules,
+		Comments:           "comment html_comment hash_bang_line",
+		Literals:           "string template_string template_literal_type regex",
+		Prose:              "jsx_text",
+		OptionalSemicolons: true,
+		SeparateFunctions:  true,
+		Hoisted:            scriptHoisted,
+		ResultField:        "return_type",
+		Wrappers: []string{
+			"export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration", "expression_statement",
+		},
+		Keywords:    "function=function class=class interface=interface enum=enum",
+		BareMethods: true,
+		Exported:    scriptExported,
+		Finish:      applyScriptExports,
+	}
+}
+
+func scriptRules() Rules {
+	return Rules{
+		"function_expression generator_function arrow_function": scriptClosure,
+		"class_declaration abstract_class_declaration":          TypeDefinition(facts.Class),
+		"class":                  func(w *Walker, n Node) AccessPath { return scriptClass(w, n, n, "") },
+		"interface_declaration":  TypeDefinition(facts.Interface),
+		"enum_declaration":       TypeDefinition(facts.Enum),
+		"type_alias_declaration": scriptAlias,
+		"internal_module module": scriptNamespace,
+		"class_heritage":         scriptHeritage,
+		"extends_type_clause":    Bases(facts.Extend),
+		"implements_clause":      Bases(facts.Implement),
+		"assignment_expression":  scriptAssignment,
+		"object":                 scriptObject,
+		"statement_block":        scriptBlock,
+		"class_static_block":     Closure,
+		"type_parameter":         TypeParameter,
+		"decorator":              Decorator(Descendants),
+		"import_statement":       scriptImport,
+		"export_statement":       scriptExport,
+
+		"function_declaration generator_function_declaration function_signature":          scriptFunction,
+		"method_definition method_signature abstract_method_signature":                    scriptMethod,
+		"variable_declarator field_definition public_field_definition property_signature": scriptVariable,
+		"function_type constructor_type call_signature construct_signature":               scriptClosure,
+
+		"identifier type_identifier shorthand_property_identifier": Identifier,
+		"nested_identifier nested_type_identifier":                 Member,
+		"member_expression":    optionalChain(Member),
+		"this this_type":       This,
+		"super":                Super,
+		"call_expression":      optionalChain(scriptCall),
+		"new_expression":       Instantiate("constructor"),
+		"subscript_expression": optionalChain(Element),
+		"await_expression":     Counted(facts.IdiomAwait, First),
+		"as_expression":        scriptCast,
+		"array_type":           Many,
+		"union_type":           Union,
+		"generic_type":         Generic("Promise Readonly Partial Required NonNullable", "Array ReadonlyArray Set Iterable"),
+		"jsx_opening_element jsx_self_closing_element":     jsxElement,
+		"jsx_closing_element":                              Skip,
+		"type_annotation parenthesized_type readonly_type": First,
+
+		"parenthesized_expression non_null_expression satisfies_expression": First,
+
+		"if_statement":                       Conditional,
+		"for_in_statement":                   ForEach("left", "right"),
+		"switch_statement":                   Selection,
+		"catch_clause":                       Counted(facts.IdiomCatch, WithScope(scriptCatch)),
+		"throw_statement":                    Counted(facts.IdiomThrow, Descendants),
+		"switch_case":                        Choice,
+		"binary_expression":                  Operation,
+		"augmented_assignment_expression":    scriptCompoundAssignment,
+		"break_statement continue_statement": LabelledJump("statement_identifier"),
+
+		"for_statement while_statement do_statement ternary_expression": Branch,
+	}
+}
+
+func isScriptFunction(n Node) bool {
+	return n.Is("arrow_function", "function_expression", "generator_function")
+}
+
+// unwrapValue looks through parentheses and casts.
+func unwrapValue(n Node) Node {
+	for n.Is("parenthesized_expression", "as_expression", "satisfies_expression") {
+		n = n.Head()
+	}
+	return n
+}
+
+// scriptExported knows about members; whether anything else is exported shows only after the walk.
+func scriptExported(w *Walker, n Node, name string) bool {
+	if !w.InType {
+		return w.Owner != "" && (n.Parent().Is("export_statement") || n.Parent().Parent().Is("export_statement"))
+	}
+	return name[0] != '#' && name[0] != '_' && !HasModifier(n, "private")
+}
+
+// scriptBlock hoists the block's functions, classes and constants, which hide outer names even above their own line.
+func scriptBlock(w *Walker, n Node) AccessPath {
+	defer w.CloseScope(w.OpenScope())
+	for child := n.First(); w.Local && child.Exists(); child = child.Next() {
+		if child.Is("function_declaration", "generator_function_declaration", "class_declaration") {
+			w.Bind(child.Field("name").Text(), Unknown)
+		} else if child.Is("lexical_declaration") {
+			for _, name := range appendDeclared(nil, child) {
+				w.Bind(name, Unknown)
+			}
+		}
+	}
+	return w.Children(n)
+}
+
+// scriptFunction treats a capitalized function as a constructor, whose "this" is its own instance.
+func scriptFunction(w *Walker, n Node) AccessPath {
+	outer := w.Self
+	f := w.FunctionAt(n)
+	w.Self = Unknown
+	if !w.Local && IsCapitalized(f.Name) {
+		w.Self = w.Global(Qualify(w.Owner, f.Name))
+	}
+	w.DefineFunction(f)
+	w.Self = outer
+	return Unknown
+}
+
+func scriptMethod(w *Walker, n Node) AccessPath {
+	f := w.FunctionAt(n)
+	f.Name = propertyName(n.Field("name"))
+	return w.DefineFunction(f)
+}
+
+// propertyName is the name of a key, or "" if it is computed or is not a plain word.
+func propertyName(key Node) string {
+	name := key.Text()
+	if key.Is("string") {
+		name = StringValue(key)
+	}
+	if key.Is("property_identifier", "private_property_identifier") || Dotted(name) == name && !strings.Contains(name, ".") {
+		return name
+	}
+	return ""
+}
+
+func scriptClosure(w *Walker, n Node) AccessPath {
+	defer w.CloseScope(w.OpenScope())
+	if !w.Local && isModuleWrapper(n) {
+		w.BindPattern(n.Field("parameters"), Unknown)
+		w.Children(n.Field("body"))
+		return Unknown
+	}
+	outer := w.Self
+	f := w.FunctionAt(n)
+	if !n.Is("arrow_function") {
+		w.Self = Unknown
+	}
+	if f.Name != "" {
+		w.Bind(f.Name, Unknown)
+	} else if parent := n.Parent(); n.Role() == "value" || n.Role() == "right" {
+		f.Name = LastName(Dotted(parent.Head().Text()))
+	}
+	w.WalkFunction(f, "")
+	w.Self = outer
+	return Unknown
+}
+
+// isModuleWrapper recognizes the function around an old-style module: one that is called at
+// once, or handed to such a function or to "define". What it declares is the file's top level.
+func isModuleWrapper(n Node) bool {
+	parent := n.Parent()
+	for parent.Is("parenthesized_expression") {
+		parent = parent.Parent()
+	}
+	if parent.Is("arguments") {
+		callee := unwrapValue(parent.Parent().Head())
+		return isScriptFunction(callee) || callee.Text() == "define"
+	}
+	return n.Field("body").Is("statement_block") &&
+		(parent.Is("call_expression") || parent.Is("member_expression") && parent.Tail().Text() == "call")
+}
+
+func scriptClass(w *Walker, holder, n Node, name string) AccessPath {
+	w.DefineType(holder, n, name, facts.Class, func() { w.ChildrenBut(n, n.Field("name")) })
+	return Unknown
+}
+
+func scriptHeritage(w *Walker, n Node) AccessPath {
+	extends := n.Child("extends_clause")
+	if n.Has("extends") {
+		extends = n
+	}
+	if base := LastName(extends.Head().Text()); w.Owner != "" && w.Current != facts.TopLevel &&
+		(base == "Component" || base == "PureComponent") && strings.Contains(n.Parent().Text(), "render") {
+		w.Facts.Symbols[w.Current].Kind = facts.Component
+	}
+	Bases(facts.Extend)(w, extends)
+	w.Use(n.Child("implements_clause"))
+	return Unknown
+}
+
+func scriptAlias(w *Walker, n Node) AccessPath {
+	value := n.Field("value")
+	w.DefineType(n, n, n.Field("name").Text(), facts.Type, func() {
+		w.Use(n.Field("type_parameters"))
+		w.Local = w.Local || !value.Is("object_type")
+		if w.Owner != "" {
+			w.DeclareType(w.Owner, w.Use(value))
+		} else {
+			w.Use(value)
+		}
+	})
+	return Unknown
+}
+
+func scriptNamespace(w *Walker, n Node) AccessPath {
+	if name := n.Field("name"); !name.Is("string") {
+		return w.DefineModule(n, name.Text(), n.Field("body"))
+	}
+	w.Use(n.Field("body"))
+	return Unknown
+}
+
+func scriptCatch(w *Walker, n Node) AccessPath {
+	w.BindPattern(n.Field("parameter"), Unknown)
+	return Branch(w, n)
+}
+
+// optionalChain counts "?." as a path.
+func optionalChain(r Rule) Rule {
+	return func(w *Walker, n Node) AccessPath {
+		if n.First().Next().Text() == "?." {
+			w.CountPath()
+		}
+		return r(w, n)
+	}
+}
+
+func scriptCast(w *Walker, n Node) AccessPath {
+	if n.Has("const") {
+		return First(w, n)
+	}
+	return Last(w, n)
+}
+
+func scriptCompoundAssignment(w *Walker, n Node) AccessPath {
+	if n.Has("||=") || n.Has("&&=") || n.Has("??=") {
+		w.CountPath()
+	}
+	return w.Children(n)
+}
+
+func scriptCall(w *Walker, n Node) AccessPath {
+	if alias := importCall(w, n, nil); alias != "" {
+		return w.Global(alias)
+	}
+	if name := n.Head().Field("property").Text(); name == "then" || name == "catch" {
+		w.CountIdiom(facts.IdiomPromiseChain)
+	}
+	return Call(w, n)
+}
+
+// jsxElement counts a component's tag as a call, and makes the function around it a component.
+func jsxElement(w *Walker, n Node) AccessPath {
+	if w.Current != facts.TopLevel && w.Measuring != 0 {
+		s := &w.Facts.Symbols[w.Current]
+		if (s.Kind == facts.Function || s.Kind == facts.Const) && (IsCapitalized(s.Name) && !IsUpperCase(s.Name) || s.Name == facts.Default) {
+			s.Kind = facts.Component
+		}
+	}
+	name := n.Field("name")
+	if !name.IsLeaf() || IsCapitalized(name.Text()) && !w.IsLocal(name.Text()) {
+		w.Refer(w.Value(name), facts.Call, name.Start())
+	}
+	w.ChildrenBut(n, name)
+	return Unknown
+}
+
+// ExtractTypeScript reads TypeScript, which has a grammar of its own for files with JSX.
+func ExtractTypeScript(c *Collector) error {
+	if strings.EqualFold(path.Ext(c.File), ".tsx") {
+		return tsx.Extract(c)
+	}
+	return typescript.Extract(c)
+}

@@ -1,0 +1,160 @@
+package javascript
+
+import (
+	"strconv"
+	"strings"
+
+	"cairn/internal/source/lang/facts"
+	. "cairn/internal/source/lang/walk"
+)
+
+func scriptImport(w *Walker, n Node) AccessPath {
+	source := n.Field("source")
+	i := facts.Import{TypeOnly: n.Has("type")}
+	if clause := n.Child("import_require_clause"); clause.Exists() {
+		i.Required = true
+		source = clause.Field("source")
+		i.Names = []facts.Binding{{Name: facts.Whole, Alias: clause.Head().Text()}}
+	}
+	clause := n.Child("import_clause")
+	for child := range clause.Children() {
+		switch child.Kind() {
+		case "identifier":
+			i.Names = append(i.Names, facts.Binding{Name: facts.Default, Alias: child.Text()})
+		case "namespace_import":
+			i.Names = append(i.Names, facts.Binding{Name: facts.Whole, Alias: child.Head().Text()})
+		case "named_imports":
+			names, allTypes := specifiers(child)
+			i.TypeOnly = i.TypeOnly || allTypes && len(i.Names) == 0
+			i.Names = append(i.Names, names...)
+		}
+	}
+	i.Path = StringValue(source)
+	if i.Path != "" {
+		w.AddImport(i, n.Span())
+	}
+	return Unknown
+}
+
+// specifiers reads "{ a, type b as c }".
+func specifiers(list Node) (names []facts.Binding, allTypes bool) {
+	allTypes = list.Head().Exists()
+	for s := range list.Children() {
+		name := s.Field("name")
+		names = append(names, facts.Binding{Name: StringValue(name), Alias: StringValue(s.Field("alias").Or(name))})
+		allTypes = allTypes && s.Has("type")
+	}
+	return names, allTypes
+}
+
+func scriptExport(w *Walker, n Node) AccessPath {
+	names, allTypes := specifiers(n.Child("export_clause"))
+	declaration := n.Field("declaration")
+	switch source := n.Field("source"); {
+	case source.Exists():
+		if alias := n.Child("namespace_export"); alias.Exists() {
+			names = []facts.Binding{{Name: facts.Whole, Alias: alias.Head().Text()}}
+		} else if n.Has("*") {
+			names = []facts.Binding{{Name: facts.Everything}}
+		}
+		typeOnly := allTypes || strings.HasPrefix(w.Text[n.Start():], "export type")
+		w.AddImport(facts.Import{Path: StringValue(source), Kind: facts.Reexport, TypeOnly: typeOnly, Names: names}, n.Span())
+	case declaration.Exists():
+		exportDeclaration(w, n)
+	case n.Field("value").Exists() || n.Has("="):
+		exportDefault(w, n, n.Field("value").Or(n.Tail()), n.Has("="))
+	default:
+		for _, b := range names {
+			w.AddExport(b.Name, b.Alias)
+		}
+	}
+	return Unknown
+}
+
+func exportDeclaration(w *Walker, n Node) {
+	first := len(w.Facts.Symbols)
+	w.Children(n)
+	for _, s := range w.Facts.Symbols[first:] {
+		switch {
+		case strings.Contains(s.Name, "."):
+		case n.Has("default"):
+			w.AddExport(s.Name, facts.Default)
+		default:
+			w.AddExport(s.Name, s.Name)
+		}
+	}
+}
+
+func applyScriptExports(w *Walker) {
+	exported := map[string]bool{}
+	for _, b := range w.Facts.Exports {
+		exported[b.Name] = true
+	}
+	for i, s := range w.Facts.Symbols {
+		w.Facts.Symbols[i].Exported = s.Exported || exported[s.Name]
+	}
+}
+
+// isRequire recognizes require("x") and import("x") with a fixed name.
+func isRequire(n Node) bool {
+	callee := n.Head()
+	argument := n.Tail().Head()
+	return (callee.Text() == "require" || callee.Is("import")) && n.Is("call_expression") &&
+		(argument.Is("string") || argument.Is("template_string") && !argument.Child("template_substitution").Exists())
+}
+
+// importCall records n if it is a require or a dynamic import. Without names to bind, the module
+// gets an alias that no source could use, which is returned.
+func importCall(w *Walker, n Node, names []facts.Binding) (alias string) {
+	if !isRequire(n) || w.Measuring != 0 && w.IsLocal("require") { // The latter is a bundle's own loader.
+		return ""
+	}
+	i := facts.Import{Path: StringValue(n.Tail().Head()), Names: names, Required: !n.Head().Is("import")}
+	alias = "@" + strconv.Itoa(len(w.Facts.Imports))
+	if names == nil {
+		i.Names = []facts.Binding{{Name: facts.Whole, Alias: alias}}
+	}
+	if w.Measuring != 0 || n.Head().Is("import") {
+		i.Kind = facts.Deferred
+	}
+	outer := n.Parent()
+	for outer.Is("member_expression") {
+		outer = outer.Parent()
+	}
+	i.TypeOnly = strings.Contains(outer.Kind(), "type")
+	w.AddImport(i, n.Span())
+	return alias
+}
+
+// importedInto handles "const x = require(...)", "const { a, b: c } = ..." and "const a = require(...).a".
+func importedInto(w *Walker, target, value Node) bool {
+	name := facts.Whole
+	if value.Is("member_expression") && target.IsLeaf() {
+		name = value.Tail().Text()
+		value = value.Head()
+	}
+	value = unwrapValue(value)
+	if value.Is("await_expression") {
+		value = value.Head()
+	}
+	if !isRequire(value) {
+		return false
+	}
+	names := []facts.Binding{}
+	if target.IsLeaf() {
+		names = append(names, facts.Binding{Name: name, Alias: target.Text()})
+	}
+	for child := range target.Children() {
+		if alias := child.Field("value"); alias.Is("identifier") {
+			names = append(names, facts.Binding{Name: child.Field("key").Text(), Alias: alias.Text()})
+		} else if child.Is("shorthand_property_identifier_pattern") {
+			names = append(names, facts.Binding{Name: child.Text(), Alias: child.Text()})
+		}
+	}
+	if w.Measuring != 0 {
+		w.Confine(names)
+	}
+	importCall(w, value, names)
+	w.ImportSpans = append(w.ImportSpans, Span{Start: target.Parent().Parent().Start(), End: value.End()})
+	return true
+}

@@ -1,0 +1,231 @@
+package javascript
+
+import (
+	"strings"
+
+	"cairn/internal/source/lang/facts"
+	. "cairn/internal/source/lang/walk"
+)
+
+// JavaScript defines much by assignment. These rules find the symbols in values.
+
+func scriptVariable(w *Walker, n Node) AccessPath {
+	v := VariableAt(n)
+	if n.Is("variable_declarator") && importedInto(w, v.Target, v.Value) {
+		return Unknown
+	}
+	if w.Local || !v.Target.IsLeaf() || !defineValue(w, n, v.Target.Text(), v.Value) {
+		kind := facts.Variable
+		if n.Parent().First().Text() == "const" {
+			kind = facts.Const
+		}
+		return w.DefineVariable(v, kind)
+	}
+	w.Use(v.Declared)
+	return Unknown
+}
+
+// defineValue defines name if its value is a function, a class or an object, and reports whether it is.
+func defineValue(w *Walker, holder Node, name string, value Node) bool {
+	switch value = unwrapValue(value); {
+	case name == "":
+		return false
+	case isScriptFunction(value):
+		defer w.CloseScope(w.OpenScope())
+		f := w.FunctionAt(value)
+		if f.Name != "" && f.Name != Qualify(w.Owner, name) {
+			w.Bind(f.Name, Unknown) // A function expression's own name hides the file's.
+		}
+		f.Holder = holder
+		f.Name = name
+		w.DefineFunction(f)
+	case value.Is("class"):
+		scriptClass(w, holder, value, name)
+	case value.Is("object") && (!w.InType || holder.Is("pair") && holdsFunction(value)):
+		kind := facts.Variable
+		if holder.Parent().First().Text() == "const" {
+			kind = facts.Const
+		}
+		outer := w.Context
+		current := w.DefineNode(holder, name, kind, value)
+		w.EnterType(Qualify(w.Owner, name))
+		objectMembers(w, value)
+		w.Context = outer
+		w.Current = current
+	default:
+		return false
+	}
+	return true
+}
+
+func holdsFunction(object Node) bool {
+	for child := range object.Children() {
+		if child.Is("method_definition") || isScriptFunction(child.Field("value")) {
+			return true
+		}
+	}
+	return false
+}
+
+// objectMembers defines an object's functions in the current context.
+func objectMembers(w *Walker, object Node) {
+	for child := range object.Children() {
+		switch {
+		case child.Is("method_definition"):
+			w.Use(child)
+		case child.Is("pair") && defineValue(w, child, propertyName(child.Field("key")), child.Field("value")):
+		default:
+			outer := w.Context
+			w.Local = true
+			w.InType = false
+			w.Use(child)
+			w.Context = outer
+		}
+	}
+}
+
+// scriptObject is the rule of an object that has no name, so its methods are not symbols.
+func scriptObject(w *Walker, n Node) AccessPath {
+	outer := w.Context
+	w.Local = true
+	w.InType = true
+	w.Self = Unknown
+	for child := range n.Children() {
+		w.Self = outer.Self
+		if child.Is("method_definition") {
+			w.Self = Unknown
+		}
+		w.Use(child)
+	}
+	w.Context = outer
+	return Unknown
+}
+
+func scriptAssignment(w *Walker, n Node) AccessPath {
+	left := n.Field("left")
+	right := n.Field("right")
+	if left.Is("member_expression") && !w.Local && defineAssigned(w, n, left.Text(), right) {
+		return Unknown
+	}
+	value := w.Use(right)
+	switch name := left.Text(); {
+	case left.Head().Is("this") && left.Is("member_expression"):
+		w.AssignMember(left.Tail().Text(), value)
+	case left.IsLeaf() && w.IsLocal(name):
+		w.Assign(name, value)
+	default:
+		w.Use(left)
+	}
+	return value
+}
+
+// defineAssigned handles CommonJS exports, prototypes, and functions put on an object.
+func defineAssigned(w *Walker, n Node, target string, value Node) bool {
+	if Dotted(target) != target {
+		return false
+	}
+	if target == "module.exports" {
+		exportDefault(w, n, value, true)
+		return true
+	}
+	owner, name := facts.Expr(strings.TrimPrefix(target, "module.")).Cut()
+	outer := w.Context
+	defer func() { w.Context = outer }()
+	switch {
+	case owner == "exports":
+		exportValue(w, n, name, value)
+	case name == "prototype" && value.Is("object"):
+		w.EnterType(string(owner))
+		objectMembers(w, value)
+	case owner == "this" || owner == "window" || owner == "global" || owner == "globalThis":
+		return defineValue(w, n, name, value)
+	default:
+		w.EnterType(strings.TrimSuffix(string(owner), ".prototype"))
+		return defineValue(w, n, name, value)
+	}
+	return true
+}
+
+// exportValue exports a value under a name, as a symbol of its own unless it only names another.
+func exportValue(w *Walker, holder Node, name string, value Node) {
+	if defineValue(w, holder, name, value) {
+		w.AddExport(name, name)
+		return
+	}
+	if value.Text() == "void 0" {
+		return // a compiler's placeholder
+	}
+	if value.Is("identifier", "member_expression") || isRequire(value) {
+		w.AddExport(string(w.Expr(w.Use(value))), name)
+		return
+	}
+	outer := w.DefineNode(holder, name, facts.Const, holder.None())
+	w.DeclareType(name, w.ValueOf(Variable{Node: holder.None(), Target: holder.None(), Declared: holder.None(), Value: value}))
+	w.Current = outer
+	w.AddExport(name, name)
+}
+
+// exportDefault handles "export default value" and "module.exports = value". The members of a
+// CommonJS object are the module's own names.
+func exportDefault(w *Walker, holder, value Node, commonJS bool) {
+	for value = unwrapValue(value); value.Is("assignment_expression"); {
+		value = unwrapValue(value.Field("right"))
+	}
+	name := value.Field("name").Text()
+	switch {
+	case commonJS && value.Is("object"):
+		exportMembers(w, value)
+	case commonJS && isRequire(value):
+		w.AddImport(facts.Import{Path: StringValue(value.Tail().Head()), Kind: facts.Reexport, Names: []facts.Binding{{Name: facts.Everything}, {Name: facts.Default, Alias: facts.Default}}},
+			holder.Span())
+	case name != "" && defineValue(w, holder, name, value):
+		w.AddExport(name, facts.Default)
+	default:
+		exportValue(w, holder, facts.Default, value)
+	}
+}
+
+func exportMembers(w *Walker, object Node) {
+	for child := range object.Children() {
+		switch name := propertyName(child.Field("key").Or(child.Field("name"))); {
+		case child.Is("shorthand_property_identifier"):
+			w.AddExport(string(w.Expr(w.Use(child))), child.Text())
+		case child.Is("pair") && name != "":
+			exportValue(w, child, name, child.Field("value"))
+		default:
+			if w.Use(child); name != "" {
+				w.AddExport(name, name)
+			}
+		}
+	}
+}
+
+// appendDeclared appends the names of a "var", "let" or "const" statement.
+func appendDeclared(names []string, declaration Node) []string {
+	for declarator := range declaration.Children() {
+		names = AppendBound(names, declarator.Field("name"))
+	}
+	return names
+}
+
+// scriptHoisted lists a function's "var" names, in whichever block they stand.
+func scriptHoisted(body Node) (names []string) {
+	if !body.Is("statement_block") || !strings.Contains(body.Text(), "var") {
+		return nil
+	}
+	body.Walk(func(n Node) bool {
+		switch n.Kind() {
+		case "variable_declaration":
+			names = appendDeclared(names, n)
+			return false
+		case "for_in_statement":
+			if n.Has("var") {
+				names = AppendBound(names, n.Field("left"))
+			}
+		case "function_declaration", "generator_function_declaration", "method_definition", "class_body":
+			return false
+		}
+		return !isScriptFunction(n)
+	})
+	return names
+}

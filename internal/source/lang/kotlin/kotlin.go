@@ -1,0 +1,171 @@
+// Package kotlin reads Kotlin.
+package kotlin
+
+import (
+	grammar "github.com/smacker/go-tree-sitter/kotlin"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/treesitter"
+	. "cairn/internal/source/lang/walk"
+)
+
+// Kotlin's grammar gives its children no roles, so these rules go by kind and order.
+var Language = &Table{
+	Grammar:            treesitter.Load(grammar.GetLanguage),
+	Rules:              kotlinRules,
+	Prepare:            func(text string) string { return joinHeaders(hideNewerKotlin(text)) },
+	Comments:           "line_comment multiline_comment",
+	Literals:           "string_literal character_literal",
+	OptionalSemicolons: true,
+	Keywords:           "fun=function class=class interface=interface object=class",
+	Exported: func(_ *Walker, n Node, _ string) bool {
+		return !HasModifier(n, "private") && !HasModifier(n, "internal")
+	},
+}
+
+func kotlinRules() Rules {
+	return Rules{
+		"class_declaration object_declaration type_alias": kotlinType,
+		"function_declaration":                            kotlinFunction,
+		"delegation_specifier":                            Bases(facts.Extend),
+		"property_declaration":                            kotlinProperty,
+		"class_parameter variable_declaration":            LocalVariable,
+		"enum_entry":                                      kotlinEntry,
+		"type_parameter":                                  TypeParameter,
+		"statements":                                      LocalBlock,
+		"class_body":                                      AnonymousMembers,
+		"package_header":                                  PackageDeclaration,
+		"import_header":                                   QualifiedImport,
+
+		"lambda_literal anonymous_function getter setter secondary_constructor": kotlinClosure,
+
+		"navigation_expression":                  Member,
+		"user_type":                              kotlinUserType,
+		"this_expression":                        This,
+		"super_expression":                       Super,
+		"prefix_expression":                      kotlinPrefixed,
+		"call_expression":                        kotlinCall,
+		"indexing_expression":                    Element,
+		"value_argument":                         Argument,
+		"as_expression":                          Last,
+		"parenthesized_expression nullable_type": First,
+
+		"simple_identifier type_identifier interpolated_identifier": Identifier,
+		"type_projection constructor_invocation postfix_expression": First,
+
+		"if_expression":   Conditional,
+		"when_expression": Selection,
+		"when_entry":      CaseLabel,
+		"catch_block":     Counted(facts.IdiomCatch, Branch),
+		"for_statement while_statement do_while_statement": Branch,
+		"conjunction_expression disjunction_expression":    Operation,
+		"elvis_expression": Choice,
+	}
+}
+
+func kotlinType(w *Walker, n Node) AccessPath {
+	name := n.Child("type_identifier")
+	kind := facts.Class
+	switch {
+	case n.Has("interface"):
+		kind = facts.Interface
+	case n.Has("enum"):
+		kind = facts.Enum
+	case n.Is("type_alias"):
+		kind = facts.Type
+	}
+	w.DefineType(n, n, name.Text(), kind, func() { w.ChildrenBut(n, name) })
+	return Unknown
+}
+
+// kotlinPrefixed finds the definition that the grammar, after two annotations, takes for an infix
+// call: "private fun f() {}" has the shape of "a to f() {}".
+func kotlinPrefixed(w *Walker, n Node) AccessPath {
+	operand := n
+	for operand.Is("prefix_expression") && operand.Head().Is("annotation") {
+		operand = operand.Tail()
+	}
+	call := operand
+	for call.Head().Is("infix_expression") {
+		call = call.Head()
+	}
+	if w.Local || operand == n || !call.Is("infix_expression") || !HasWord("fun class interface object val var", call.Head().Next().Text()) {
+		return Descendants(w, n)
+	}
+	tree, err := operand.Reparse(ParseLimits())
+	if err != nil {
+		return Descendants(w, n)
+	}
+	defer tree.Close()
+	for annotated := n; annotated != operand; annotated = annotated.Tail() {
+		Decorator(Descendants)(w, annotated.Head())
+	}
+	w.Children(tree.Root())
+	return Unknown
+}
+
+func kotlinParts(n Node) Function {
+	name := n.Child("simple_identifier")
+	return Function{
+		Holder: n, Node: n, NameNode: name, Name: name.Text(), Result: n.Token(":").Next(),
+		Parameters: n.Child("function_value_parameters", "lambda_parameters"), Body: n.Child("function_body", "statements"),
+	}
+}
+
+// kotlinFunction makes the receiver of an extension function its "this".
+func kotlinFunction(w *Walker, n Node) AccessPath {
+	outer := w.Self
+	f := kotlinParts(n)
+	if receiver := n.Child("user_type"); receiver.Exists() && receiver != f.Result {
+		w.Self = w.Value(receiver)
+	}
+	w.DefineFunction(f)
+	w.Self = outer
+	return Unknown
+}
+
+func kotlinClosure(w *Walker, n Node) AccessPath {
+	defer w.CloseScope(w.OpenScope())
+	w.Bind("it", Unknown)
+	w.WalkFunction(kotlinParts(n), "")
+	return Unknown
+}
+
+// kotlinCall takes a capitalized name for a constructor, which no base hides.
+func kotlinCall(w *Walker, n Node) AccessPath {
+	if name := n.Head(); name.Is("simple_identifier") && w.IsLocal(LocalBase) && !w.IsLocal(name.Text()) && !IsCapitalized(name.Text()) {
+		return w.CallInherited(n, name)
+	}
+	return Call(w, n)
+}
+
+func kotlinProperty(w *Walker, n Node) AccessPath {
+	declaration := n.Child("variable_declaration", "multi_variable_declaration")
+	v := Variable{Node: n, Target: declaration, Declared: declaration.Token(":").Next(), Value: n.Token("=").Next()}
+	if declaration.Is("variable_declaration") {
+		v.Target = declaration.Head()
+	}
+	if HasModifier(n, "const") {
+		return w.DefineVariable(v, facts.Const)
+	}
+	return w.DefineVariable(v, facts.Variable)
+}
+
+func kotlinEntry(w *Walker, n Node) AccessPath {
+	name := n.Child("simple_identifier")
+	w.AssignMember(name.Text(), Unknown)
+	w.ChildrenBut(n, name)
+	return Unknown
+}
+
+func kotlinUserType(w *Walker, n Node) AccessPath {
+	t := w.Value(n.Head())
+	for child := range n.Children() {
+		if child.Is("type_arguments") {
+			w.Children(child)
+		} else if child != n.Head() {
+			t = w.Step(t, child.Text())
+		}
+	}
+	return t
+}

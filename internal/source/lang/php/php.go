@@ -1,0 +1,152 @@
+// Package php reads PHP.
+package php
+
+import (
+	"strings"
+
+	grammar "github.com/smacker/go-tree-sitter/php"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/treesitter"
+	. "cairn/internal/source/lang/walk"
+)
+
+// Language tells the walker how to read the grammar's trees.
+var Language = &Table{
+	Grammar:       treesitter.Load(grammar.GetLanguage),
+	Rules:         phpRules,
+	Comments:      "comment",
+	Literals:      "string encapsed_string heredoc nowdoc",
+	Prose:         "text",
+	FunctionScope: true,
+	ResultField:   "return_type",
+	Wrappers:      []string{"const_declaration"},
+	Keywords:      "function=function class=class interface=interface trait=class enum=enum",
+	Finish:        SettleNamespaces,
+	Exported: func(_ *Walker, n Node, _ string) bool {
+		return !HasModifier(n, "private") && (!n.Is("const_element") || !HasModifier(n.Parent(), "private"))
+	},
+}
+
+func phpRules() Rules {
+	return Rules{
+		"class_declaration trait_declaration":                   TypeDefinition(facts.Class),
+		"interface_declaration":                                 TypeDefinition(facts.Interface),
+		"enum_declaration":                                      TypeDefinition(facts.Enum),
+		"function_definition method_declaration":                FunctionDefinition,
+		"anonymous_function_creation_expression arrow_function": Closure,
+		"base_clause use_declaration":                           Bases(facts.Extend),
+		"class_interface_clause":                                Bases(facts.Implement),
+		"const_element":                                         phpConstant,
+		"property_element":                                      phpProperty,
+		"enum_case":                                             VariableDefinition(facts.Variable),
+		"assignment_expression":                                 phpAssignment,
+		"declaration_list":                                      AnonymousMembers,
+		"namespace_definition":                                  NamespaceDeclaration,
+		"namespace_use_declaration":                             phpUse,
+		"require_expression require_once_expression":            phpInclude,
+		"include_expression include_once_expression":            phpInclude,
+
+		"name relative_scope":        phpName,
+		"qualified_name":             phpQualified,
+		"variable_name":              phpVariable,
+		"function_call_expression":   Call,
+		"scoped_call_expression":     MethodCall("scope", "name"),
+		"object_creation_expression": Instantiate("type"),
+		"argument":                   Argument,
+		"union_type":                 Union,
+		"member_call_expression nullsafe_member_call_expression": MethodCall("object", "name"),
+		"parenthesized_expression named_type optional_type":      First,
+		"member_access_expression":                               Member,
+
+		"nullsafe_member_access_expression class_constant_access_expression": Member,
+
+		"if_statement":                                Conditional,
+		"switch_statement match_expression":           Selection,
+		"case_statement match_conditional_expression": Choice,
+		"catch_clause":                                Counted(facts.IdiomCatch, Branch),
+		"throw_expression":                            Counted(facts.IdiomThrow, Descendants),
+		"binary_expression":                           Operation,
+
+		"for_statement foreach_statement while_statement do_statement conditional_expression": Branch,
+	}
+}
+
+func phpName(w *Walker, n Node) AccessPath {
+	switch n.Text() {
+	case "self", "static":
+		return w.Self
+	case "parent":
+		return Super(w, n)
+	}
+	return w.Step(NoReceiver, n.Text())
+}
+
+func phpQualified(w *Walker, n Node) AccessPath {
+	if strings.HasPrefix(n.Text(), `\`) {
+		return w.Global(facts.StepGlobal + "." + Dotted(n.Text()))
+	}
+	return w.Global(Dotted(n.Text()))
+}
+
+func phpVariable(w *Walker, n Node) AccessPath {
+	switch name := n.Text(); {
+	case name == "$this":
+		return w.Self
+	case w.IsLocal(name):
+		return w.LookUp(name)
+	}
+	return Unknown
+}
+
+func phpConstant(w *Walker, n Node) AccessPath {
+	return w.DefineVariable(Variable{Node: n, Target: n.Head(), Declared: n.None(), Value: n.Tail()}, facts.Const)
+}
+
+func phpProperty(w *Walker, n Node) AccessPath {
+	w.AssignMember(n.Head().Text(), w.Use(n.Parent().Field("type")))
+	w.ChildrenBut(n, n.Head())
+	return Unknown
+}
+
+func phpAssignment(w *Walker, n Node) AccessPath {
+	left := n.Field("left")
+	value := w.Use(n.Field("right"))
+	switch {
+	case left.Is("variable_name"):
+		w.Bind(left.Text(), value)
+	case left.Is("member_access_expression") && left.Head().Text() == "$this" && left.Tail().Is("name"):
+		w.AssignMember(left.Tail().Text(), value)
+	default:
+		w.Use(left)
+	}
+	return value
+}
+
+func phpUse(w *Walker, n Node) AccessPath {
+	prefix := n.Child("namespace_name").Text()
+	for clause := range n.Child("namespace_use_group").Or(n).Children() {
+		path := Dotted(prefix + "." + clause.Head().Text())
+		alias := LastName(path)
+		if as := clause.Child("namespace_aliasing_clause"); as.Exists() {
+			alias = as.Head().Text()
+		}
+		w.AddImport(facts.Import{Path: path, Names: []facts.Binding{{Name: facts.Whole, Alias: alias}}}, n.Span())
+	}
+	return Unknown
+}
+
+// phpInclude reads a fixed path, alone or after "__DIR__ .". It starts with "./", unlike a name.
+func phpInclude(w *Walker, n Node) AccessPath {
+	path := n.Head()
+	if path.Is("parenthesized_expression") {
+		path = path.Head()
+	}
+	if left := path.Field("left").Text(); left == "__DIR__" || left == "dirname(__FILE__)" {
+		path = path.Field("right")
+	}
+	if file := StringValue(path); path.Is("string", "encapsed_string") && !strings.Contains(file, "$") {
+		w.AddImport(facts.Import{Path: "./" + strings.TrimPrefix(file, "/"), Names: []facts.Binding{{Name: facts.Everything}}}, n.Span())
+	}
+	return Unknown
+}

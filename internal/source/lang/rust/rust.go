@@ -1,0 +1,327 @@
+// Package rust reads Rust.
+package rust
+
+import (
+	"strings"
+
+	grammar "github.com/smacker/go-tree-sitter/rust"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/treesitter"
+	. "cairn/internal/source/lang/walk"
+)
+
+// Language tells the walker how to read the grammar's trees.
+var Language = &Table{
+	Grammar:     treesitter.Load(grammar.GetLanguage),
+	Rules:       rustRules,
+	Comments:    "line_comment block_comment",
+	Literals:    "string_literal raw_string_literal char_literal",
+	ResultField: "return_type",
+	Keywords:    "fn=function struct=type enum=enum trait=interface",
+	Exported:    rustExported,
+}
+
+func rustRules() Rules {
+	return Rules{
+		"function_item function_signature_item": FunctionDefinition,
+		"struct_item union_item type_item":      TypeDefinition(facts.Type),
+		"enum_item":                             TypeDefinition(facts.Enum),
+		"trait_item":                            rustTrait,
+		"impl_item":                             WithScope(rustImpl),
+		"mod_item":                              rustModule,
+		"macro_definition":                      rustMacro,
+		"const_item":                            VariableDefinition(facts.Const),
+		"static_item field_declaration enum_variant": VariableDefinition(facts.Variable),
+		"let_declaration let_condition":              rustLet,
+		"type_parameters":                            rustTypeParameters,
+		"closure_expression":                         Closure,
+		"block":                                      Hoisting("function_item", LocalBlock),
+		"attribute_item":                             Decorator(Skip),
+		"use_declaration":                            rustUse,
+		"extern_crate_declaration":                   rustExternCrate,
+		"inner_attribute_item lifetime label visibility_modifier": Skip,
+
+		"identifier type_identifier crate": rustName,
+		"self":                             rustSelf,
+		"super":                            func(w *Walker, _ Node) AccessPath { return w.Global(outsideInline(w, "super")) },
+		"call_expression":                  rustCall,
+		"struct_expression":                Instantiate("name"),
+		"macro_invocation":                 rustMacroCall,
+		"token_tree":                       rustTokens,
+		"index_expression":                 Element,
+		"array_type":                       Many,
+		"try_expression":                   Counted(facts.IdiomPropagate, Element),
+		"await_expression":                 Counted(facts.IdiomAwait, First),
+		"parenthesized_expression generic_function":        First,
+		"reference_expression reference_type pointer_type": Last,
+		"dynamic_type abstract_type type_cast_expression":  Last,
+		"generic_type generic_type_with_turbofish":         Generic("Box Rc Arc Pin", "Vec Option Result"),
+
+		"scoped_identifier scoped_type_identifier field_expression": Member,
+
+		"if_expression":                        Conditional,
+		"for_expression":                       ForEach("pattern", "value"),
+		"while_expression loop_expression":     Branch,
+		"match_expression":                     Selection,
+		"match_arm":                            WithScope(rustArm),
+		"binary_expression":                    Operation,
+		"break_expression continue_expression": LabelledJump("label"),
+	}
+}
+
+func rustExported(_ *Walker, n Node, _ string) bool {
+	holder := n.Parent().Parent()
+	return n.Child("visibility_modifier").Exists() || holder.Is("trait_item") || holder.Field("trait").Exists()
+}
+
+func rustName(w *Walker, n Node) AccessPath {
+	switch n.Text() {
+	case "Self":
+		return w.Self
+	case "Some", "None", "Ok", "Err":
+		return Unknown
+	}
+	return Identifier(w, n)
+}
+
+// rustSelf tells the receiver from the module in "self::name".
+func rustSelf(w *Walker, n Node) AccessPath {
+	if n.Role() == "path" {
+		return w.Global(outsideInline(w, "self"))
+	}
+	return w.Self
+}
+
+// outsideInline rewrites a path written in an inline module as it would be at the top of the file.
+func outsideInline(w *Walker, path string) string {
+	head, rest, _ := strings.Cut(path, ".")
+	if w.Module == "" || head != "self" && head != "super" {
+		return path
+	}
+	module := facts.Expr(w.Module)
+	for head == "super" {
+		module, _ = module.Cut()
+		if module == "" || !strings.HasPrefix(rest+".", "super.") {
+			break
+		}
+		head, rest, _ = strings.Cut(rest, ".")
+	}
+	if module == "" && strings.HasPrefix(rest+".", "super.") {
+		return rest
+	}
+	return Dotted("self." + string(module) + "." + rest)
+}
+
+func rustTrait(w *Walker, n Node) AccessPath {
+	name := n.Field("name")
+	bounds := n.Field("bounds")
+	w.DefineType(n, n, name.Text(), facts.Interface, func() {
+		Bases(facts.Extend)(w, bounds)
+		w.ChildrenBut(n, name, bounds)
+	})
+	return Unknown
+}
+
+// rustImpl makes the block's functions members of its type, wherever that is defined.
+func rustImpl(w *Walker, n Node) AccessPath {
+	outer := w.Context
+	w.Use(n.Field("type_parameters"))
+	name := n.Field("type")
+	w.Use(name)
+	for !name.IsLeaf() {
+		name = name.Field("type").Or(name.Field("trait")).Or(name.Field("element")).Or(name.Tail())
+	}
+	owner := ""
+	w.InType, w.Self = true, Unknown
+	if !w.Local {
+		owner = Qualify(w.Module, Dotted(name.Text()))
+		w.EnterType(owner)
+	}
+	if trait := n.Field("trait"); trait.Exists() {
+		w.Inherit(owner, w.Value(trait), facts.Implement, trait.Start())
+	}
+	w.Use(n.Field("body"))
+	w.Context = outer
+	return Unknown
+}
+
+func rustModule(w *Walker, n Node) AccessPath {
+	name := n.Field("name").Text()
+	if body := n.Field("body"); body.Exists() {
+		return w.DefineModule(n, name, body)
+	}
+	i := facts.Import{Path: Qualify(w.Module, name), Kind: facts.Submodule, Names: []facts.Binding{{Name: facts.Whole, Alias: Qualify(w.Module, name)}}}
+	if w.IsDecorated(n.Start()) {
+		_, attribute, _ := strings.Cut(strings.ReplaceAll(w.Text[w.Decoration.Start:w.Decoration.End], " ", ""), `#[path="`)
+		if file, _, ok := strings.Cut(attribute, `"`); ok {
+			i.Path = "./" + file
+		}
+	}
+	w.AddImport(i, n.Span())
+	return Unknown
+}
+
+func rustMacro(w *Walker, n Node) AccessPath {
+	if name := n.Field("name"); !w.Local && name.Exists() {
+		w.Current = w.DefineNode(n, name.Text(), facts.Macro, name.Next())
+		exported := w.IsDecorated(n.Start()) && strings.Contains(w.Text[w.Decoration.Start:n.Start()], "macro_export")
+		w.Facts.Symbols[len(w.Facts.Symbols)-1].Exported = exported
+	}
+	return Unknown
+}
+
+func rustTypeParameters(w *Walker, n Node) AccessPath {
+	for p := range n.Children() {
+		name := p.Field("left").Or(p.Field("name")).Or(p)
+		w.Bind(name.Text(), Unknown)
+		w.Bind(name.Text(), w.UseFirst(p.Field("bounds")))
+	}
+	return Unknown
+}
+
+// rustLet binds the x of "let Some(x) = ..." to what the option holds.
+func rustLet(w *Walker, n Node) AccessPath {
+	v := VariableAt(n)
+	t := w.TypeOf(v)
+	if variant := v.Target.Field("type").Text(); variant == "Some" || variant == "Ok" {
+		v.Target = v.Target.Tail()
+		t = w.Step(t, facts.StepElement)
+	}
+	w.BindPattern(v.Target, t)
+	return Unknown
+}
+
+func rustArm(w *Walker, n Node) AccessPath {
+	pattern := n.Field("pattern")
+	if pattern.Text() != "_" {
+		w.CountPath()
+	}
+	w.BindPattern(pattern, Unknown)
+	w.ChildrenBut(n, pattern)
+	return Unknown
+}
+
+func rustCall(w *Walker, n Node) AccessPath {
+	callee := n.Head()
+	switch callee.Field("field").Text() {
+	case "unwrap", "expect":
+		w.CountIdiom(facts.IdiomUnwrap)
+		w.Use(n.Tail())
+		return w.Step(w.Use(callee.Head()), facts.StepElement)
+	case "map_err", "context", "with_context":
+		w.CountIdiom(facts.IdiomErrorWrap)
+		w.Use(n.Tail())
+		return w.Use(callee.Head())
+	case "clone":
+		return w.Use(callee.Head())
+	}
+	return Call(w, n)
+}
+
+func rustMacroCall(w *Walker, n Node) AccessPath {
+	if name := n.Head().Text(); name == "panic" || name == "unreachable" {
+		w.CountIdiom(facts.IdiomPanic)
+	}
+	if w.Local || !rustItemsInMacro(w, n.Tail()) {
+		Call(w, n)
+	}
+	return Unknown
+}
+
+// maxMacroDepth bounds how often the same text is parsed again.
+const maxMacroDepth = 3
+
+// rustItemsInMacro parses a macro's braces as items, since crates put there those that depend on
+// a feature. It reports false if they hold something else.
+func rustItemsInMacro(w *Walker, braces Node) bool {
+	if text := braces.Text(); w.MacroDepth == maxMacroDepth || len(text) < 2 || text[0] != '{' {
+		return false
+	}
+	tree, err := w.Table.Grammar().ParsePart(w.Text, braces.Start()+1, braces.End()-1, ParseLimits())
+	if err != nil {
+		return false
+	}
+	defer tree.Close()
+	if tree.HasError || tree.Root().Child("expression_statement", "let_declaration").Exists() {
+		return false
+	}
+	w.MacroDepth++
+	w.Children(tree.Root())
+	w.MacroDepth--
+	return true
+}
+
+// rustTokens finds paths and calls in a macro's arguments, which the grammar leaves unparsed.
+func rustTokens(w *Walker, n Node) AccessPath {
+	current := Unknown
+	joined := false
+	for t := n.First(); t.Exists(); t = t.Next() {
+		switch text := t.Text(); {
+		case text == "::" || text == ".":
+			joined = true
+			continue
+		case joined && t.Is("identifier"):
+			current = w.Step(current, text)
+		case t.Is("token_tree"):
+			if w.Value(t); text[0] == '(' {
+				current = w.Called(current, t.Start())
+			}
+		default:
+			w.Refer(current, facts.Use, t.Start())
+			current = w.Value(t)
+			if w.IsLocal(text) && t.Next().Is("token_tree") || text == "!" {
+				current = Unknown
+			}
+		}
+		joined = false
+	}
+	return Unknown
+}
+
+func rustUse(w *Walker, n Node) AccessPath {
+	kind := facts.Static
+	if n.Child("visibility_modifier").Exists() {
+		kind = facts.Reexport
+	}
+	rustUseTree(w, n.Field("argument"), "", kind, n.Span())
+	return Unknown
+}
+
+// rustUseTree makes an import of each leaf of "a::{b, c::*, d as e}".
+func rustUseTree(w *Walker, n Node, prefix string, kind facts.ImportKind, at Span) {
+	if n.Is("scoped_use_list", "use_list") {
+		if w.Descend() {
+			for item := range n.Field("list").Or(n).Children() {
+				rustUseTree(w, item, prefix+"."+n.Field("path").Text(), kind, at)
+			}
+			w.Depth--
+		}
+		return
+	}
+	name := n
+	if n.Is("use_as_clause") {
+		name = n.Field("path")
+	}
+	path := strings.TrimSuffix(Dotted(prefix+"."+name.Text()), ".self")
+	binding := facts.Binding{Name: facts.Whole, Alias: LastName(path)}
+	if n.Is("use_wildcard") {
+		binding = facts.Binding{Name: facts.Everything}
+	} else if alias := n.Field("alias"); alias.Exists() {
+		binding.Alias = alias.Text()
+	}
+	names := []facts.Binding{binding}
+	if w.Local {
+		w.Confine(names)
+	}
+	if binding.Alias != "" {
+		names[0].Alias = Qualify(w.Module, names[0].Alias)
+	}
+	w.AddImport(facts.Import{Path: outsideInline(w, path), Kind: kind, Names: names}, at)
+}
+
+func rustExternCrate(w *Walker, n Node) AccessPath {
+	name := n.Field("name")
+	w.AddImport(facts.Import{Path: name.Text(), Names: []facts.Binding{{Name: facts.Whole, Alias: n.Field("alias").Or(name).Text()}}}, n.Span())
+	return Unknown
+}

@@ -1,0 +1,216 @@
+package walk
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/treesitter"
+)
+
+// The bounds of one parse.
+const (
+	// ParseLimit is the longest that a parse may take.
+	ParseLimit = 5 * time.Second
+	// memoryLimit is the most that a syntax tree may take, in bytes.
+	memoryLimit = 192 << 20
+	// DepthLimit is the deepest nesting that is followed.
+	DepthLimit = 1500
+)
+
+// The reasons for which a file is not parsed.
+var (
+	ErrTimeout    = errors.New("parsing took more than 5 seconds")
+	ErrTooComplex = errors.New("too deeply nested or too dense to parse")
+)
+
+// Collector builds Facts from what a front end reports: Go's parser, or the walker of the
+// tree-sitter languages. Every kind of fact is computed here, once for all languages.
+type Collector struct {
+	File  string
+	Text  string
+	Facts *facts.Facts
+	// IsCode is set for a file whose lines and clones are measured.
+	IsCode bool
+	// Spans are the byte ranges of facts.Symbols.
+	Spans []Span
+	// Current indexes the innermost symbol being walked.
+	Current int
+	// declared indexes facts.Declared by name.
+	declared map[string]int
+	// ImportSpans are left out of clone detection.
+	ImportSpans []Span
+	Depth       int
+	Deadline    time.Time
+	work        int
+	Meter
+	discarded facts.Measure
+
+	*buffers
+}
+
+// buffers is the part of a collector that is reused from file to file.
+type buffers struct {
+	lineTable
+	tokenList
+	names
+}
+
+// Span is a range of bytes.
+type Span = treesitter.Span
+
+var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
+
+// maxPooledText keeps the buffers of a rare huge file from staying in memory.
+const maxPooledText = 512 << 10
+
+func NewCollector(file, text string) *Collector {
+	c := &Collector{File: file, Text: text, Facts: new(facts.Facts), Current: facts.TopLevel, declared: map[string]int{}, Deadline: time.Now().Add(ParseLimit)}
+	c.buffers = bufferPool.Get().(*buffers)
+	c.indexLines(text)
+	c.resetTokens()
+	c.resetNames()
+	return c
+}
+
+func (c *Collector) Release() {
+	if len(c.Text) <= maxPooledText {
+		bufferPool.Put(c.buffers)
+	}
+}
+
+// Definition is a symbol as a front end sees it, in byte offsets.
+type Definition struct {
+	Name     string
+	Kind     facts.Kind
+	Exported bool
+	// Lead is where decorators and attributes start, start where the definition itself does.
+	Lead, Start, End int
+	// Body is where the signature ends.
+	Body int
+	// Keyword goes before the signature of one item of a group, as in "const ( a = 1 )".
+	Keyword    string
+	documented bool
+}
+
+// Define adds a symbol and makes it the current one. It returns the one that was.
+func (c *Collector) Define(d Definition) (outer int) {
+	c.checkTime()
+	docLine := c.CommentsAbove(d.Lead)
+	c.Facts.Symbols = append(c.Facts.Symbols, facts.Symbol{
+		Name:       strings.Clone(d.Name),
+		Kind:       d.Kind,
+		Line:       c.Line(d.Start),
+		EndLine:    c.codeEnd(Span{Start: d.Start, End: d.End}),
+		DocLine:    docLine,
+		Signature:  c.signature(d),
+		Exported:   d.Exported,
+		Documented: d.documented || docLine < c.Line(d.Lead),
+	})
+	c.Spans = append(c.Spans, Span{Start: d.Lead, End: d.End})
+	outer = c.Current
+	c.Current = len(c.Spans) - 1
+	return outer
+}
+
+func Qualify(owner, name string) string {
+	if owner == "" {
+		return name
+	}
+	return owner + "." + name
+}
+
+// declaration returns the entry for a name, adding it if need be.
+func (c *Collector) declaration(name string) *facts.Declared {
+	at, ok := c.declared[name]
+	if !ok {
+		at = len(c.Facts.Declared)
+		c.declared[name] = at
+		c.Facts.Declared = append(c.Facts.Declared, facts.Declared{Name: strings.Clone(name)})
+	}
+	return &c.Facts.Declared[at]
+}
+
+// DeclareType records the type of a symbol, or its results. The first that is known stays.
+func (c *Collector) DeclareType(name string, types ...AccessPath) {
+	if !slices.ContainsFunc(types, c.isKnown) {
+		return
+	}
+	if d := c.declaration(name); d.Types == nil {
+		for _, t := range types {
+			d.Types = append(d.Types, c.Expr(t))
+		}
+	}
+}
+
+// DeclareField records a field even if its type is unknown, since it hides a base's member.
+func (c *Collector) DeclareField(name string, fieldType AccessPath) {
+	c.declaration(name)
+	c.DeclareType(name, fieldType)
+}
+
+// Inherit records a base of a type. One that is unknown still counts: it may hold any member.
+func (c *Collector) Inherit(name string, base AccessPath, kind facts.RefKind, at int) {
+	c.Refer(base, kind, at)
+	if name != "" {
+		d := c.declaration(name)
+		d.Bases = append(d.Bases, c.Expr(base))
+	}
+}
+
+func (c *Collector) AddImport(i facts.Import, at Span) {
+	i.Path = strings.Clone(i.Path)
+	i.Line = c.Line(at.Start)
+	for n, b := range i.Names {
+		i.Names[n] = facts.Binding{Name: strings.Clone(b.Name), Alias: strings.Clone(b.Alias)}
+	}
+	c.Facts.Imports = append(c.Facts.Imports, i)
+	c.ImportSpans = append(c.ImportSpans, at)
+}
+
+func (c *Collector) AddExport(name, alias string) {
+	c.Facts.Exports = append(c.Facts.Exports, facts.Binding{Name: strings.Clone(name), Alias: strings.Clone(alias)})
+}
+
+// checkTime gives the file up once its time has run out. A few rules look at a node's siblings,
+// which is slow only where one declaration has many thousands of names.
+func (c *Collector) checkTime() {
+	const stepsPerLook = 256
+	if c.work++; c.work%stepsPerLook == 0 && time.Now().After(c.Deadline) {
+		panic(ErrTimeout)
+	}
+}
+
+// Descend guards a recursive walk. If it returns true, the caller lowers c.depth when done.
+func (c *Collector) Descend() bool {
+	if c.checkTime(); c.Depth >= DepthLimit {
+		c.Facts.Partial = true
+		return false
+	}
+	c.Depth++
+	return true
+}
+
+func (c *Collector) Finish() *facts.Facts {
+	f := c.Facts
+	f.Fingerprint = c.fingerprint(Span{Start: 0, End: len(c.Text)})
+	for i, s := range c.Spans {
+		c.checkTime()
+		f.Symbols[i].Fingerprint = c.fingerprint(s)
+	}
+	if c.IsCode {
+		c.countLines()
+		c.findMarkers()
+		f.Clones = c.findClones()
+	}
+	return f
+}
+
+func (c *Collector) setPackage(name string) {
+	if c.Facts.Package == "" {
+		c.Facts.Package = strings.Clone(name)
+	}
+}

@@ -1,0 +1,200 @@
+package walk
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/treesitter"
+)
+
+type Node = treesitter.Node
+
+// Rule walks one node and returns the access path of its value, or of the type that it names.
+type Rule func(w *Walker, n Node) AccessPath
+
+// Rules maps node kinds, several to a key with spaces between them, to their rule.
+// A kind without one has its children walked.
+type Rules map[string]Rule
+
+// Table describes a tree-sitter language to the walker.
+type Table struct {
+	Grammar func() *treesitter.Grammar
+	Rules   func() Rules
+	// comments, literals and prose list kinds with spaces between them. A literal is one token,
+	// hidden in signatures; in prose, such as JSX text, white space does not matter.
+	Comments, Literals, Prose string
+	// IndentedBlock is the kind of a block that indentation delimits, and that may open with a docstring.
+	IndentedBlock      string
+	OptionalSemicolons bool
+	// SeparateFunctions gives nested functions a Measure of their own.
+	SeparateFunctions bool
+	// FunctionScope is set where a local outlives the block that declares it.
+	FunctionScope bool
+	// Hoisted lists the locals that hold in all of a function's body. It may be nil.
+	Hoisted func(body Node) []string
+	// ResultField is the role of a function's result type.
+	ResultField string
+	// Wrappers are the kinds around a definition that belong to it, such as "export".
+	Wrappers []string
+	// Keywords introduce definitions, as in "def=function". They rescue symbols from code that does not parse.
+	Keywords string
+	// BareMethods is set where no keyword introduces a method.
+	BareMethods bool
+	Exported    func(w *Walker, n Node, name string) bool
+	// Prepare hides from the parser what it would stumble over, keeping every offset. It may be nil.
+	Prepare func(text string) string
+	// Finish runs after the walk, and may be nil.
+	Finish func(*Walker)
+
+	once         sync.Once
+	byKind       []Rule
+	lexical      []lexical
+	keywordKinds map[string]facts.Kind
+}
+
+type lexical uint8
+
+const (
+	lexicalComment lexical = iota + 1
+	lexicalLiteral
+	lexicalProse
+	lexicalBlock
+)
+
+// compile indexes the table by the grammar's numbers for its kinds.
+func (t *Table) compile() {
+	byName := map[string]Rule{}
+	classes := map[string]lexical{}
+	for kinds, r := range t.Rules() {
+		for kind := range strings.FieldsSeq(kinds) {
+			byName[kind] = r
+		}
+	}
+	for i, kinds := range []string{t.Comments, t.Literals, t.Prose, t.IndentedBlock} {
+		for kind := range strings.FieldsSeq(kinds) {
+			classes[kind] = lexicalComment + lexical(i)
+		}
+	}
+	t.keywordKinds = map[string]facts.Kind{}
+	for pair := range strings.FieldsSeq(t.Keywords) {
+		keyword, kind, _ := strings.Cut(pair, "=")
+		t.keywordKinds[keyword] = facts.Kind(kind)
+	}
+	for _, kind := range t.Grammar().Kinds() {
+		t.byKind = append(t.byKind, byName[kind])
+		t.lexical = append(t.lexical, classes[kind])
+	}
+}
+
+func ParseLimits() treesitter.Limits { return treesitter.Limits{Time: ParseLimit, Bytes: memoryLimit} }
+
+func (t *Table) Extract(c *Collector) error {
+	text := c.Text
+	if t.Prepare != nil {
+		text = t.Prepare(text)
+	}
+	tree, err := t.Grammar().Parse(text, ParseLimits())
+	if errors.Is(err, treesitter.ErrTimeout) {
+		return ErrTimeout
+	} else if err != nil {
+		return ErrTooComplex
+	}
+	t.Walk(c, tree)
+	return nil
+}
+
+// Walk reports a tree to the collector, and closes it.
+func (t *Table) Walk(c *Collector, tree *treesitter.Tree) {
+	defer tree.Close()
+	t.once.Do(t.compile)
+	w := &Walker{Collector: c, Table: t, Namespaces: map[string]bool{}}
+	w.scan(tree.Root())
+	c.Comments = append(c.Comments, tree.Comments...)
+	slices.SortFunc(c.Comments, func(a, b Span) int { return a.Start - b.Start })
+	w.Children(tree.Root())
+	if tree.HasError {
+		c.Facts.Partial = true
+		w.rescue()
+	}
+	if t.Finish != nil {
+		t.Finish(w)
+	}
+	c.hideMembersOfHidden()
+}
+
+// scan reports the tokens and comments.
+func (w *Walker) scan(root Node) {
+	var blockEnds []int
+	docstring := root.None()
+	if w.Table.IndentedBlock != "" {
+		docstring = docstringOf(root)
+	}
+	closeBlocks := func(offset int) {
+		for ; len(blockEnds) > 0 && blockEnds[len(blockEnds)-1] <= offset; blockEnds = blockEnds[:len(blockEnds)-1] {
+			w.addBlockEnd()
+		}
+	}
+	root.Walk(func(n Node) bool {
+		start := n.Start()
+		end := n.End()
+		closeBlocks(start)
+		switch class := w.Table.lexical[n.KindID()]; {
+		case start == end:
+		case class == lexicalComment || n == docstring:
+			w.Comments = append(w.Comments, Span{Start: start, End: end})
+		case class == lexicalLiteral:
+			w.AddString(start, end)
+		case class == lexicalProse:
+			w.addWords(Span{Start: start, End: end}, stringToken)
+		case class == lexicalBlock:
+			blockEnds = append(blockEnds, end)
+			docstring = docstringOf(n)
+			return true
+		case !n.IsLeaf() || n == root:
+			return true
+		default:
+			w.scanLeaf(n)
+		}
+		return false
+	})
+	closeBlocks(len(w.Text))
+}
+
+func (w *Walker) scanLeaf(n Node) {
+	switch text := n.Text(); {
+	case text[0] <= ' ' && strings.TrimSpace(text) == "", text[0] == '\\' && strings.TrimSpace(text) == `\`:
+	case text == ";" && w.Table.OptionalSemicolons:
+	case (text[0] == '"' || text[0] == '\'' || text[0] == '`') && n.Parent().Is("ERROR"):
+		// The rest of the line is an unfinished string, whose words must stay out of signatures.
+		w.openString = Span{Start: n.Start(), End: EndAfter(w.Text, n.Start(), "\n")}
+		w.AddString(n.Start(), n.End())
+	case n.Start() < w.openString.End || len(text) > 1 && n.Is("ERROR", "string_content", "string_fragment"):
+		w.AddString(n.Start(), n.End())
+	default:
+		w.AddToken(n.Start(), n.End())
+	}
+}
+
+func docstringOf(block Node) Node {
+	first := block.Head()
+	if first.Is("expression_statement") && first.Head().Is("string") && first.Head().End() == first.End() {
+		return first
+	}
+	return block.None()
+}
+
+// hideMembersOfHidden makes a member of an unexported type unexported too.
+func (c *Collector) hideMembersOfHidden() {
+	exported := make(map[facts.Expr]bool, len(c.Facts.Symbols))
+	for i := range c.Facts.Symbols {
+		s := &c.Facts.Symbols[i]
+		owner, _ := facts.Expr(s.Name).Cut()
+		if visible, defined := exported[owner]; defined && !visible {
+			s.Exported = false
+		}
+		exported[facts.Expr(s.Name)] = exported[facts.Expr(s.Name)] || s.Exported
+	}
+}

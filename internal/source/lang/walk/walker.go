@@ -1,0 +1,134 @@
+// Package walk is what the languages share: the collector that computes a file's facts, the one walk over
+// tree-sitter's trees, and the rules that a language's table is built from.
+package walk
+
+import "cairn/internal/source/lang/facts"
+
+// Walker applies a table's rules to a tree. It is the one walk of all tree-sitter languages.
+type Walker struct {
+	*Collector
+	Table *Table
+	Context
+	// Decoration covers the last run of attributes, which belongs to the definition after it.
+	Decoration Span
+	// openString covers a string that lacks its closing quote.
+	openString Span
+	// PublicNames is Python's __all__.
+	PublicNames map[string]bool
+	// Namespaces are those that a C++ file has opened.
+	Namespaces map[string]bool
+	// namespace is C#'s or PHP's current one, and placed holds that of each top-level symbol so far.
+	namespace string
+	placed    []facts.Binding
+}
+
+// Context is where the walk stands. Whoever changes it puts it back.
+type Context struct {
+	// Owner qualifies the names defined here, and inType tells a type from a module.
+	Owner  string
+	InType bool
+	// Local is set where definitions are not symbols.
+	Local bool
+	// Self is the access path of "this".
+	Self AccessPath
+	// function is the access path by which the current function would call itself.
+	function AccessPath
+	// TypeOnly is set where imports do not run.
+	TypeOnly bool
+	// MacroDepth counts the Rust macros around the items being walked.
+	MacroDepth int
+	// Private is set after Ruby's "private".
+	Private bool
+	// Module is the path of Rust's inline modules, or the current namespace.
+	Module string
+}
+
+// Value walks a node without recording it as a use, for when it only starts a longer access path.
+func (w *Walker) Value(n Node) AccessPath {
+	r := w.Table.byKind[n.KindID()]
+	if r == nil && n.IsLeaf() || !w.Descend() {
+		return Unknown
+	}
+	if r == nil {
+		r = (*Walker).Children
+	}
+	result := r(w, n)
+	w.Depth--
+	return result
+}
+
+// Use walks a node, records what it names as a use, and returns its access path.
+func (w *Walker) Use(n Node) AccessPath {
+	r := w.Value(n)
+	if r != Unknown && (!n.IsLeaf() || r != w.Self && !w.IsLocal(n.Text())) {
+		w.Refer(r, facts.Use, n.Start())
+	}
+	return r
+}
+
+func (w *Walker) Children(n Node) AccessPath {
+	for child := n.First(); child.Exists(); child = child.Next() {
+		w.Use(child)
+	}
+	return Unknown
+}
+
+// ChildrenBut walks the children that the rule has not dealt with itself.
+func (w *Walker) ChildrenBut(n Node, done ...Node) {
+next:
+	for child := n.First(); child.Exists(); child = child.Next() {
+		for _, d := range done {
+			if child == d {
+				continue next
+			}
+		}
+		w.Use(child)
+	}
+}
+
+// Skip is the rule of a node that names nothing.
+func Skip(*Walker, Node) AccessPath { return Unknown }
+
+// Scoped is the rule of a block, whose locals end with it.
+func Scoped(w *Walker, n Node) AccessPath {
+	defer w.CloseScope(w.OpenScope())
+	return w.Children(n)
+}
+
+// closeBlock ends the locals of a control structure, in languages where they end with it.
+func (w *Walker) closeBlock(mark int) {
+	if !w.Table.FunctionScope {
+		w.CloseScope(mark)
+	}
+}
+
+// WithScope gives a rule's node a scope of its own.
+func WithScope(r Rule) Rule {
+	return func(w *Walker, n Node) AccessPath {
+		defer w.CloseScope(w.OpenScope())
+		return r(w, n)
+	}
+}
+
+// Hoisting binds a block's functions first, since they hide outer names even above their own line.
+func Hoisting(kind string, r Rule) Rule {
+	return WithScope(func(w *Walker, n Node) AccessPath {
+		for child := range n.Children() {
+			if child.Is(kind) {
+				w.Bind(child.Field("name").Text(), Unknown)
+			}
+		}
+		return r(w, n)
+	})
+}
+
+// Counted counts an idiom, then applies a rule.
+func Counted(i facts.Idiom, r Rule) Rule {
+	return func(w *Walker, n Node) AccessPath {
+		w.CountIdiom(i)
+		return r(w, n)
+	}
+}
+
+// Descendants is the default rule, for use inside others.
+func Descendants(w *Walker, n Node) AccessPath { return w.Children(n) }
