@@ -54,7 +54,11 @@ func (x *Index) audit(indexed []File, trustStat bool) (audit Audit, err error) {
 	}
 	defer reader.Close()
 	infos := make([]files.StatInfo, len(indexed))
-	x.tree.Stat(len(indexed), func(i int) string { return indexed[i].Path }, func(i int, info files.StatInfo) { infos[i] = info })
+	x.tree.Stat(
+		len(indexed),
+		func(i int) string { return indexed[i].Path },
+		func(i int, info files.StatInfo) { infos[i] = info },
+	)
 	for i, info := range infos {
 		switch file := &indexed[i]; {
 		case info.Kind == files.Missing || info.Kind == files.Folder:

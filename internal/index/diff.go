@@ -69,5 +69,8 @@ func (x *Index) restat(s *diff) bool {
 		}
 	})
 	slices.SortFunc(s.maybeChanged, files.ByPath)
-	return !slices.ContainsFunc(s.maybeChanged, func(e files.Entry) bool { return e.Stat.Kind == files.Missing || e.Stat.Kind == files.Folder })
+	return !slices.ContainsFunc(
+		s.maybeChanged,
+		func(e files.Entry) bool { return e.Stat.Kind == files.Missing || e.Stat.Kind == files.Folder },
+	)
 }

@@ -11,12 +11,23 @@ import (
 func (x *Index) writeDoc(file *File, result *extract, now string) error {
 	err := x.exec("INSERT INTO docs (doc, chunks, facts) VALUES (?, ?, ?)", file.Doc, result.chunks, result.facts)
 	if err == nil && result.outline != "" {
-		err = x.exec("INSERT INTO outlines (doc, path, updated_at, symbols) VALUES (?, ?, ?, ?)", file.Doc, file.Path, now, result.outline)
+		err = x.exec(
+			"INSERT INTO outlines (doc, path, updated_at, symbols) VALUES (?, ?, ?, ?)",
+			file.Doc,
+			file.Path,
+			now,
+			result.outline,
+		)
 	}
 	if err != nil {
 		return err
 	}
-	return x.exec("INSERT INTO fts_code_summary (rowid, file_path, symbol) VALUES (?, ?, ?)", file.Doc, file.Path, result.names)
+	return x.exec(
+		"INSERT INTO fts_code_summary (rowid, file_path, symbol) VALUES (?, ?, ?)",
+		file.Doc,
+		file.Path,
+		result.names,
+	)
 }
 
 func (x *Index) deleteDoc(doc uint32) error {

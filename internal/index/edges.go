@@ -135,12 +135,17 @@ func (x *Index) Edges() (edges []Edge, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = x.each("SELECT source, target, kind, line FROM edges", nil, []any{&source, &target, &kind, &line}, func() error {
-		e := Edge{From: paths[source], To: paths[target], Line: int(line)}
-		e.setKind(int(kind))
-		edges = append(edges, e)
-		return nil
-	})
+	err = x.each(
+		"SELECT source, target, kind, line FROM edges",
+		nil,
+		[]any{&source, &target, &kind, &line},
+		func() error {
+			e := Edge{From: paths[source], To: paths[target], Line: int(line)}
+			e.setKind(int(kind))
+			edges = append(edges, e)
+			return nil
+		},
+	)
 	slices.SortFunc(edges, byEnds)
 	return edges, err
 }

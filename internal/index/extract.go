@@ -38,7 +38,13 @@ const (
 )
 
 func newFile(entry files.Entry) File {
-	file := File{Path: entry.Path, Stat: entry.Stat, Category: files.Categorize(entry.Path), Flags: files.PathFlags(entry.Path), unread: true}
+	file := File{
+		Path:     entry.Path,
+		Stat:     entry.Stat,
+		Category: files.Categorize(entry.Path),
+		Flags:    files.PathFlags(entry.Path),
+		unread:   true,
+	}
 	file.Language = lang.Detect(entry.Path)
 	if file.Language == "" {
 		file.Language = files.Language(entry.Path)

@@ -82,7 +82,13 @@ func writeStat(w *varint.Writer, s files.StatInfo) {
 }
 
 func readStat(r *varint.Reader) files.StatInfo {
-	return files.StatInfo{Size: int64(r.Int()), ModTime: int64(r.Word()), ChangeTime: int64(r.Word()), Inode: r.Word(), Kind: files.Kind(r.Int())}
+	return files.StatInfo{
+		Size:       int64(r.Int()),
+		ModTime:    int64(r.Word()),
+		ChangeTime: int64(r.Word()),
+		Inode:      r.Word(),
+		Kind:       files.Kind(r.Int()),
+	}
 }
 
 func writeWatch(watch *files.Watch, w *varint.Writer) {

@@ -14,7 +14,11 @@ import (
 )
 
 func openIn(t *testing.T, dir string) (x *Index, notices string) {
-	x, err := Open(t.Context(), &files.Tree{Root: dir, Own: config.Default().Paths}, func(format string, args ...any) { notices += fmt.Sprintf(format, args...) })
+	x, err := Open(
+		t.Context(),
+		&files.Tree{Root: dir, Own: config.Default().Paths},
+		func(format string, args ...any) { notices += fmt.Sprintf(format, args...) },
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +40,8 @@ func TestSQLiteIsRecentEnough(t *testing.T) {
 	if err := x.one("SELECT sqlite_version()", nil, &version); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch); err != nil || major*1e6+minor*1e3+patch < 3_053_004 {
+	if _, err := fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch); err != nil ||
+		major*1e6+minor*1e3+patch < 3_053_004 {
 		t.Errorf("SQLite %s: %v", version, err)
 	}
 }
@@ -48,7 +53,8 @@ func TestNetworkFileSystemGetsALocalCache(t *testing.T) {
 	}
 	isRemote = func(string) bool { return true }
 	defer func() { isRemote = netfs.Holds }()
-	if x, notices := openIn(t, t.TempDir()); !strings.HasPrefix(x.Path, home) || !strings.Contains(notices, "network file system") {
+	if x, notices := openIn(t, t.TempDir()); !strings.HasPrefix(x.Path, home) ||
+		!strings.Contains(notices, "network file system") {
 		t.Errorf("the index is at %s, with the notice %q", x.Path, notices)
 	}
 }
@@ -60,7 +66,8 @@ func TestFullDiskIsNamed(t *testing.T) {
 	if err := x.exec("PRAGMA max_page_count = 1"); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := x.Sync(t.Context(), SyncOptions{}); err == nil || !strings.Contains(err.Error(), "is full; free some space") {
+	if _, err := x.Sync(t.Context(), SyncOptions{}); err == nil ||
+		!strings.Contains(err.Error(), "is full; free some space") {
 		t.Errorf("got %v", err)
 	}
 }

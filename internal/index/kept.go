@@ -53,7 +53,8 @@ func readKept(file string) (mirror Mirror, err error) {
 	defer db.Close()
 	for _, table := range mirror.tables() {
 		var found int
-		err = db.QueryRow("SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = ?", table.name).Scan(&found)
+		err = db.QueryRow("SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = ?", table.name).
+			Scan(&found)
 		if err == nil && found > 0 {
 			err = readKeptTable(db, table)
 		}

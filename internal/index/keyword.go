@@ -41,10 +41,15 @@ func (x *Index) searchNames(word string, note func(id int)) error {
 		return nil // FTS5 could cut it into a phrase, and the table keeps no positions.
 	}
 	var doc uint32
-	return x.each("SELECT rowid FROM fts_code_summary WHERE fts_code_summary MATCH ?", []any{`"` + word + `"*`}, []any{&doc}, func() error {
-		note(x.fileIDOf(doc))
-		return nil
-	})
+	return x.each(
+		"SELECT rowid FROM fts_code_summary WHERE fts_code_summary MATCH ?",
+		[]any{`"` + word + `"*`},
+		[]any{&doc},
+		func() error {
+			note(x.fileIDOf(doc))
+			return nil
+		},
+	)
 }
 
 func (x *Index) searchText(word string, note func(id int)) error {

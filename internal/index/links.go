@@ -44,12 +44,17 @@ type Member struct {
 func (x *Index) Members(scope string) (members []Member, err error) {
 	m := Member{Scope: scope}
 	var names sql.RawBytes
-	err = x.each("SELECT path, package, names FROM members WHERE scope = ?", []any{scope}, []any{&m.Path, &m.Package, &names}, func() error {
-		r := varint.NewReader(names)
-		m.Names = r.AppendHashes(make([]uint32, 0, len(names)/4))
-		members = append(members, m)
-		return r.Err()
-	})
+	err = x.each(
+		"SELECT path, package, names FROM members WHERE scope = ?",
+		[]any{scope},
+		[]any{&m.Path, &m.Package, &names},
+		func() error {
+			r := varint.NewReader(names)
+			m.Names = r.AppendHashes(make([]uint32, 0, len(names)/4))
+			members = append(members, m)
+			return r.Err()
+		},
+	)
 	slices.SortFunc(members, func(a, b Member) int { return strings.Compare(a.Path, b.Path) })
 	return members, err
 }
@@ -115,7 +120,13 @@ func (w *GraphWriter) id(path string) (id int64, err error) {
 func (w *GraphWriter) AddMember(m Member) error {
 	var names varint.Writer
 	names.Hashes(m.Names)
-	return w.x.exec("INSERT INTO members (path, scope, package, names) VALUES (?, ?, ?, ?)", m.Path, m.Scope, m.Package, []byte(names))
+	return w.x.exec(
+		"INSERT INTO members (path, scope, package, names) VALUES (?, ?, ?, ?)",
+		m.Path,
+		m.Scope,
+		m.Package,
+		[]byte(names),
+	)
 }
 
 // RemoveMember takes a file out of its scope, if it has one.
@@ -163,15 +174,24 @@ func (w *GraphWriter) AddLinks(path string, links Links) error {
 		unresolved.Text(u.Import)
 	}
 	w.watched.set(path, links.Watched)
-	return w.x.exec("INSERT INTO links (path, file, external, bound_calls, open_calls, unresolved) VALUES (?, ?, ?, ?, ?, ?)",
-		path, source, links.External, links.BoundCalls, links.OpenCalls, []byte(unresolved))
+	return w.x.exec(
+		"INSERT INTO links (path, file, external, bound_calls, open_calls, unresolved) VALUES (?, ?, ?, ?, ?, ?)",
+		path,
+		source,
+		links.External,
+		links.BoundCalls,
+		links.OpenCalls,
+		[]byte(unresolved),
+	)
 }
 
 func (w *GraphWriter) flush() error {
 	if len(w.rows) == 0 {
 		return nil
 	}
-	err := w.x.exec("INSERT INTO edges VALUES (?, ?, ?, ?, ?)"+strings.Repeat(", (?, ?, ?, ?, ?)", len(w.rows)/edgeColumns-1), w.rows...)
+	err := w.x.exec(
+		"INSERT INTO edges VALUES (?, ?, ?, ?, ?)"+strings.Repeat(", (?, ?, ?, ?, ?)", len(w.rows)/edgeColumns-1),
+		w.rows...)
 	w.rows = w.rows[:0]
 	return err
 }

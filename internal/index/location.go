@@ -71,7 +71,8 @@ func checkTrust(ctx context.Context, tree *files.Tree) error {
 	}
 	out, _ := git.Run(ctx, tree.Root, "ls-files", "-z", "--", ":(icase,literal)"+path.Dir(name))
 	for _, tracked := range git.Fields(bytes.ToLower(out)) {
-		if lower := string(bytes.ToLower([]byte(name))); files.Under(lower, tracked) || len(tracked) >= len(lower) && tracked[:len(lower)] == lower {
+		if lower := string(bytes.ToLower([]byte(name))); files.Under(lower, tracked) ||
+			len(tracked) >= len(lower) && tracked[:len(lower)] == lower {
 			return fmt.Errorf("git tracks %s, and a tracked database is never opened", tracked)
 		}
 	}

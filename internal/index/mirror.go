@@ -33,7 +33,13 @@ type mirrorTable struct {
 
 func (m *Mirror) tables() []mirrorTable {
 	return []mirrorTable{
-		{"knowledge_edges", strings.Fields("source_file source_symbol target_file target_symbol relation context confidence session_hash updated_at"), &m.Edges},
+		{
+			"knowledge_edges",
+			strings.Fields(
+				"source_file source_symbol target_file target_symbol relation context confidence session_hash updated_at",
+			),
+			&m.Edges,
+		},
 		{"knowledge_flows", strings.Fields("flow_name steps description confidence session_hash updated_at"), &m.Flows},
 		{"phase_log", strings.Fields("slice_id phase event outputs gate_detail session_hash created_at"), &m.Phases},
 	}

@@ -53,7 +53,11 @@ func Open(ctx context.Context, tree *files.Tree, notify func(format string, args
 	}
 	file, err := pathInCache(tree)
 	if err != nil {
-		return nil, fmt.Errorf("no place for the index: in the project, %w; in the cache folder, %w; make one writable", refusal, err)
+		return nil, fmt.Errorf(
+			"no place for the index: in the project, %w; in the cache folder, %w; make one writable",
+			refusal,
+			err,
+		)
 	}
 	if _, err := os.Lstat(file); err != nil {
 		notify("the index is kept in %s, not in the project: %v", file, refusal)
@@ -106,7 +110,10 @@ func (x *Index) open(ctx context.Context, file string) (err error) {
 			return err
 		}
 	}
-	return fmt.Errorf("%s must be rebuilt, but another process keeps it open; stop other versions of Cairn and run again", file)
+	return fmt.Errorf(
+		"%s must be rebuilt, but another process keeps it open; stop other versions of Cairn and run again",
+		file,
+	)
 }
 
 func address(file string) string {
@@ -218,7 +225,10 @@ func (x *Index) setAside() error {
 			return err
 		}
 	}
-	x.notify("the index was damaged or written by another program; it is kept as %s, and a new one is being built", kept)
+	x.notify(
+		"the index was damaged or written by another program; it is kept as %s, and a new one is being built",
+		kept,
+	)
 	return nil
 }
 

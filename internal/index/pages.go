@@ -34,18 +34,23 @@ func (l pagedList[T]) load(x *Index, expected int) ([]T, pageSums, error) {
 	var name string
 	var page []byte
 	bounds := []any{l.prefix, l.prefix[:len(l.prefix)-1] + "0"}
-	err := x.each("SELECT name, data FROM blobs WHERE name >= ? AND name < ? ORDER BY name", bounds, []any{&name, &page}, func() error {
-		r := varint.NewReader(page)
-		sums[name] = r.Word()
-		if sums[name] != xxh3.Hash(r.Rest()) {
-			return varint.ErrDamaged
-		}
-		for r.More() {
-			items = slices.Grow(items, 1)[:len(items)+1]
-			l.read(&items[len(items)-1], &r)
-		}
-		return r.Err()
-	})
+	err := x.each(
+		"SELECT name, data FROM blobs WHERE name >= ? AND name < ? ORDER BY name",
+		bounds,
+		[]any{&name, &page},
+		func() error {
+			r := varint.NewReader(page)
+			sums[name] = r.Word()
+			if sums[name] != xxh3.Hash(r.Rest()) {
+				return varint.ErrDamaged
+			}
+			for r.More() {
+				items = slices.Grow(items, 1)[:len(items)+1]
+				l.read(&items[len(items)-1], &r)
+			}
+			return r.Err()
+		},
+	)
 	if err == nil && len(items) != expected {
 		err = varint.ErrDamaged
 	}
@@ -92,5 +97,9 @@ func (x *Index) Blob(name string) ([]byte, error) {
 
 // SetBlob keeps data under a name. Call it inside Update or a sync's Derive.
 func (x *Index) SetBlob(name string, data []byte) error {
-	return x.exec("INSERT INTO blobs (name, data) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET data = excluded.data", name, data)
+	return x.exec(
+		"INSERT INTO blobs (name, data) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET data = excluded.data",
+		name,
+		data,
+	)
 }

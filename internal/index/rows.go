@@ -20,11 +20,19 @@ func (x *Index) writeRow(file *File, now string) error {
 	if ext := files.Extension(file.Path); ext != "" {
 		extension = ext
 	}
-	return x.exec(`INSERT INTO file_tree (path, file_type, extension, size_bytes, mtime, hash, category, updated_at)
+	return x.exec(
+		`INSERT INTO file_tree (path, file_type, extension, size_bytes, mtime, hash, category, updated_at)
 		VALUES (?, 'file', ?, ?, ?, ?, ?, ?) ON CONFLICT (path) DO UPDATE SET file_type = 'file', extension = excluded.extension,
 		size_bytes = excluded.size_bytes, mtime = excluded.mtime, hash = excluded.hash, status = 'active',
 		category = excluded.category, updated_at = excluded.updated_at`,
-		file.Path, extension, file.Stat.Size, timestamp(time.Unix(0, file.Stat.ModTime)), hash, file.Category.String(), now)
+		file.Path,
+		extension,
+		file.Stat.Size,
+		timestamp(time.Unix(0, file.Stat.ModTime)),
+		hash,
+		file.Category.String(),
+		now,
+	)
 }
 
 func (x *Index) deleteRow(path string) error {

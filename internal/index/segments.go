@@ -36,7 +36,11 @@ func readSegment(r *varint.Reader) segment {
 func (x *Index) Postings(term uint32, visit func(id int, posting *postings.Posting)) error {
 	for _, s := range x.segments {
 		var block []byte
-		err := x.one("SELECT block FROM postings WHERE key BETWEEN ? AND ? ORDER BY key LIMIT 1", []any{s.key(term), s.key(math.MaxUint32)}, &block)
+		err := x.one(
+			"SELECT block FROM postings WHERE key BETWEEN ? AND ? ORDER BY key LIMIT 1",
+			[]any{s.key(term), s.key(math.MaxUint32)},
+			&block,
+		)
 		if err != nil {
 			return err
 		}

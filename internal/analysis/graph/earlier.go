@@ -126,7 +126,10 @@ func (o overlay) Facts(file string, sections facts.Sections) (*facts.Facts, erro
 
 func (o overlay) Members(scope string) ([]bind.Member, error) {
 	members, err := o.project.Members(scope)
-	members = slices.DeleteFunc(members, func(m bind.Member) bool { _, changed := o.earlier.Texts[m.Path]; return changed })
+	members = slices.DeleteFunc(
+		members,
+		func(m bind.Member) bool { _, changed := o.earlier.Texts[m.Path]; return changed },
+	)
 	members = append(members, o.members[scope]...)
 	slices.SortFunc(members, func(a, b bind.Member) int { return strings.Compare(a.Path, b.Path) })
 	return members, err

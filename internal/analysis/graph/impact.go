@@ -85,7 +85,10 @@ func (s *impactSearch) run(change Change, depth int) ([]Affected, error) {
 			}
 		}
 	}
-	slices.SortFunc(s.affected, func(a, b Affected) int { return cmp.Or(a.Depth-b.Depth, strings.Compare(a.Path, b.Path)) })
+	slices.SortFunc(
+		s.affected,
+		func(a, b Affected) int { return cmp.Or(a.Depth-b.Depth, strings.Compare(a.Path, b.Path)) },
+	)
 	return s.affected, nil
 }
 
@@ -134,7 +137,8 @@ func (s *impactSearch) from(file string, names []string) error {
 // dispatch reaches what a method overrides in other files, and returns what it overrides in its own.
 func (s *impactSearch) dispatch(method Symbol) (own []Symbol, err error) {
 	// What tests put in the place of an interface is not what its callers run.
-	if !s.dispatches || s.outline(method.Path)[method.Name].Kind != facts.Method || s.index.File(method.Path).Category == files.Test {
+	if !s.dispatches || s.outline(method.Path)[method.Name].Kind != facts.Method ||
+		s.index.File(method.Path).Category == files.Test {
 		return nil, nil
 	}
 	bases, err := s.overridden(method)
@@ -218,7 +222,8 @@ func (s *impactSearch) within(file string, names []string) (map[Symbol]bool, err
 	}
 	if s.depth == 1 {
 		for _, name := range slices.Sorted(maps.Keys(s.outline(file))) {
-			if owner, _ := facts.Expr(name).Cut(); slices.Contains(names, string(owner)) && s.mark(Symbol{Path: file, Name: name}, Symbol{}) {
+			if owner, _ := facts.Expr(name).Cut(); slices.Contains(names, string(owner)) &&
+				s.mark(Symbol{Path: file, Name: name}, Symbol{}) {
 				queue = append(queue, Symbol{Path: file, Name: name})
 			}
 		}
@@ -228,7 +233,8 @@ func (s *impactSearch) within(file string, names []string) (map[Symbol]bool, err
 		symbol := queue[0]
 		changed[symbol] = true
 		for _, r := range users[symbol] {
-			if user := (Symbol{Path: file, Name: r.From}); r.From != "" && s.follows(r, symbol) && s.mark(user, s.seen[symbol]) {
+			if user := (Symbol{Path: file, Name: r.From}); r.From != "" && s.follows(r, symbol) &&
+				s.mark(user, s.seen[symbol]) {
 				queue = append(queue, user)
 			}
 		}

@@ -93,7 +93,8 @@ func (g *Graph) outline(path string) map[string]facts.Symbol {
 func (g *Graph) differInArity(pair [2]Symbol) bool {
 	a := g.goType(pair[0])
 	b := g.goType(pair[1])
-	return a != nil && b != nil && (a.Params.NumFields() != b.Params.NumFields() || a.Results.NumFields() != b.Results.NumFields())
+	return a != nil && b != nil &&
+		(a.Params.NumFields() != b.Params.NumFields() || a.Results.NumFields() != b.Results.NumFields())
 }
 
 // goType parses a method's signature, or gives nil for one that was cut short.

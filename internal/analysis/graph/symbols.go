@@ -91,7 +91,12 @@ func (g *Graph) symbolLines(file string) (map[string]int, error) {
 // distinctSites keeps one site for each symbol, a call before a mere use, and sorts them.
 func distinctSites(sites []Site) []Site {
 	slices.SortFunc(sites, func(a, b Site) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name), cmp.Compare(b.Kind, a.Kind), a.Line-b.Line)
+		return cmp.Or(
+			strings.Compare(a.Path, b.Path),
+			strings.Compare(a.Name, b.Name),
+			cmp.Compare(b.Kind, a.Kind),
+			a.Line-b.Line,
+		)
 	})
 	sites = slices.CompactFunc(sites, func(a, b Site) bool { return a.Path == b.Path && a.Name == b.Name })
 	slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
@@ -116,7 +121,10 @@ func (g *Graph) PossibleCallers(method Symbol) (sites []Site, skipped int, err e
 			files = append(files, file.Path)
 		}
 	}
-	slices.SortStableFunc(files, func(a, b string) int { return resolve.Nearness(method.Path, b) - resolve.Nearness(method.Path, a) })
+	slices.SortStableFunc(
+		files,
+		func(a, b string) int { return resolve.Nearness(method.Path, b) - resolve.Nearness(method.Path, a) },
+	)
 	for _, file := range files[:min(len(files), maxPossibleFiles)] {
 		bound, err := g.References(file)
 		if err != nil {
@@ -147,7 +155,10 @@ func (g *Graph) NearestCallers(symbol Symbol, maxFiles int) (sites []Site, skipp
 		return nil
 	})
 	slices.SortStableFunc(files, func(a, b string) int {
-		return cmp.Or(cmp.Compare(g.index.File(a).Category, g.index.File(b).Category), resolve.Nearness(symbol.Path, b)-resolve.Nearness(symbol.Path, a))
+		return cmp.Or(
+			cmp.Compare(g.index.File(a).Category, g.index.File(b).Category),
+			resolve.Nearness(symbol.Path, b)-resolve.Nearness(symbol.Path, a),
+		)
 	})
 	for i := 0; err == nil && i < min(len(files), maxFiles); i++ {
 		var found []Site

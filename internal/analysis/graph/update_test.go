@@ -34,22 +34,30 @@ var randomProjects = map[string]randomProject{
 			"type NAME struct{ {|NAME }{|l.|k.}NAME }", "func (r NAME) NAME() { r.NAME.NAME() }", "func init() {}",
 		},
 	}},
-	"python": {"a.py p/__init__.py p/A.py p/b.py p.py src/p/b.py src/q/A.py x/pyproject.toml x/q/__init__.py", map[string][]string{
-		".toml": {""},
-		".py": {
-			"from {p|p.b|.|.b|q|a} import {NAME|*|b}", "import {p.b|q.A|p}", "class NAME({NAME|p.NAME|}):\n  def NAME(self): self.NAME()",
-			"def NAME() -> NAME: {|p.|p.b.|b.}NAME().NAME()",
+	"python": {
+		"a.py p/__init__.py p/A.py p/b.py p.py src/p/b.py src/q/A.py x/pyproject.toml x/q/__init__.py",
+		map[string][]string{
+			".toml": {""},
+			".py": {
+				"from {p|p.b|.|.b|q|a} import {NAME|*|b}", "import {p.b|q.A|p}", "class NAME({NAME|p.NAME|}):\n  def NAME(self): self.NAME()",
+				"def NAME() -> NAME: {|p.|p.b.|b.}NAME().NAME()",
+			},
 		},
-	}},
-	"typescript": {"package.json tsconfig.json base.json a.ts a.js b.ts b/index.ts w/package.json w/src/index.ts", map[string][]string{
-		"package.json":  {`{"name": "{w|v}", "workspaces": ["{w|v}"], "main": "dist/index.js"}`},
-		"tsconfig.json": {`{"extends": "./base"}`}, "base.json": {`{"compilerOptions": {"paths": {"@/*": ["./{*|b}"]}}}`},
-		".ts": {
-			`import {type |}{ NAME } from "{./a|./b|@/a|w|../a}"`, `export {*|{ NAME as NAME }} from "{./a|./b|../b}"`,
-			"export {|default }class NAME extends NAME { NAME() { this.NAME() } }", "export function NAME(): NAME { NAME().NAME() }",
+	},
+	"typescript": {
+		"package.json tsconfig.json base.json a.ts a.js b.ts b/index.ts w/package.json w/src/index.ts",
+		map[string][]string{
+			"package.json": {`{"name": "{w|v}", "workspaces": ["{w|v}"], "main": "dist/index.js"}`},
+			"tsconfig.json": {
+				`{"extends": "./base"}`,
+			}, "base.json": {`{"compilerOptions": {"paths": {"@/*": ["./{*|b}"]}}}`},
+			".ts": {
+				`import {type |}{ NAME } from "{./a|./b|@/a|w|../a}"`, `export {*|{ NAME as NAME }} from "{./a|./b|../b}"`,
+				"export {|default }class NAME extends NAME { NAME() { this.NAME() } }", "export function NAME(): NAME { NAME().NAME() }",
+			},
+			".js": {`const m = require("./b"); m.NAME()`, "exports.NAME = () => {}"},
 		},
-		".js": {`const m = require("./b"); m.NAME()`, "exports.NAME = () => {}"},
-	}},
+	},
 	"rust": {"Cargo.toml src/lib.rs src/main.rs src/a.rs src/a/mod.rs src/a/b.rs src/b.rs", map[string][]string{
 		".toml": {"[package]\nname = \"{k|j}\""},
 		".rs": {
@@ -58,17 +66,27 @@ var randomProjects = map[string]randomProject{
 		},
 	}},
 	"java": {"m/A.java m/B.java n/A.java n/C.java K.kt", map[string][]string{
-		".java": {"package {p|q};\nimport {p|q}.{NAME|*};", "class NAME extends NAME { NAME NAME() { {|q.NAME.|NAME().}NAME(); } }"},
-		".kt":   {"package {p|q}", "fun NAME(x: NAME) = x.NAME()"},
+		".java": {
+			"package {p|q};\nimport {p|q}.{NAME|*};",
+			"class NAME extends NAME { NAME NAME() { {|q.NAME.|NAME().}NAME(); } }",
+		},
+		".kt": {"package {p|q}", "fun NAME(x: NAME) = x.NAME()"},
 	}},
 	"csharp": {"A.cs B.cs G.cs d/C.cs", map[string][]string{
-		".cs": {"{global |}using {P|P.Q};\n{|namespace P;|namespace P.Q;}", "partial class NAME : NAME { NAME NAME() { {|Q.NAME.}NAME(); } }"},
+		".cs": {
+			"{global |}using {P|P.Q};\n{|namespace P;|namespace P.Q;}",
+			"partial class NAME : NAME { NAME NAME() { {|Q.NAME.}NAME(); } }",
+		},
 	}},
 	"c": {"a.c b.c a.h include/a.h include/b.h x/b.h", map[string][]string{
 		".c": {`#include {"a.h"|<b.h>|"b.h"}`, "void NAME() { NAME(); }"}, ".h": {`#include "{a|b}.h"`, "void NAME();"},
 	}},
 	"ruby": {"lib/a.rb lib/b.rb c.rb", map[string][]string{
-		".rb": {`require{|_relative} "{a|b}"`, "class NAME < NAME\n def {f|g}; NAME.new.{f|g}; end\nend", "def {f|g}; {f|g}; end"},
+		".rb": {
+			`require{|_relative} "{a|b}"`,
+			"class NAME < NAME\n def {f|g}; NAME.new.{f|g}; end\nend",
+			"def {f|g}; {f|g}; end",
+		},
 	}},
 }
 
@@ -79,7 +97,9 @@ func expand(t *rapid.T, template string) string {
 		for ; depth > 0; end++ {
 			depth += map[byte]int{'{': 1, '}': -1}[template[end]]
 		}
-		template = template[:start] + rapid.SampledFrom(strings.Split(template[start+1:end-1], "|")).Draw(t, "choice") + template[end:]
+		template = template[:start] + rapid.SampledFrom(strings.Split(template[start+1:end-1], "|")).
+			Draw(t, "choice") +
+			template[end:]
 	}
 	for strings.Contains(template, "NAME") {
 		template = strings.Replace(template, "NAME", rapid.SampledFrom([]string{"A", "B", "C"}).Draw(t, "name"), 1)

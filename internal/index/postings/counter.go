@@ -58,7 +58,14 @@ type hit struct{ chunk, count, next int32 }
 // each chunk; they must be in order, the first at line 1.
 func (c *Counter) Count(file string, names []string, text []byte, chunks []Chunk) Document {
 	if c.words == nil || len(c.words) > cachedWords {
-		*c = Counter{words: make(map[string]wordTerms, cachedWords/8), indexes: map[uint32]int32{}, ids: c.ids[:0], tallies: c.tallies[:0], hits: c.hits, touched: c.touched}
+		*c = Counter{
+			words:   make(map[string]wordTerms, cachedWords/8),
+			indexes: map[uint32]int32{},
+			ids:     c.ids[:0],
+			tallies: c.tallies[:0],
+			hits:    c.hits,
+			touched: c.touched,
+		}
 	}
 	c.file++
 	c.touched = c.touched[:0]

@@ -79,17 +79,42 @@ func Categorize(file string) Category {
 
 func isConfigName(name string) bool {
 	switch name {
-	case "Makefile", "GNUmakefile", "Dockerfile", "Containerfile", "Gemfile", "Rakefile", "Pipfile", "Procfile", "Jenkinsfile",
-		"justfile", "BUILD", "WORKSPACE", "CMakeLists.txt", "MANIFEST.in", "meson.build", "build.gradle.kts", "settings.gradle.kts":
+	case "Makefile",
+		"GNUmakefile",
+		"Dockerfile",
+		"Containerfile",
+		"Gemfile",
+		"Rakefile",
+		"Pipfile",
+		"Procfile",
+		"Jenkinsfile",
+		"justfile",
+		"BUILD",
+		"WORKSPACE",
+		"CMakeLists.txt",
+		"MANIFEST.in",
+		"meson.build",
+		"build.gradle.kts",
+		"settings.gradle.kts":
 		return true
 	}
-	return strings.HasPrefix(name, "Dockerfile.") || strings.HasPrefix(name, "requirements") && strings.HasSuffix(name, ".txt")
+	return strings.HasPrefix(name, "Dockerfile.") ||
+		strings.HasPrefix(name, "requirements") && strings.HasSuffix(name, ".txt")
 }
 
 func isDocName(name string) bool {
 	first, _, _ := strings.Cut(strings.ToUpper(name), ".")
 	switch first {
-	case "README", "LICENSE", "LICENCE", "COPYING", "NOTICE", "AUTHORS", "CHANGELOG", "CHANGES", "CONTRIBUTING", "INSTALL":
+	case "README",
+		"LICENSE",
+		"LICENCE",
+		"COPYING",
+		"NOTICE",
+		"AUTHORS",
+		"CHANGELOG",
+		"CHANGES",
+		"CONTRIBUTING",
+		"INSTALL":
 		return true
 	}
 	return false

@@ -52,7 +52,9 @@ func TestTraits(t *testing.T) {
 func TestStampSettlesLaterOnACoarseClock(t *testing.T) {
 	written := time.Unix(100, 0)
 	fine, coarse := StatInfo{ChangeTime: written.UnixNano() + 123}, StatInfo{ChangeTime: written.UnixNano()}
-	if soon := written.Add(time.Second); fine.Settled(written.Add(time.Millisecond)) || !fine.Settled(soon) || coarse.Settled(soon) || !coarse.Settled(written.Add(time.Minute)) {
+	if soon := written.Add(time.Second); fine.Settled(written.Add(time.Millisecond)) || !fine.Settled(soon) ||
+		coarse.Settled(soon) ||
+		!coarse.Settled(written.Add(time.Minute)) {
 		t.Error("a info is trusted too soon, or never")
 	}
 }

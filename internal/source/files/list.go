@@ -157,12 +157,17 @@ func (l *lister) add(a area, names []string) (nested []area) {
 		if a.dir != "." {
 			name = a.dir + "/" + name
 		}
-		if !filepath.IsLocal(name) || l.Owns(name) || !l.realFolder(Dir(name)) || untracked && a.repo != nil && l.realFolder(name) {
+		if !filepath.IsLocal(name) || l.Owns(name) || !l.realFolder(Dir(name)) ||
+			untracked && a.repo != nil && l.realFolder(name) {
 			continue
 		}
 		entries = append(entries, Entry{Path: name})
 	}
-	l.Stat(len(entries), func(i int) string { return entries[i].Path }, func(i int, info StatInfo) { entries[i].Stat = info })
+	l.Stat(
+		len(entries),
+		func(i int) string { return entries[i].Path },
+		func(i int, info StatInfo) { entries[i].Stat = info },
+	)
 	for _, entry := range entries {
 		switch entry.Stat.Kind {
 		case Missing:

@@ -129,7 +129,11 @@ func Decode(data []byte) ([]byte, Skip) {
 	if !ok {
 		return nil, SkipBinary
 	}
-	if first, _, _ := bytes.Cut(text[:min(len(text), 80)], []byte("\n")); bytes.HasPrefix(first, []byte("-----BEGIN ")) && bytes.Contains(first, []byte("PRIVATE KEY")) {
+	if first, _, _ := bytes.Cut(text[:min(len(text), 80)], []byte("\n")); bytes.HasPrefix(
+		first,
+		[]byte("-----BEGIN "),
+	) &&
+		bytes.Contains(first, []byte("PRIVATE KEY")) {
 		return nil, SkipSecret
 	}
 	return text, NotSkipped

@@ -33,7 +33,15 @@ func statHandle(path string, flags uint32) StatInfo {
 		return StatInfo{}
 	}
 	const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
-	handle, err := windows.CreateFile(name, 0, shareAll, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS|flags, 0)
+	handle, err := windows.CreateFile(
+		name,
+		0,
+		shareAll,
+		nil,
+		windows.OPEN_EXISTING,
+		windows.FILE_FLAG_BACKUP_SEMANTICS|flags,
+		0,
+	)
 	if err != nil {
 		return StatInfo{}
 	}
@@ -41,7 +49,12 @@ func statHandle(path string, flags uint32) StatInfo {
 	var info windows.ByHandleFileInformation
 	var basic basicInfo
 	if windows.GetFileInformationByHandle(handle, &info) != nil ||
-		windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&basic)), uint32(unsafe.Sizeof(basic))) != nil {
+		windows.GetFileInformationByHandleEx(
+			handle,
+			windows.FileBasicInfo,
+			(*byte)(unsafe.Pointer(&basic)),
+			uint32(unsafe.Sizeof(basic)),
+		) != nil {
 		return StatInfo{}
 	}
 	info := StatInfo{

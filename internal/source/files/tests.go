@@ -50,7 +50,19 @@ func inTestFolder(file string) bool {
 	above := ""
 	for dir := range strings.SplitSeq(Dir(file), "/") {
 		switch dir {
-		case "tests", "Tests", "__tests__", "testdata", "e2e", "fixtures", "__fixtures__", "__testfixtures__", "testFixtures", "__mocks__", "__snapshots__", "androidTest", "commonTest":
+		case "tests",
+			"Tests",
+			"__tests__",
+			"testdata",
+			"e2e",
+			"fixtures",
+			"__fixtures__",
+			"__testfixtures__",
+			"testFixtures",
+			"__mocks__",
+			"__snapshots__",
+			"androidTest",
+			"commonTest":
 			return true
 		case "test":
 			if depth == 0 || !lang.Has(language, lang.TestIsLibrary) {
@@ -66,7 +78,8 @@ func inTestFolder(file string) bool {
 			}
 		default:
 			isSourceSet := above == "src" && strings.HasSuffix(dir, "Test") && lang.Has(language, lang.TestSourceSets)
-			if isSourceSet || strings.HasSuffix(dir, ".Tests") || depth == 0 && (strings.HasSuffix(dir, "_tests") || strings.HasSuffix(dir, "-tests")) {
+			if isSourceSet || strings.HasSuffix(dir, ".Tests") ||
+				depth == 0 && (strings.HasSuffix(dir, "_tests") || strings.HasSuffix(dir, "-tests")) {
 				return true
 			}
 		}
@@ -81,11 +94,13 @@ func inTestFolder(file string) bool {
 func IsTestCase(file string) bool {
 	slashed := "/" + file
 	language := Language(file)
-	if language == "" || strings.Contains(slashed, "/testdata/") || strings.Contains(slashed, "fixtures") || strings.Contains(slashed, "/__mocks__/") {
+	if language == "" || strings.Contains(slashed, "/testdata/") || strings.Contains(slashed, "fixtures") ||
+		strings.Contains(slashed, "/__mocks__/") {
 		return false
 	}
 	if subject := TestSubject(path.Base(file)); subject != "" {
 		return subject != "conftest"
 	}
-	return lang.Has(language, lang.RunsTestFolder) && !strings.Contains(slashed, "helper") && !strings.Contains(slashed, "/support/")
+	return lang.Has(language, lang.RunsTestFolder) && !strings.Contains(slashed, "helper") &&
+		!strings.Contains(slashed, "/support/")
 }

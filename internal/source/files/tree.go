@@ -28,7 +28,8 @@ func (t *Tree) Owns(file string) bool {
 		return false
 	}
 	usual, file := config.Default().Paths, "/"+file+"/"
-	return strings.Contains(file, "/"+usual.Memory+"/") || strings.Contains(file, "/"+usual.Health+"/") || strings.Contains(file, "/"+usual.Index)
+	return strings.Contains(file, "/"+usual.Memory+"/") || strings.Contains(file, "/"+usual.Health+"/") ||
+		strings.Contains(file, "/"+usual.Index)
 }
 
 // Under reports whether file is dir or lies below it. Everything is under ".".

@@ -31,7 +31,12 @@ type Watch struct {
 func ignoreSources(dir string, repo *git.Repo, excludesFile []string) []string {
 	home, _ := os.UserHomeDir()
 	settings := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
-	files := []string{filepath.Join(home, ".gitconfig"), os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(settings, "config"), filepath.Join(settings, "ignore")}
+	files := []string{
+		filepath.Join(home, ".gitconfig"),
+		os.Getenv("GIT_CONFIG_GLOBAL"),
+		filepath.Join(settings, "config"),
+		filepath.Join(settings, "ignore"),
+	}
 	for _, file := range excludesFile {
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(dir, file)
@@ -39,7 +44,12 @@ func ignoreSources(dir string, repo *git.Repo, excludesFile []string) []string {
 		files = append(files, file)
 	}
 	if repo != nil {
-		files = append(files, filepath.Join(repo.Dir, "index"), filepath.Join(repo.Common, "config"), filepath.Join(repo.Common, "info", "exclude"))
+		files = append(
+			files,
+			filepath.Join(repo.Dir, "index"),
+			filepath.Join(repo.Common, "config"),
+			filepath.Join(repo.Common, "info", "exclude"),
+		)
 		for len(dir) > len(repo.Top) {
 			dir = filepath.Dir(dir)
 			files = append(files, filepath.Join(dir, ".gitignore"))

@@ -127,12 +127,19 @@ func (l *Log) Partners(files []string) []Partner {
 	var partners []Partner
 	for pair, n := range shared {
 		if n >= minShared && n*minShare >= totals[pair[0]] && !given[l.Paths[pair[1]]] {
-			partners = append(partners, Partner{Path: l.Paths[pair[1]], With: l.Paths[pair[0]], Shared: n, Total: totals[pair[0]]})
+			partners = append(
+				partners,
+				Partner{Path: l.Paths[pair[1]], With: l.Paths[pair[0]], Shared: n, Total: totals[pair[0]]},
+			)
 		}
 	}
 	slices.SortFunc(partners, func(a, b Partner) int {
 		// The 2 makes two of two commits less sure than nine of ten.
-		return cmp.Or(cmp.Compare(b.Shared*(a.Total+2), a.Shared*(b.Total+2)), cmp.Compare(a.Path, b.Path), cmp.Compare(a.With, b.With))
+		return cmp.Or(
+			cmp.Compare(b.Shared*(a.Total+2), a.Shared*(b.Total+2)),
+			cmp.Compare(a.Path, b.Path),
+			cmp.Compare(a.With, b.With),
+		)
 	})
 	return slices.DeleteFunc(partners, func(p Partner) bool {
 		seen := given[p.Path]
@@ -194,7 +201,15 @@ func Decode(data []byte) (*Log, error) {
 		return paths[start:]
 	}
 	for i := range l.Commits {
-		l.Commits[i] = Commit{id: r.Word(), Time: int64(r.Word()), Fix: r.Bool(), Subject: readTerms(), Body: readTerms(), changed: readPaths(), renames: readPaths()}
+		l.Commits[i] = Commit{
+			id:      r.Word(),
+			Time:    int64(r.Word()),
+			Fix:     r.Bool(),
+			Subject: readTerms(),
+			Body:    readTerms(),
+			changed: readPaths(),
+			renames: readPaths(),
+		}
 	}
 	if err := r.Err(); err != nil {
 		return nil, err

@@ -112,8 +112,25 @@ func describe(ctx context.Context, root string, ids []string) ([]record, error) 
 	for i, part := range slices.Collect(slices.Chunk(ids, share)) {
 		runs.Go(func() error {
 			// Only exact renames are followed: finding others would read every blob.
-			out, err := git.Pipe(ctx, root, []byte(strings.Join(part, "\n")+"\n"), "log", "--stdin", "--no-walk=unsorted", "-z", "--name-status",
-				"-M100%", "--relative", "--root", "--no-ext-diff", "--no-textconv", "--no-notes", "--no-color", "--encoding=UTF-8", "--format=%x01%H %ct %s%n%b")
+			out, err := git.Pipe(
+				ctx,
+				root,
+				[]byte(strings.Join(part, "\n")+"\n"),
+				"log",
+				"--stdin",
+				"--no-walk=unsorted",
+				"-z",
+				"--name-status",
+				"-M100%",
+				"--relative",
+				"--root",
+				"--no-ext-diff",
+				"--no-textconv",
+				"--no-notes",
+				"--no-color",
+				"--encoding=UTF-8",
+				"--format=%x01%H %ct %s%n%b",
+			)
 			parts[i] = parse(git.Fields(out))
 			return err
 		})

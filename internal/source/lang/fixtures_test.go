@@ -52,7 +52,11 @@ func TestFixtures(t *testing.T) {
 	got := map[string][]txtar.File{}
 	eachFixture(t, func(archive string, source txtar.File) {
 		described := describe(mustParse(t, source.Name, string(source.Data)))
-		got[archive] = append(got[archive], source, txtar.File{Name: source.Name + expectation, Data: []byte(described)})
+		got[archive] = append(
+			got[archive],
+			source,
+			txtar.File{Name: source.Name + expectation, Data: []byte(described)},
+		)
 	})
 	for archive, files := range got {
 		want, _ := os.ReadFile(archive)
@@ -70,7 +74,15 @@ func TestFixtures(t *testing.T) {
 func TestCRLFChangesNothing(t *testing.T) {
 	eachFixture(t, func(_ string, source txtar.File) {
 		text := string(source.Data)
-		unix, windows := mustParse(t, source.Name, text), mustParse(t, source.Name, strings.ReplaceAll(text, "\n", "\r\n"))
+		unix, windows := mustParse(
+			t,
+			source.Name,
+			text,
+		), mustParse(
+			t,
+			source.Name,
+			strings.ReplaceAll(text, "\n", "\r\n"),
+		)
 		if !unix.Partial && !reflect.DeepEqual(unix, windows) {
 			t.Errorf("%s:\n%+v\n%+v", source.Name, unix, windows)
 		}
@@ -105,8 +117,18 @@ func describe(f *facts.Facts) string {
 	}
 	b.WriteString(describeRefs(f, facts.TopLevel))
 	for i, s := range f.Symbols {
-		fmt.Fprintf(&b, "%s%d-%d %s %s%s%s | %s\n", when(s.DocLine < s.Line, fmt.Sprintf("(%d) ", s.DocLine)), s.Line, s.EndLine,
-			s.Kind, s.Name, when(s.Exported, " exported"), when(s.Documented, " documented"), s.Signature)
+		fmt.Fprintf(
+			&b,
+			"%s%d-%d %s %s%s%s | %s\n",
+			when(s.DocLine < s.Line, fmt.Sprintf("(%d) ", s.DocLine)),
+			s.Line,
+			s.EndLine,
+			s.Kind,
+			s.Name,
+			when(s.Exported, " exported"),
+			when(s.Documented, " documented"),
+			s.Signature,
+		)
 		b.WriteString(describeRefs(f, i))
 	}
 	for _, d := range f.Declared {

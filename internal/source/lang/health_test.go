@@ -35,7 +35,9 @@ func TestCognitiveComplexity(t *testing.T) {
 func TestMarkersAreOnlyInComments(t *testing.T) {
 	const text = "'''TODO in a docstring'''\nx = 'TODO in a string'\n# see the TODO list\n# Todos are kept\n# FIXME: this\ny = 1  # todo(me) that\n"
 	parsed := mustParse(t, "a.py", text)
-	if want := []facts.Marker{{Kind: "FIXME", Line: 5}, {Kind: "TODO", Line: 6}}; !slices.Equal(parsed.Markers, want) || parsed.CodeLines != 2 || parsed.CommentLines != 4 {
+	if want := []facts.Marker{{Kind: "FIXME", Line: 5}, {Kind: "TODO", Line: 6}}; !slices.Equal(parsed.Markers, want) ||
+		parsed.CodeLines != 2 ||
+		parsed.CommentLines != 4 {
 		t.Errorf("got %v, %d lines of code and %d of comments", parsed.Markers, parsed.CodeLines, parsed.CommentLines)
 	}
 }

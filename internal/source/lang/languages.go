@@ -43,7 +43,12 @@ var languages = []language{
 	{name: "groovy", extensions: "groovy", features: TestSuffix},
 	{name: "haskell", extensions: "hs"},
 	{name: "html", extensions: "html htm"},
-	{name: "java", extensions: "java", extract: java.Language.Extract, features: TestSuffix | TestSourceSets | MainMethod},
+	{
+		name:       "java",
+		extensions: "java",
+		extract:    java.Language.Extract,
+		features:   TestSuffix | TestSourceSets | MainMethod,
+	},
 	{
 		name: "javascript", extensions: "js jsx mjs cjs", interpreters: "node nodejs", extract: javascript.Language.Extract,
 		features: scriptFeatures | RunsTestFolder | Bundled,
@@ -59,7 +64,13 @@ var languages = []language{
 	{name: "objective-c", extensions: "m mm"},
 	{name: "ocaml", extensions: "ml mli"},
 	{name: "perl", extensions: "pl pm"},
-	{name: "php", extensions: "php", interpreters: "php", extract: php.Language.Extract, features: TestSuffix | OptionalTypes},
+	{
+		name:         "php",
+		extensions:   "php",
+		interpreters: "php",
+		extract:      php.Language.Extract,
+		features:     TestSuffix | OptionalTypes,
+	},
 	{name: "powershell", extensions: "ps1 psm1"},
 	{name: "protobuf", extensions: "proto"},
 	{
@@ -71,12 +82,23 @@ var languages = []language{
 		name: "ruby", extensions: "rb rake", interpreters: "ruby jruby", extract: ruby.Language.Extract,
 		features: TestPrefix | SpecFolder | OptionalTypes,
 	},
-	{name: "rust", extensions: "rs", extract: rust.Language.Extract, features: InlineTests | RunsTestFolder | DocIsLibrary},
+	{
+		name:       "rust",
+		extensions: "rs",
+		extract:    rust.Language.Extract,
+		features:   InlineTests | RunsTestFolder | DocIsLibrary,
+	},
 	{name: "scala", extensions: "scala sc", features: TestSuffix},
 	{name: "shell", extensions: "sh bash zsh fish"},
 	{name: "solidity", extensions: "sol"},
 	{name: "sql", extensions: "sql"},
-	{name: "svelte", extensions: "svelte", family: "javascript", extract: javascript.ExtractComponent, features: scriptFeatures},
+	{
+		name:       "svelte",
+		extensions: "svelte",
+		family:     "javascript",
+		extract:    javascript.ExtractComponent,
+		features:   scriptFeatures,
+	},
 	{name: "swift", extensions: "swift", extract: swift.Language.Extract, features: TestSuffix},
 	{name: "terraform", extensions: "tf"},
 	{
@@ -84,6 +106,12 @@ var languages = []language{
 		extract: javascript.ExtractTypeScript, features: scriptFeatures | RunsTestFolder | InferredResults,
 	},
 	{name: "visual-basic", extensions: "vb"},
-	{name: "vue", extensions: "vue", family: "javascript", extract: javascript.ExtractComponent, features: scriptFeatures},
+	{
+		name:       "vue",
+		extensions: "vue",
+		family:     "javascript",
+		extract:    javascript.ExtractComponent,
+		features:   scriptFeatures,
+	},
 	{name: "zig", extensions: "zig"},
 }

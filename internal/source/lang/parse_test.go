@@ -39,7 +39,9 @@ func TestSectionsCanBeStoredApart(t *testing.T) {
 	if err != nil || joined.Symbols != nil || len(joined.Imports) != 1 {
 		t.Fatalf("got %+v, %v", joined, err)
 	}
-	if err := joined.Merge(parsed.EncodeSections(facts.RefSection), facts.AllSections); err != nil || len(joined.Refs) != 1 || len(joined.Imports) != 1 {
+	if err := joined.Merge(parsed.EncodeSections(facts.RefSection), facts.AllSections); err != nil ||
+		len(joined.Refs) != 1 ||
+		len(joined.Imports) != 1 {
 		t.Errorf("got %+v, %v", joined, err)
 	}
 	if _, err := facts.DecodeSymbols(parsed.Encode()[:5]); !errors.Is(err, varint.ErrDamaged) {
@@ -58,7 +60,8 @@ func FuzzParse(f *testing.F) {
 		}
 		lines := strings.Count(text, "\n") + 1
 		for _, s := range parsed.Symbols {
-			if s.DocLine < 1 || s.DocLine > s.Line || s.Line > s.EndLine || s.EndLine > lines || strings.Contains(s.Signature, "\n") {
+			if s.DocLine < 1 || s.DocLine > s.Line || s.Line > s.EndLine || s.EndLine > lines ||
+				strings.Contains(s.Signature, "\n") {
 				t.Errorf("in %d lines: %+v", lines, s)
 			}
 		}

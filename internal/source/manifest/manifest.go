@@ -31,7 +31,21 @@ type Stack struct {
 }
 
 // Tools are the keys that Toolchains can have.
-var Tools = []string{"go", "node", "typescript", "npm", "pnpm", "yarn", "bun", "python", "rust", "java", "dotnet", "ruby", "php"}
+var Tools = []string{
+	"go",
+	"node",
+	"typescript",
+	"npm",
+	"pnpm",
+	"yarn",
+	"bun",
+	"python",
+	"rust",
+	"java",
+	"dotnet",
+	"ruby",
+	"php",
+}
 
 // Language is one language and how many files are written in it.
 type Language struct {
@@ -121,7 +135,17 @@ func IsManifest(file string) bool { return readerOf(path.Base(file)) != nil }
 // Configures reports whether a file sets the dependencies or the build of the code around it.
 func Configures(file string) bool {
 	switch name := path.Base(file); name {
-	case "go.sum", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "uv.lock", "poetry.lock", "Pipfile.lock", "Cargo.lock", "Gemfile.lock", "composer.lock":
+	case "go.sum",
+		"package-lock.json",
+		"pnpm-lock.yaml",
+		"yarn.lock",
+		"bun.lock",
+		"uv.lock",
+		"poetry.lock",
+		"Pipfile.lock",
+		"Cargo.lock",
+		"Gemfile.lock",
+		"composer.lock":
 		return true
 	default:
 		isTSConfig, _ := path.Match("tsconfig*.json", name)
@@ -171,12 +195,23 @@ func byDepth(a, b string) int {
 
 func isUsualEntry(file string) bool {
 	switch name := path.Base(file); name {
-	case "main.go", "__main__.py", "manage.py", "main.rs", "Main.java", "Main.kt", "Program.cs", "main.c", "main.cpp", "main.swift", "config.ru":
+	case "main.go",
+		"__main__.py",
+		"manage.py",
+		"main.rs",
+		"Main.java",
+		"Main.kt",
+		"Program.cs",
+		"main.c",
+		"main.cpp",
+		"main.swift",
+		"config.ru":
 		return true
 	case "main.py":
 		return strings.Count(file, "/") <= 2
 	default:
-		return strings.HasSuffix(name, "Application.java") || strings.HasSuffix(file, ".rs") && strings.HasSuffix(path.Dir(file), "src/bin")
+		return strings.HasSuffix(name, "Application.java") ||
+			strings.HasSuffix(file, ".rs") && strings.HasSuffix(path.Dir(file), "src/bin")
 	}
 }
 

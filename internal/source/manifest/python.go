@@ -68,7 +68,10 @@ func (d *detector) requirements(text []byte) error {
 			d.toolchain("python", strings.Trim(value, ` "',`))
 		case key == "[tool:pytest]":
 			d.commands("", "pytest")
-		case strings.HasPrefix(line, "gem "), strings.HasPrefix(line, `"`), strings.HasPrefix(line, "'"), key == "install_requires":
+		case strings.HasPrefix(line, "gem "),
+			strings.HasPrefix(line, `"`),
+			strings.HasPrefix(line, "'"),
+			key == "install_requires":
 			for _, name := range quoted(line) {
 				d.uses(name)
 			}

@@ -32,7 +32,8 @@ func Stem(word string) string {
 		if !strings.ContainsAny(stem, "aeiouy") {
 			return word
 		}
-		if n := len(stem); ending != "e" && n > shortestStem && stem[n-1] == stem[n-2] && strings.IndexByte("bgmnprt", stem[n-1]) >= 0 {
+		if n := len(stem); ending != "e" && n > shortestStem && stem[n-1] == stem[n-2] &&
+			strings.IndexByte("bgmnprt", stem[n-1]) >= 0 {
 			return stem[:n-1]
 		}
 		return stem

@@ -38,7 +38,10 @@ func (b *Binder) inHeaders(f *sourceFile, name string) entity {
 	if !t.entry.kind.IsCallable() {
 		return t
 	}
-	sources := slices.DeleteFunc(files, func(file string) bool { return included[file] || !strings.HasPrefix(path.Ext(file), ".c") })
+	sources := slices.DeleteFunc(
+		files,
+		func(file string) bool { return included[file] || !strings.HasPrefix(path.Ext(file), ".c") },
+	)
 	if len(sources) > 1 {
 		sources = slices.DeleteFunc(sources, func(file string) bool { return bareName(file) != bareName(t.file.path) })
 	}

@@ -54,7 +54,10 @@ func (l *linker) addImport(i *facts.Import) {
 	r := l.file.dialect.targets(l.Binder, l.file, i)
 	switch {
 	case r.missing:
-		l.links.Unresolved = append(l.links.Unresolved, index.Unresolved{Path: l.file.path, Line: i.Line, Import: i.Path})
+		l.links.Unresolved = append(
+			l.links.Unresolved,
+			index.Unresolved{Path: l.file.path, Line: i.Line, Import: i.Path},
+		)
 	case len(r.files) == 0 && !r.internal:
 		l.links.External++
 	}
@@ -63,7 +66,8 @@ func (l *linker) addImport(i *facts.Import) {
 			continue
 		}
 		edge := index.Edge{From: l.file.path, To: file, Type: edgeTypeOf(l.file, i), Line: i.Line, TypeOnly: i.TypeOnly}
-		edge.NotLoadTime = i.TypeOnly || i.Kind == facts.Deferred || i.Kind == facts.Submodule || l.file.dialect.importsAreMembers && isRustAncestor(file, l.file.path)
+		edge.NotLoadTime = i.TypeOnly || i.Kind == facts.Deferred || i.Kind == facts.Submodule ||
+			l.file.dialect.importsAreMembers && isRustAncestor(file, l.file.path)
 		merged := l.merge(edge)
 		for _, b := range i.Names {
 			if b.Name != facts.Everything {
@@ -90,7 +94,8 @@ func (l *linker) merge(edge index.Edge) *index.Edge {
 		l.edges[edge.To] = &edge
 		return &edge
 	}
-	if old.TypeOnly && !edge.TypeOnly || old.NotLoadTime && !edge.NotLoadTime || old.Type == index.Indirect && edge.Type != index.Indirect {
+	if old.TypeOnly && !edge.TypeOnly || old.NotLoadTime && !edge.NotLoadTime ||
+		old.Type == index.Indirect && edge.Type != index.Indirect {
 		edge.Names = old.Names
 		*old = edge
 	}
@@ -110,7 +115,8 @@ func edgeTypeOf(f *sourceFile, i *facts.Import) index.EdgeType {
 }
 
 func addName(edge *index.Edge, name string) {
-	if name != "" && edge.Type != index.Indirect && len(edge.Names) < maxEdgeNames && !slices.Contains(edge.Names, name) {
+	if name != "" && edge.Type != index.Indirect && len(edge.Names) < maxEdgeNames &&
+		!slices.Contains(edge.Names, name) {
 		edge.Names = append(edge.Names, name)
 	}
 }
@@ -134,7 +140,9 @@ func (l *linker) addUse(s step, line int) {
 			if through != nil {
 				line = through.Line
 			}
-			edge = l.merge(index.Edge{From: l.file.path, To: file, Type: edgeType, Line: line, NotLoadTime: through == nil})
+			edge = l.merge(
+				index.Edge{From: l.file.path, To: file, Type: edgeType, Line: line, NotLoadTime: through == nil},
+			)
 		}
 		if s.named {
 			addName(edge, s.name)

@@ -207,7 +207,10 @@ func (b *Binder) memberOfDefinition(viewer *sourceFile, t entity, name string) e
 // inheritedMember looks through the bases in order. What only a foreign base could hold is foreign.
 func (b *Binder) inheritedMember(viewer *sourceFile, t entity, name string) (fallback entity) {
 	for _, expr := range t.entry.declared.Bases {
-		base := b.once(search{t.file, "base", string(expr)}, func() entity { return b.follow(t.file, owner(t.name), expr, nil) })
+		base := b.once(
+			search{t.file, "base", string(expr)},
+			func() entity { return b.follow(t.file, owner(t.name), expr, nil) },
+		)
 		switch m := b.member(viewer, b.callee(base), name); m.kind {
 		case definition:
 			return m

@@ -42,7 +42,13 @@ type alias struct {
 }
 
 func newSourceFile(file string, parsed *facts.Facts) *sourceFile {
-	f := &sourceFile{path: file, pkg: parsed.Package, namespaces: parsed.Namespaces, dialect: dialectOf(parsed.Language), imports: parsed.Imports}
+	f := &sourceFile{
+		path:       file,
+		pkg:        parsed.Package,
+		namespaces: parsed.Namespaces,
+		dialect:    dialectOf(parsed.Language),
+		imports:    parsed.Imports,
+	}
 	if f.dialect == nil {
 		return nil
 	}
@@ -158,7 +164,8 @@ func MemberOf(file string, parsed *facts.Facts) (Member, bool) {
 			m.Names = append(m.Names, resolve.NameKey(m.Scope, declared.Name))
 		}
 	}
-	if parsed.Language == "csharp" && slices.ContainsFunc(parsed.Imports, func(i facts.Import) bool { return i.Kind == facts.Reexport }) {
+	if parsed.Language == "csharp" &&
+		slices.ContainsFunc(parsed.Imports, func(i facts.Import) bool { return i.Kind == facts.Reexport }) {
 		m.Names = append(m.Names, resolve.NameKey(m.Scope, globalImports))
 	}
 	slices.Sort(m.Names)
@@ -219,7 +226,10 @@ func offerings(file string, parsed *facts.Facts) map[resolve.Key]string {
 		add(resolve.NameKey(f.home, name), text)
 	}
 	for name, a := range f.aliases {
-		add(resolve.NameKey(file, strings.TrimPrefix(name, reexported)), fmt.Sprint(name, a.from.Path, a.from.Kind, a.name, a.contested))
+		add(
+			resolve.NameKey(file, strings.TrimPrefix(name, reexported)),
+			fmt.Sprint(name, a.from.Path, a.from.Kind, a.name, a.contested),
+		)
 	}
 	for name, expr := range f.exports {
 		add(resolve.NameKey(file, name), string(expr))

@@ -117,7 +117,9 @@ func (b *Binder) throughWildcards(viewer, f *sourceFile, name string) entity {
 		if f.dialect.lastWildcardWins {
 			from = &f.imports[len(f.imports)-1-i]
 		}
-		if len(from.Names) == 0 || from.Names[0].Name != facts.Everything || viewer != f && from.Kind != facts.Reexport || f.dialect.textual {
+		if len(from.Names) == 0 || from.Names[0].Name != facts.Everything ||
+			viewer != f && from.Kind != facts.Reexport ||
+			f.dialect.textual {
 			continue
 		}
 		t := b.member(viewer, f.dialect.imported(b, f, from), name)

@@ -90,7 +90,8 @@ func (b *Binder) inPackage(viewer *sourceFile, pkg, name string) entity {
 	return b.definedIn(files, name)
 }
 
-// withoutCopies leaves out the files in folders of fixtures or vendored code that the viewer is not in, if others remain.
+// withoutCopies leaves out the files in folders of fixtures or vendored code that the viewer is not in, if others
+// remain.
 func withoutCopies(viewer string, files []string) []string {
 	originals := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 		folders := strings.Split(strings.ToLower(file), "/")[resolve.Nearness(viewer, file):]
@@ -115,12 +116,17 @@ func isBuiltApart(viewer, file string) bool {
 	other, _, _ := strings.Cut(file[shared:], "/")
 	isMain := own == "src" || own == "lib" || own == "app" || own == "main" || strings.HasSuffix(own, "Main")
 	isTest := other == "test" || other == "tests" || strings.HasSuffix(other, "Test")
-	return isMain && isTest || strings.Contains(viewer, "src/main/") && !strings.Contains(viewer, "src/test/") && strings.Contains(file, "src/test/")
+	return isMain && isTest ||
+		strings.Contains(viewer, "src/main/") && !strings.Contains(viewer, "src/test/") &&
+			strings.Contains(file, "src/test/")
 }
 
 // areOverloads reports whether files that define one name are Kotlin of one folder, and so of one module.
 func areOverloads(files []string) bool {
-	return !slices.ContainsFunc(files, func(file string) bool { return path.Ext(file) != ".kt" || path.Dir(file) != path.Dir(files[0]) })
+	return !slices.ContainsFunc(
+		files,
+		func(file string) bool { return path.Ext(file) != ".kt" || path.Dir(file) != path.Dir(files[0]) },
+	)
 }
 
 func isPlatformKotlin(file string) bool { return strings.Contains(file, "Main/kotlin/") }
@@ -159,7 +165,8 @@ func csharpOutermost(b *Binder, f *sourceFile, name string) entity {
 	}
 	for _, m := range b.definers("csharp:", globalImports) {
 		project := strings.TrimSuffix(path.Dir(m.Path), "/Properties")
-		if usings := b.load(m.Path); usings != nil && usings != f && (project == "." || strings.HasPrefix(f.path, project+"/")) {
+		if usings := b.load(m.Path); usings != nil && usings != f &&
+			(project == "." || strings.HasPrefix(f.path, project+"/")) {
 			if t := b.throughWildcards(f, usings, name); t.found() {
 				return t
 			}
@@ -176,7 +183,8 @@ func qualifiedTargets(b *Binder, f *sourceFile, i *facts.Import) (r reach) {
 	})
 	if r.files == nil && end.kind == namespace {
 		r.internal = b.hasPackage(f, end.name)
-		r.missing = !r.internal && i.Names[0].Name != facts.Everything && owner(end.name) != "" && b.hasPackage(f, owner(end.name))
+		r.missing = !r.internal && i.Names[0].Name != facts.Everything && owner(end.name) != "" &&
+			b.hasPackage(f, owner(end.name))
 	}
 	return r
 }

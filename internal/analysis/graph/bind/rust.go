@@ -34,7 +34,9 @@ func (b *Binder) rustPath(f *sourceFile, i *facts.Import, visit func(entity)) en
 func (b *Binder) rustUse(f *sourceFile, within, expr string, visit func(entity)) entity {
 	first, rest, _ := strings.Cut(expr, ".")
 	// In "use name::name" and "extern crate name", the first is a crate and not the import itself.
-	if a, ok := b.inlineAlias(f, within, first); ok && a.from.Kind != facts.Submodule && strings.HasPrefix(a.from.Path+".", first+".") && !b.defined(f, join(within, first)).found() {
+	if a, ok := b.inlineAlias(f, within, first); ok && a.from.Kind != facts.Submodule &&
+		strings.HasPrefix(a.from.Path+".", first+".") &&
+		!b.defined(f, join(within, first)).found() {
 		crate := rustOutermost(b, f, first)
 		visit(crate)
 		return b.walk(f, crate, rest, visit)

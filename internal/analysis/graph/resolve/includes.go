@@ -28,7 +28,9 @@ func (r *Resolver) Include(from, header string, angled bool) Result {
 		files := Closest(from, slices.DeleteFunc(r.endingIn(path.Clean(header)), func(file string) bool {
 			return system && rootOf(file) != "include" && rootOf(file) != "."
 		}))
-		if public := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return rootOf(file) != "include" }); len(public) == 1 {
+		if public := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return rootOf(file) != "include" }); len(
+			public,
+		) == 1 {
 			files = public
 		}
 		return only(from, files)
@@ -63,7 +65,8 @@ func (r *Resolver) Ruby(from, feature string, searched bool) Result {
 
 // PHP resolves require and include, from the file's folder or else from the root.
 func (r *Resolver) PHP(from, file string) Result {
-	if result := found(r.firstFile(path.Join(path.Dir(from), file), path.Clean(file))); !result.Missing || !strings.Contains(file, "vendor/") {
+	if result := found(r.firstFile(path.Join(path.Dir(from), file), path.Clean(file))); !result.Missing ||
+		!strings.Contains(file, "vendor/") {
 		return result
 	}
 	return Result{}

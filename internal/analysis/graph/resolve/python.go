@@ -148,7 +148,17 @@ func (r *Resolver) pythonRootOf(from, name string) string {
 func isSample(folder string) bool {
 	for name := range strings.SplitSeq(folder, "/") {
 		switch name {
-		case "test", "tests", "testing", "testdata", "fixtures", "example", "examples", "doc", "docs", "vendor", "_vendor":
+		case "test",
+			"tests",
+			"testing",
+			"testdata",
+			"fixtures",
+			"example",
+			"examples",
+			"doc",
+			"docs",
+			"vendor",
+			"_vendor":
 			return true
 		}
 	}

@@ -14,7 +14,11 @@ type memoryFiles map[string]string
 func (m memoryFiles) Has(file string) bool { _, ok := m[file]; return ok }
 
 func (m memoryFiles) HasFolder(folder string) bool {
-	return folder == "." || slices.ContainsFunc(slices.Collect(m.Paths()), func(file string) bool { return strings.HasPrefix(file, folder+"/") })
+	return folder == "." ||
+		slices.ContainsFunc(
+			slices.Collect(m.Paths()),
+			func(file string) bool { return strings.HasPrefix(file, folder+"/") },
+		)
 }
 
 func (m memoryFiles) Paths() iter.Seq[string] { return slices.Values(slices.Sorted(maps.Keys(m))) }
@@ -87,7 +91,10 @@ func TestScriptLayouts(t *testing.T) {
 
 func TestPytestPath(t *testing.T) {
 	for _, stated := range []string{`"app/code"`, `["none", "app/code"]`} {
-		files := memoryFiles{"pyproject.toml": "[tool.pytest.ini_options]\npythonpath = " + stated, "app/code/cart.py": ""}
+		files := memoryFiles{
+			"pyproject.toml":   "[tool.pytest.ini_options]\npythonpath = " + stated,
+			"app/code/cart.py": "",
+		}
 		if got := New(files).Python("tests/test_cart.py", "cart"); got.File != "app/code/cart.py" {
 			t.Errorf("%s: got %+v", stated, got)
 		}
@@ -95,7 +102,14 @@ func TestPytestPath(t *testing.T) {
 }
 
 func TestNamespacePackageWithAModuleOfItsName(t *testing.T) {
-	r := New(memoryFiles{"src/shop/shop.py": "", "src/shop/cart/__init__.py": "", "src/shop/cart/items.py": "", "src/shop/till.py": ""})
+	r := New(
+		memoryFiles{
+			"src/shop/shop.py":          "",
+			"src/shop/cart/__init__.py": "",
+			"src/shop/cart/items.py":    "",
+			"src/shop/till.py":          "",
+		},
+	)
 	for module, want := range map[string]Result{
 		"shop.cart.items": {File: "src/shop/cart/items.py"},
 		"shop.shop":       {File: "src/shop/shop.py"},
@@ -109,9 +123,15 @@ func TestNamespacePackageWithAModuleOfItsName(t *testing.T) {
 
 // Whatever a manifest holds, resolving ends, and leads only to the project's files.
 func FuzzManifests(f *testing.F) {
-	f.Add(`{"name": "x", "workspaces": ["**"], "exports": {"./*": ["./*"]}, "extends": "x", "compilerOptions": {"paths": {"*": ["/*"]}}}`, "x/y")
+	f.Add(
+		`{"name": "x", "workspaces": ["**"], "exports": {"./*": ["./*"]}, "extends": "x", "compilerOptions": {"paths": {"*": ["/*"]}}}`,
+		"x/y",
+	)
 	f.Add("[package]\nname = \"x\"\n[lib]\npath = \"../..\"\n[dependencies]\nx = { path = \"/\" }", "x")
-	f.Add(`{"name": "x", "imports": {"#a": {"s": null}}, "compilerOptions": {"customConditions": ["s"], "rootDirs": ["a"], "outDir": "a", "moduleSuffixes": [""], "baseUrl": "a"}, "references": [{"path": "a"}]}`, "#a")
+	f.Add(
+		`{"name": "x", "imports": {"#a": {"s": null}}, "compilerOptions": {"customConditions": ["s"], "rootDirs": ["a"], "outDir": "a", "moduleSuffixes": [""], "baseUrl": "a"}, "references": [{"path": "a"}]}`,
+		"#a",
+	)
 	f.Add("module x\nreplace x => /\n", "x/..")
 	f.Fuzz(func(t *testing.T, manifest, name string) {
 		files := memoryFiles{"a/b.ts": "", "a/b.rs": ""}

@@ -40,7 +40,11 @@ func (r *Resolver) libraryOf(folder string) string {
 // dependency whose source is in the project. It returns "" for any other.
 func (r *Resolver) RustCrate(from, name string) string {
 	folder := path.Dir(from)
-	crates := remember(r, question{"crates", folder, ""}, func() map[string]string { return r.crates(r.nearest(folder, "Cargo.toml")) })
+	crates := remember(
+		r,
+		question{"crates", folder, ""},
+		func() map[string]string { return r.crates(r.nearest(folder, "Cargo.toml")) },
+	)
 	return crates[name]
 }
 

@@ -36,7 +36,8 @@ type scriptSearch struct {
 }
 
 func (s scriptSearch) resolve(specifier string) Result {
-	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
+	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") ||
+		strings.HasPrefix(specifier, "../") {
 		return found(s.relative(specifier))
 	}
 	pattern, filling, aliased := bestPattern(s.options.paths, specifier)
@@ -52,7 +53,8 @@ func (s scriptSearch) resolve(specifier string) Result {
 	}
 	result := s.inPackage(specifier)
 	// A pattern that starts with its star matches every package, so a miss there means nothing.
-	if result.File == "" && (aliased && !strings.HasPrefix(pattern.name, "*") || strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~/")) {
+	if result.File == "" &&
+		(aliased && !strings.HasPrefix(pattern.name, "*") || strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~/")) {
 		result.Missing = true
 	}
 	return result
@@ -83,7 +85,8 @@ func (s scriptSearch) relative(specifier string) string {
 func (s scriptSearch) unbuilt(target string) string {
 	folder := path.Dir(s.nearest(path.Dir(target), "package.json"))
 	entry, _ := cutFolder(target, folder)
-	if _, inOutDir := cutFolder(target, s.scriptOptions(folder).outDir); !inOutDir && !strings.HasPrefix(entry, "dist/") {
+	if _, inOutDir := cutFolder(target, s.scriptOptions(folder).outDir); !inOutDir &&
+		!strings.HasPrefix(entry, "dist/") {
 		return ""
 	}
 	return s.built(folder, entry)
@@ -170,7 +173,11 @@ func (s scriptSearch) built(folder, entry string) string {
 	candidates := []string{target}
 	if options := s.scriptOptions(folder); options.outDir != "" {
 		if below, ok := cutFolder(target, options.outDir); ok {
-			candidates = []string{path.Join(cmp.Or(options.rootDir, path.Join(folder, "src")), below), path.Join(folder, below), target}
+			candidates = []string{
+				path.Join(cmp.Or(options.rootDir, path.Join(folder, "src")), below),
+				path.Join(folder, below),
+				target,
+			}
 		}
 	}
 	if below, ok := cutFolder(target, folder); ok {

@@ -37,7 +37,13 @@ func (s scriptSearch) inPackage(specifier string) Result {
 	case len(exports.members) > 0 && strings.HasPrefix(exports.members[0].name, "."):
 		return s.mapped(folder, exports.members, subpath)
 	case subpath != ".":
-		return found(cmp.Or(s.module(path.Join(folder, subpath)), s.built(folder, subpath), s.module(path.Join(folder, "src", subpath))))
+		return found(
+			cmp.Or(
+				s.module(path.Join(folder, subpath)),
+				s.built(folder, subpath),
+				s.module(path.Join(folder, "src", subpath)),
+			),
+		)
 	}
 	return found(cmp.Or(s.target(folder, exports, "").File, s.inFolder(folder), s.file(path.Join(folder, "src/index"))))
 }
@@ -117,7 +123,8 @@ func (r *Resolver) packageFolder(manifestFile, name string) string {
 	}
 	for root := range upwards(path.Dir(manifestFile)) {
 		members := remember(r, question{"workspace", root, ""}, func() map[string]string { return r.workspace(root) })
-		if folder, ok := members[name]; ok && !otherMajor(wanted, r.json(path.Join(folder, "package.json")).get("version").text) {
+		if folder, ok := members[name]; ok &&
+			!otherMajor(wanted, r.json(path.Join(folder, "package.json")).get("version").text) {
 			return folder
 		}
 	}

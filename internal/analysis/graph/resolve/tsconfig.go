@@ -30,7 +30,8 @@ func (r *Resolver) scriptOptions(folder string) *compilerOptions {
 		// A config that only refers to others leaves each file to the one that includes it.
 		for _, reference := range r.json(config).get("references").items {
 			other := path.Join(path.Dir(config), reference.get("path").text)
-			if path.Dir(other) == path.Dir(config) && r.includes(other, folder) && r.compilerOptions(other).paths != nil {
+			if path.Dir(other) == path.Dir(config) && r.includes(other, folder) &&
+				r.compilerOptions(other).paths != nil {
 				config = other
 				break
 			}

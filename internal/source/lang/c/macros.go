@@ -22,7 +22,9 @@ func hideMacros(text string) string {
 
 func strayMacro(line string) string {
 	code := strings.TrimSpace(line)
-	if code == "Q_OBJECT" || code != "" && line[0] == code[0] && isMacroName(code) && (strings.Contains(code, "BEGIN") || strings.Contains(code, "END")) {
+	if code == "Q_OBJECT" ||
+		code != "" && line[0] == code[0] && isMacroName(code) &&
+			(strings.Contains(code, "BEGIN") || strings.Contains(code, "END")) {
 		return code
 	}
 	if !strings.HasPrefix(code, "class ") && !strings.HasPrefix(code, "struct ") {

@@ -54,7 +54,10 @@ func csharpRules() Rules {
 		"argument":                                Argument,
 		"element_access_expression":               Element,
 		"array_type":                              Many,
-		"generic_name":                            Generic("Task ValueTask", "List IList IEnumerable ICollection IReadOnlyList"),
+		"generic_name": Generic(
+			"Task ValueTask",
+			"List IList IEnumerable ICollection IReadOnlyList",
+		),
 
 		"parenthesized_expression nullable_type primary_constructor_base_type": First,
 
@@ -82,7 +85,8 @@ func csharpExported(_ *Walker, n Node, _ string) bool {
 func csharpBases(w *Walker, n Node) AccessPath {
 	for base := range n.Children() {
 		kind := facts.Extend
-		if name := base.Text(); len(name) > 1 && name[0] == 'I' && IsCapitalized(name[1:]) && !n.Parent().Is("interface_declaration") {
+		if name := base.Text(); len(name) > 1 && name[0] == 'I' && IsCapitalized(name[1:]) &&
+			!n.Parent().Is("interface_declaration") {
 			kind = facts.Implement
 		}
 		w.Inherit(w.Owner, w.Value(base), kind, base.Start())

@@ -10,7 +10,18 @@ import (
 func hideEmptyCollections(text string) string {
 	p := Patch{Text: text}
 	for at := range p.Find("[]") {
-		if EndsInAny(strings.TrimRight(text[:at], Blanks), "=", "=>", "(", ",", ":", "??", " ?", " return", "\treturn") {
+		if EndsInAny(
+			strings.TrimRight(text[:at], Blanks),
+			"=",
+			"=>",
+			"(",
+			",",
+			":",
+			"??",
+			" ?",
+			" return",
+			"\treturn",
+		) {
 			p.Put(at, "00")
 		}
 	}

@@ -43,7 +43,12 @@ func Extract(c *walk.Collector) error {
 		if docStart := c.Starts[c.CommentsAbove(w.end)-1]; w.end < len(c.Text) && docStart > start {
 			w.end = docStart
 		}
-		file, _ = parser.ParseFile(gotoken.NewFileSet(), "", header+c.Text[start:w.end], parser.SkipObjectResolution|parser.AllErrors)
+		file, _ = parser.ParseFile(
+			gotoken.NewFileSet(),
+			"",
+			header+c.Text[start:w.end],
+			parser.SkipObjectResolution|parser.AllErrors,
+		)
 		w.declarations(file)
 	}
 	return nil

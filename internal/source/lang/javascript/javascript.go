@@ -17,8 +17,11 @@ import (
 // TypeScript's grammar extends JavaScript's, so one set of rules serves all three.
 var (
 	Language   = scriptTable(treesitter.Load(javascriptgrammar.GetLanguage), nil)
-	typescript = scriptTable(treesitter.Load(typescriptgrammar.GetLanguage), func(text string) string { return separateSignatures(hideNewerTypeScript(text)) })
-	tsx        = scriptTable(treesitter.Load(tsxgrammar.GetLanguage), hideNewerTypeScript)
+	typescript = scriptTable(
+		treesitter.Load(typescriptgrammar.GetLanguage),
+		func(text string) string { return separateSignatures(hideNewerTypeScript(text)) },
+	)
+	tsx = scriptTable(treesitter.Load(tsxgrammar.GetLanguage), hideNewerTypeScript)
 )
 
 func scriptTable(grammar func() *treesitter.Grammar, prepare func(string) string) *Table {
@@ -81,7 +84,10 @@ func scriptRules() Rules {
 		"as_expression":        scriptCast,
 		"array_type":           Many,
 		"union_type":           Union,
-		"generic_type":         Generic("Promise Readonly Partial Required NonNullable", "Array ReadonlyArray Set Iterable"),
+		"generic_type": Generic(
+			"Promise Readonly Partial Required NonNullable",
+			"Array ReadonlyArray Set Iterable",
+		),
 		"jsx_opening_element jsx_self_closing_element":     jsxElement,
 		"jsx_closing_element":                              Skip,
 		"type_annotation parenthesized_type readonly_type": First,
@@ -162,7 +168,8 @@ func propertyName(key Node) string {
 	if key.Is("string") {
 		name = StringValue(key)
 	}
-	if key.Is("property_identifier", "private_property_identifier") || Dotted(name) == name && !strings.Contains(name, ".") {
+	if key.Is("property_identifier", "private_property_identifier") ||
+		Dotted(name) == name && !strings.Contains(name, ".") {
 		return name
 	}
 	return ""
@@ -289,7 +296,8 @@ func scriptCall(w *Walker, n Node) AccessPath {
 func jsxElement(w *Walker, n Node) AccessPath {
 	if w.Current != facts.TopLevel && w.Measuring != 0 {
 		s := &w.Facts.Symbols[w.Current]
-		if (s.Kind == facts.Function || s.Kind == facts.Const) && (IsCapitalized(s.Name) && !IsUpperCase(s.Name) || s.Name == facts.Default) {
+		if (s.Kind == facts.Function || s.Kind == facts.Const) &&
+			(IsCapitalized(s.Name) && !IsUpperCase(s.Name) || s.Name == facts.Default) {
 			s.Kind = facts.Component
 		}
 	}

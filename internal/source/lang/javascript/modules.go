@@ -58,7 +58,10 @@ func scriptExport(w *Walker, n Node) AccessPath {
 			names = []facts.Binding{{Name: facts.Everything}}
 		}
 		typeOnly := allTypes || strings.HasPrefix(w.Text[n.Start():], "export type")
-		w.AddImport(facts.Import{Path: StringValue(source), Kind: facts.Reexport, TypeOnly: typeOnly, Names: names}, n.Span())
+		w.AddImport(
+			facts.Import{Path: StringValue(source), Kind: facts.Reexport, TypeOnly: typeOnly, Names: names},
+			n.Span(),
+		)
 	case declaration.Exists():
 		exportDeclaration(w, n)
 	case n.Field("value").Exists() || n.Has("="):

@@ -41,7 +41,8 @@ func separateSignatures(text string) string {
 }
 
 func opensSignature(after string) bool {
-	return after != "" && (after[0] == '\r' || after[0] == '\n' || IsCapitalized(after) || strings.HasPrefix(after, "const "))
+	return after != "" &&
+		(after[0] == '\r' || after[0] == '\n' || IsCapitalized(after) || strings.HasPrefix(after, "const "))
 }
 
 // endsMember reports whether code ends in a type, and not in the name or operator that "<T>" would go on from.
@@ -59,7 +60,8 @@ func opensTypeParameter(before string) bool {
 	if EndsInAny(code, "<", ",", "*/") {
 		return true
 	}
-	return strings.Contains(before[len(code):], "\n") && strings.HasPrefix(strings.TrimSpace(code[strings.LastIndexByte(code, '\n')+1:]), "//")
+	return strings.Contains(before[len(code):], "\n") &&
+		strings.HasPrefix(strings.TrimSpace(code[strings.LastIndexByte(code, '\n')+1:]), "//")
 }
 
 // isTypeParameter reports whether a text starts with a capitalized name and what may follow it in such a list.
@@ -69,7 +71,8 @@ func isTypeParameter(text string) bool {
 		return false
 	}
 	rest = strings.TrimLeft(rest, Blanks)
-	return rest != "" && strings.ContainsAny(rest[:1], ",=>") && !strings.HasPrefix(rest, "==") || strings.HasPrefix(rest, "extends ")
+	return rest != "" && strings.ContainsAny(rest[:1], ",=>") && !strings.HasPrefix(rest, "==") ||
+		strings.HasPrefix(rest, "extends ")
 }
 
 // codeBefore cuts the white space, and the comments on lines of their own, off the end of a text.

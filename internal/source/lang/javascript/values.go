@@ -160,7 +160,10 @@ func exportValue(w *Walker, holder Node, name string, value Node) {
 		return
 	}
 	outer := w.DefineNode(holder, name, facts.Const, holder.None())
-	w.DeclareType(name, w.ValueOf(Variable{Node: holder.None(), Target: holder.None(), Declared: holder.None(), Value: value}))
+	w.DeclareType(
+		name,
+		w.ValueOf(Variable{Node: holder.None(), Target: holder.None(), Declared: holder.None(), Value: value}),
+	)
 	w.Current = outer
 	w.AddExport(name, name)
 }
@@ -176,8 +179,14 @@ func exportDefault(w *Walker, holder, value Node, commonJS bool) {
 	case commonJS && value.Is("object"):
 		exportMembers(w, value)
 	case commonJS && isRequire(value):
-		w.AddImport(facts.Import{Path: StringValue(value.Tail().Head()), Kind: facts.Reexport, Names: []facts.Binding{{Name: facts.Everything}, {Name: facts.Default, Alias: facts.Default}}},
-			holder.Span())
+		w.AddImport(
+			facts.Import{
+				Path:  StringValue(value.Tail().Head()),
+				Kind:  facts.Reexport,
+				Names: []facts.Binding{{Name: facts.Everything}, {Name: facts.Default, Alias: facts.Default}},
+			},
+			holder.Span(),
+		)
 	case name != "" && defineValue(w, holder, name, value):
 		w.AddExport(name, facts.Default)
 	default:

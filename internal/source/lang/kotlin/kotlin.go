@@ -89,7 +89,8 @@ func kotlinPrefixed(w *Walker, n Node) AccessPath {
 	for call.Head().Is("infix_expression") {
 		call = call.Head()
 	}
-	if w.Local || operand == n || !call.Is("infix_expression") || !HasWord("fun class interface object val var", call.Head().Next().Text()) {
+	if w.Local || operand == n || !call.Is("infix_expression") ||
+		!HasWord("fun class interface object val var", call.Head().Next().Text()) {
 		return Descendants(w, n)
 	}
 	tree, err := operand.Reparse(ParseLimits())
@@ -108,7 +109,10 @@ func kotlinParts(n Node) Function {
 	name := n.Child("simple_identifier")
 	return Function{
 		Holder: n, Node: n, NameNode: name, Name: name.Text(), Result: n.Token(":").Next(),
-		Parameters: n.Child("function_value_parameters", "lambda_parameters"), Body: n.Child("function_body", "statements"),
+		Parameters: n.Child(
+			"function_value_parameters",
+			"lambda_parameters",
+		), Body: n.Child("function_body", "statements"),
 	}
 }
 
@@ -133,7 +137,8 @@ func kotlinClosure(w *Walker, n Node) AccessPath {
 
 // kotlinCall takes a capitalized name for a constructor, which no base hides.
 func kotlinCall(w *Walker, n Node) AccessPath {
-	if name := n.Head(); name.Is("simple_identifier") && w.IsLocal(LocalBase) && !w.IsLocal(name.Text()) && !IsCapitalized(name.Text()) {
+	if name := n.Head(); name.Is("simple_identifier") && w.IsLocal(LocalBase) && !w.IsLocal(name.Text()) &&
+		!IsCapitalized(name.Text()) {
 		return w.CallInherited(n, name)
 	}
 	return Call(w, n)

@@ -16,12 +16,16 @@ const (
 // kotlinBreaks match the headers that the grammar ends too early. The first group holds the line break.
 var kotlinBreaks = sync.OnceValue(func() map[string]*regexp.Regexp {
 	return map[string]*regexp.Regexp{
-		"constructor": regexp.MustCompile(`(?m)^[^/\n]*\bclass\s+\w+(?:\s*<[^{}()]*>)?((?:` + kotlinGap + `|` + kotlinAnnotation + `|public|private|protected|internal|actual)+)constructor\b`),
-		"where":       regexp.MustCompile(`(?m)^[^/\n]*[\w)>?]((?:` + kotlinGap + `)+)where \w+ ?:`),
+		"constructor": regexp.MustCompile(
+			`(?m)^[^/\n]*\bclass\s+\w+(?:\s*<[^{}()]*>)?((?:` + kotlinGap + `|` + kotlinAnnotation + `|public|private|protected|internal|actual)+)constructor\b`,
+		),
+		"where": regexp.MustCompile(`(?m)^[^/\n]*[\w)>?]((?:` + kotlinGap + `)+)where \w+ ?:`),
 	}
 })
 
-var kotlinPieces = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(kotlinAnnotation + `|` + kotlinGap) })
+var kotlinPieces = sync.OnceValue(
+	func() *regexp.Regexp { return regexp.MustCompile(kotlinAnnotation + `|` + kotlinGap) },
+)
 
 // joinHeaders blanks the line breaks and comments before a class's "constructor" and before a "where".
 func joinHeaders(text string) string {
@@ -51,7 +55,8 @@ func hideNewerKotlin(text string) string {
 		p.Blank(at, len("fun"))
 	}
 	for at := range p.Find(",") {
-		if after := strings.TrimLeft(text[at+1:], Blanks); strings.HasPrefix(after, "]") || strings.HasPrefix(after, "->") {
+		if after := strings.TrimLeft(text[at+1:], Blanks); strings.HasPrefix(after, "]") ||
+			strings.HasPrefix(after, "->") {
 			p.Blank(at, 1)
 		}
 	}

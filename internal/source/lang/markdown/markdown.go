@@ -61,7 +61,8 @@ func blockParser() parser.Parser {
 func flattenDeepLines(source []byte) {
 	const maxMarkers = 120
 	for line := range bytes.Lines(source) {
-		if len(line)-len(bytes.TrimLeft(line, "> \t-+*.)0123456789")) > maxMarkers && bytes.ContainsAny(bytes.Trim(line, "-*\r\n"), "> \t") {
+		if len(line)-len(bytes.TrimLeft(line, "> \t-+*.)0123456789")) > maxMarkers &&
+			bytes.ContainsAny(bytes.Trim(line, "-*\r\n"), "> \t") {
 			line[0] = 'x'
 		}
 	}

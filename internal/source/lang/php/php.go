@@ -146,7 +146,10 @@ func phpInclude(w *Walker, n Node) AccessPath {
 		path = path.Field("right")
 	}
 	if file := StringValue(path); path.Is("string", "encapsed_string") && !strings.Contains(file, "$") {
-		w.AddImport(facts.Import{Path: "./" + strings.TrimPrefix(file, "/"), Names: []facts.Binding{{Name: facts.Everything}}}, n.Span())
+		w.AddImport(
+			facts.Import{Path: "./" + strings.TrimPrefix(file, "/"), Names: []facts.Binding{{Name: facts.Everything}}},
+			n.Span(),
+		)
 	}
 	return Unknown
 }

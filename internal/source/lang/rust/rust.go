@@ -151,9 +151,16 @@ func rustModule(w *Walker, n Node) AccessPath {
 	if body := n.Field("body"); body.Exists() {
 		return w.DefineModule(n, name, body)
 	}
-	i := facts.Import{Path: Qualify(w.Module, name), Kind: facts.Submodule, Names: []facts.Binding{{Name: facts.Whole, Alias: Qualify(w.Module, name)}}}
+	i := facts.Import{
+		Path:  Qualify(w.Module, name),
+		Kind:  facts.Submodule,
+		Names: []facts.Binding{{Name: facts.Whole, Alias: Qualify(w.Module, name)}},
+	}
 	if w.IsDecorated(n.Start()) {
-		_, attribute, _ := strings.Cut(strings.ReplaceAll(w.Text[w.Decoration.Start:w.Decoration.End], " ", ""), `#[path="`)
+		_, attribute, _ := strings.Cut(
+			strings.ReplaceAll(w.Text[w.Decoration.Start:w.Decoration.End], " ", ""),
+			`#[path="`,
+		)
 		if file, _, ok := strings.Cut(attribute, `"`); ok {
 			i.Path = "./" + file
 		}
@@ -322,6 +329,12 @@ func rustUseTree(w *Walker, n Node, prefix string, kind facts.ImportKind, at Spa
 
 func rustExternCrate(w *Walker, n Node) AccessPath {
 	name := n.Field("name")
-	w.AddImport(facts.Import{Path: name.Text(), Names: []facts.Binding{{Name: facts.Whole, Alias: n.Field("alias").Or(name).Text()}}}, n.Span())
+	w.AddImport(
+		facts.Import{
+			Path:  name.Text(),
+			Names: []facts.Binding{{Name: facts.Whole, Alias: n.Field("alias").Or(name).Text()}},
+		},
+		n.Span(),
+	)
 	return Unknown
 }

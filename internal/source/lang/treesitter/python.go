@@ -29,7 +29,10 @@ var pythonParsers = sync.Pool{New: func() any { return new(pythonParser) }}
 func parsePython(g *Grammar, text string) (tree *Tree) {
 	p := pythonParsers.Get().(*pythonParser)
 	*p = pythonParser{
-		pythonLexer: pythonLexer{text: text, comments: p.comments[:0]}, grammar: g, built: p.built[:0], ordered: p.ordered,
+		pythonLexer: pythonLexer{
+			text:     text,
+			comments: p.comments[:0],
+		}, grammar: g, built: p.built[:0], ordered: p.ordered,
 		identifierKind: g.kindIDs["identifier"], tokenKind: g.kindIDs[""],
 	}
 	defer func() {
@@ -41,7 +44,13 @@ func parsePython(g *Grammar, text string) (tree *Tree) {
 	require(p.indent <= 0)
 	p.statements(0)
 	p.built = append(p.built, flatNode{kind: g.kindIDs["module"], end: uint32(len(text))})
-	return &Tree{Comments: p.comments, grammar: g, text: text, nodes: p.inTreeOrder(), release: func() { pythonParsers.Put(p) }}
+	return &Tree{
+		Comments: p.comments,
+		grammar:  g,
+		text:     text,
+		nodes:    p.inTreeOrder(),
+		release:  func() { pythonParsers.Put(p) },
+	}
 }
 
 // inTreeOrder puts each parent before its children. A node moves to its first descendant's place,
@@ -82,7 +91,10 @@ func (p *pythonParser) wrap(mark int, kind string) {
 func (p *pythonParser) as(role string) { p.built[len(p.built)-1].field = p.grammar.fieldIDs[role] }
 
 func (p *pythonParser) leaf(kind uint16) {
-	p.built = append(p.built, flatNode{kind: kind, start: uint32(p.start), end: uint32(p.end), after: uint32(len(p.built))})
+	p.built = append(
+		p.built,
+		flatNode{kind: kind, start: uint32(p.start), end: uint32(p.end), after: uint32(len(p.built))},
+	)
 	p.advance()
 }
 

@@ -108,7 +108,28 @@ func (p *pythonParser) arithmetic() {
 
 func (p *pythonParser) isOperator() bool {
 	switch p.symbol {
-	case "+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "in", "not", "is":
+	case "+",
+		"-",
+		"*",
+		"/",
+		"//",
+		"%",
+		"**",
+		"@",
+		"&",
+		"|",
+		"^",
+		"<<",
+		">>",
+		"<",
+		">",
+		"<=",
+		">=",
+		"==",
+		"!=",
+		"in",
+		"not",
+		"is":
 		return true
 	}
 	return false

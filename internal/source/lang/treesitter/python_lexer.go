@@ -124,9 +124,41 @@ func (l *pythonLexer) word() {
 	l.typ = nameToken
 	l.end = end
 	switch word := text[l.start:end]; word {
-	case "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif", "else", "except", "finally",
-		"for", "from", "global", "if", "import", "in", "is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try",
-		"while", "with", "yield", "True", "False", "None":
+	case "and",
+		"as",
+		"assert",
+		"async",
+		"await",
+		"break",
+		"class",
+		"continue",
+		"def",
+		"del",
+		"elif",
+		"else",
+		"except",
+		"finally",
+		"for",
+		"from",
+		"global",
+		"if",
+		"import",
+		"in",
+		"is",
+		"lambda",
+		"nonlocal",
+		"not",
+		"or",
+		"pass",
+		"raise",
+		"return",
+		"try",
+		"while",
+		"with",
+		"yield",
+		"True",
+		"False",
+		"None":
 		l.typ = symbolToken
 		l.symbol = word
 	default:
@@ -143,7 +175,9 @@ func numberEnd(text string, start int) int {
 	at := start + 1
 	for ; at < len(text); at++ {
 		b := text[at]
-		if exponentSign := (b == '+' || b == '-') && text[at-1]|0x20 == 'e' && !hexadecimal; !isNameByte(b) && b != '.' && !exponentSign {
+		if exponentSign := (b == '+' || b == '-') && text[at-1]|0x20 == 'e' && !hexadecimal; !isNameByte(b) &&
+			b != '.' &&
+			!exponentSign {
 			break
 		}
 	}

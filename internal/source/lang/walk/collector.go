@@ -68,7 +68,14 @@ var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
 const maxPooledText = 512 << 10
 
 func NewCollector(file, text string) *Collector {
-	c := &Collector{File: file, Text: text, Facts: new(facts.Facts), Current: facts.TopLevel, declared: map[string]int{}, Deadline: time.Now().Add(ParseLimit)}
+	c := &Collector{
+		File:     file,
+		Text:     text,
+		Facts:    new(facts.Facts),
+		Current:  facts.TopLevel,
+		declared: map[string]int{},
+		Deadline: time.Now().Add(ParseLimit),
+	}
 	c.buffers = bufferPool.Get().(*buffers)
 	c.indexLines(text)
 	c.resetTokens()

@@ -50,7 +50,8 @@ func (c *Collector) LastLine(s Span) int {
 func (c *Collector) codeEnd(s Span) int {
 	next := sort.Search(len(c.Comments), func(i int) bool { return c.Comments[i].Start >= s.End })
 	for _, comment := range slices.Backward(c.Comments[:next]) {
-		if c.Text[comment.Start] != '#' || comment.Start <= s.Start || len(strings.TrimRight(c.Text[:s.End], " \t\r\n")) > comment.End {
+		if c.Text[comment.Start] != '#' || comment.Start <= s.Start ||
+			len(strings.TrimRight(c.Text[:s.End], " \t\r\n")) > comment.End {
 			break
 		}
 		s.End = comment.Start

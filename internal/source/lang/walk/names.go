@@ -198,5 +198,8 @@ func (c *Collector) Refer(target AccessPath, kind facts.RefKind, at int) {
 		return
 	}
 	s.kinds |= 1 << kind
-	c.Facts.Refs = append(c.Facts.Refs, facts.Ref{Target: c.Expr(target), Kind: kind, Line: c.Line(at), From: c.Current})
+	c.Facts.Refs = append(
+		c.Facts.Refs,
+		facts.Ref{Target: c.Expr(target), Kind: kind, Line: c.Line(at), From: c.Current},
+	)
 }

@@ -24,7 +24,8 @@ func (w *Walker) rescue() {
 		}
 		line := w.Line(int(t.Start))
 		indent := int(t.Start) - w.Starts[line-1]
-		if first := w.Text[t.Start]; isCloser(first) || first == '{' || first == '#' && !w.Table.BareMethods || strings.HasPrefix(w.Text[t.Start:], "where") {
+		if first := w.Text[t.Start]; isCloser(first) || first == '{' || first == '#' && !w.Table.BareMethods ||
+			strings.HasPrefix(w.Text[t.Start:], "where") {
 			continue
 		}
 		for ; len(open) > 0 && open[len(open)-1].indent >= indent; open = open[:len(open)-1] {

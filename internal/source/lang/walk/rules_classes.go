@@ -11,7 +11,8 @@ func AnonymousMembers(w *Walker, n Node) AccessPath {
 		w.Self = Unknown
 	}
 	defer w.CloseScope(w.OpenScope())
-	if class := n.Parent(); w.Local && (class.Is("object_creation_expression") || class.Child("superclass", "super_interfaces", "delegation_specifier").Exists()) {
+	if class := n.Parent(); w.Local &&
+		(class.Is("object_creation_expression") || class.Child("superclass", "super_interfaces", "delegation_specifier").Exists()) {
 		w.Bind(LocalBase, Unknown)
 	}
 	for child := n.First(); w.Local && child.Exists(); child = child.Next() {

@@ -12,8 +12,16 @@ type Variable struct {
 }
 
 func VariableAt(n Node) Variable {
-	v := Variable{Node: n, Declared: n.Field("type"), Value: n.Field("value").Or(n.Field("right")).Or(n.Field("default_value"))}
-	v.Target = n.Field("name").Or(n.Field("pattern")).Or(n.Field("left")).Or(n.Field("declarator")).Or(n.Field("property"))
+	v := Variable{
+		Node:     n,
+		Declared: n.Field("type"),
+		Value:    n.Field("value").Or(n.Field("right")).Or(n.Field("default_value")),
+	}
+	v.Target = n.Field("name").
+		Or(n.Field("pattern")).
+		Or(n.Field("left")).
+		Or(n.Field("declarator")).
+		Or(n.Field("property"))
 	if !v.Target.Exists() && (v.Declared.Exists() || n.Is("parameter", "class_parameter", "variable_declaration")) {
 		v.Target = n.Child("identifier", "simple_identifier", "list_splat_pattern", "dictionary_splat_pattern")
 	}
@@ -44,10 +52,12 @@ func (w *Walker) declareLocal(n Node) (typed bool) {
 		return v.Declared.Exists()
 	}
 	t := w.TypeOf(v)
-	if v.Value.Exists() && w.Table.SeparateFunctions && n.Is("assignment_pattern", "required_parameter", "optional_parameter") {
+	if v.Value.Exists() && w.Table.SeparateFunctions &&
+		n.Is("assignment_pattern", "required_parameter", "optional_parameter") {
 		w.CountPath() // JavaScript counts a default value as a branch
 	}
-	if !v.Declared.Exists() && n.Is("default_parameter", "assignment_pattern", "required_parameter", "optional_parameter") {
+	if !v.Declared.Exists() &&
+		n.Is("default_parameter", "assignment_pattern", "required_parameter", "optional_parameter") {
 		t = Unknown // a default value says little about what callers pass
 	}
 	w.BindPattern(v.Target, t)
@@ -69,7 +79,11 @@ func (w *Walker) BindPattern(n Node, value AccessPath) {
 		return
 	}
 	switch n.Kind() {
-	case "identifier", "simple_identifier", "variable_name", "shorthand_property_identifier_pattern", "shorthand_field_identifier":
+	case "identifier",
+		"simple_identifier",
+		"variable_name",
+		"shorthand_property_identifier_pattern",
+		"shorthand_field_identifier":
 		w.Bind(n.Text(), value)
 	case "mut_pattern", "pointer_declarator", "reference_declarator", "as_pattern_target":
 		w.BindPattern(n.Tail(), value)
