@@ -15,7 +15,7 @@ const (
 	// Each repository gives tasks from basesPerRepo points in its past: the commitsPerBase after each.
 	basesPerRepo   = 11
 	commitsPerBase = 300
-	mostGoldFiles  = 3
+	maxGoldFiles   = 3
 )
 
 // commitTasks turns a repository's commits into tasks: the message is the query, and the files
@@ -82,7 +82,7 @@ func goldOf(paths []string, random *rand.Rand) []string {
 	if len(gold) == 0 && random.IntN(4) == 0 {
 		gold = paths
 	}
-	if len(gold) > mostGoldFiles {
+	if len(gold) > maxGoldFiles {
 		return nil
 	}
 	return gold

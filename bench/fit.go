@@ -8,36 +8,36 @@ import (
 	"cairn/internal/analysis/rank"
 )
 
-// contest is one lesson: rivals with their signals, and which of them are right. Where the rivals
-// are files, Traits and Matches feed the word model.
-type contest struct {
-	Rivals  [][]float32
-	Traits  []rank.TermFeatures
-	Matches [][]rank.WordMatch
-	Right   []int
-	Weight  float32
+// ranking is one example: candidates with their signals, and which of them are right. Where the candidates
+// are files, TermFeatures and Matches feed the word model.
+type ranking struct {
+	Candidates   [][]float32
+	TermFeatures []rank.TermFeatures
+	Matches      [][]rank.WordMatch
+	Right        []int
+	Weight       float32
 }
 
-// recipe says how a network is fitted.
-type recipe struct {
+// fitOptions says how a network is fitted.
+type fitOptions struct {
 	inputs        []string
 	units, epochs int
 	// wordUnits is the size of the word model's hidden layer, or 0 for no word model.
 	wordUnits int
 	decay     float32
-	// vary, if set, gives a contest as one lesson sees it.
-	vary func(contest, *rand.Rand) contest
+	// vary, if set, gives a ranking as one example sees it.
+	vary func(ranking, *rand.Rand) ranking
 }
 
 const (
 	batchSize    = 64
 	learningRate = 0.012
-	// wordDecay is the word model's share of a recipe's decay.
+	// wordDecay is the word model's share of a fitOptions's decay.
 	wordDecay = 0.1
 )
 
-// fit minimises the cross-entropy of the right rivals with Adam. The same contests give the same network.
-func fit(contests []contest, r recipe) *network {
+// fit minimises the cross-entropy of the right candidates with Adam. The same rankings give the same network.
+func fit(rankings []ranking, r fitOptions) *network {
 	random := rand.New(rand.NewPCG(7, 11))
 	net := newNetwork(r)
 	gradient := newNetwork(r)
@@ -46,12 +46,12 @@ func fit(contests []contest, r recipe) *network {
 	slopes, _ := gradient.parameters()
 	means := make([]float32, len(values))
 	squares := make([]float32, len(values))
-	contests = slices.DeleteFunc(slices.Clone(contests), func(c contest) bool { return len(c.Right) == 0 })
+	rankings = slices.DeleteFunc(slices.Clone(rankings), func(c ranking) bool { return len(c.Right) == 0 })
 	step := 0
-	steps := r.epochs * (len(contests)/batchSize + 1)
+	steps := r.epochs * (len(rankings)/batchSize + 1)
 	for range r.epochs {
-		random.Shuffle(len(contests), func(i, j int) { contests[i], contests[j] = contests[j], contests[i] })
-		for batch := range slices.Chunk(contests, batchSize) {
+		random.Shuffle(len(rankings), func(i, j int) { rankings[i], rankings[j] = rankings[j], rankings[i] })
+		for batch := range slices.Chunk(rankings, batchSize) {
 			for _, c := range batch {
 				if r.vary != nil {
 					c = r.vary(c, random)

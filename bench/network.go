@@ -15,7 +15,7 @@ type network struct {
 	words rank.WordModel
 }
 
-func newNetwork(r recipe) *network {
+func newNetwork(r fitOptions) *network {
 	rows := func(count, inputs int) (made []rank.Row) {
 		for range count {
 			made = append(made, rank.Row{In: make([]float32, inputs)})
@@ -28,8 +28,8 @@ func newNetwork(r recipe) *network {
 	}
 	if r.wordUnits > 0 {
 		n.words = rank.WordModel{
-			Traits: rank.TraitNames[:], Ways: rank.WayNames[:], Hidden: rows(r.wordUnits, int(rank.TermFeatureCount)),
-			Weight: rows(1, r.wordUnits)[0], Leans: rows(rank.FitCount, r.wordUnits), Fits: rows(rank.FitCount, int(rank.WayCount)),
+			TermFeatures: rank.TermFeatureNames[:], Features: rank.MatchFeatureNames[:], Hidden: rows(r.wordUnits, int(rank.TermFeatureCount)),
+			Weight: rows(1, r.wordUnits)[0], Leans: rows(rank.FitCount, r.wordUnits), Fits: rows(rank.FitCount, int(rank.MatchFeatureCount)),
 		}
 	}
 	return n
@@ -68,43 +68,43 @@ func (n *network) parameters() (all []*float32, ownCount int) {
 	return all, ownCount
 }
 
-// withFits returns a contest's rivals with their WordFit signals set.
-func withFits(words *rank.WordModel, c contest) ([][]float32, []rank.Reading) {
+// withFits returns a ranking's candidates with their WordFit signals set.
+func withFits(words *rank.WordModel, c ranking) ([][]float32, []rank.Reading) {
 	if c.Matches == nil {
-		return c.Rivals, nil
+		return c.Candidates, nil
 	}
-	rivals := make([][]float32, len(c.Rivals))
-	readings := words.Read(c.Traits)
-	for i := range rivals {
-		rivals[i] = slices.Clone(c.Rivals[i])
-		words.Fit(readings, c.Matches[i], rivals[i])
+	candidates := make([][]float32, len(c.Candidates))
+	readings := words.Read(c.TermFeatures)
+	for i := range candidates {
+		candidates[i] = slices.Clone(c.Candidates[i])
+		words.Fit(readings, c.Matches[i], candidates[i])
 	}
-	return rivals, readings
+	return candidates, readings
 }
 
-// negligible is the error of a rival's chance below which it teaches too little to be worth the time.
+// negligible is the error of a other's chance below which it teaches too little to be worth the time.
 const negligible = 1e-3
 
-// addGradient adds the slope of one contest's loss to gradient.
-func (n *network) addGradient(gradient *network, c contest) {
-	rivals, readings := withFits(&n.words, c)
+// addGradient adds the slope of one ranking's loss to gradient.
+func (n *network) addGradient(gradient *network, c ranking) {
+	candidates, readings := withFits(&n.words, c)
 	wordSlopes := make([]rank.Reading, len(readings))
-	for i, chance := range n.model.Probabilities(rivals) {
+	for i, chance := range n.model.Probabilities(candidates) {
 		if slices.Contains(c.Right, i) {
 			chance -= 1 / float64(len(c.Right))
 		}
 		if math.Abs(chance) < negligible {
 			continue
 		}
-		fitSlopes := n.throughModel(&gradient.model, rivals[i], c.Weight*float32(chance))
+		fitSlopes := n.throughModel(&gradient.model, candidates[i], c.Weight*float32(chance))
 		if readings != nil {
 			n.throughFits(&gradient.words, c.Matches[i], fitSlopes, readings, wordSlopes)
 		}
 	}
-	n.throughReadings(&gradient.words, c.Traits, readings, wordSlopes)
+	n.throughReadings(&gradient.words, c.TermFeatures, readings, wordSlopes)
 }
 
-// throughModel takes the slope by a rival's score, and returns the slopes by its last FitCount signals.
+// throughModel takes the slope by a other's score, and returns the slopes by its last FitCount signals.
 func (n *network) throughModel(gradient *rank.Model, signals []float32, slope float32) (fitSlopes [rank.FitCount]float32) {
 	fits := len(signals) - rank.FitCount
 	addScaled(gradient.Weights, signals, slope)
@@ -120,7 +120,7 @@ func (n *network) throughModel(gradient *rank.Model, signals []float32, slope fl
 	return fitSlopes
 }
 
-// throughFits passes the slopes by one rival's fits on to each word's Weight and Leans.
+// throughFits passes the slopes by one other's fits on to each word's Weight and Leans.
 func (n *network) throughFits(gradient *rank.WordModel, matches []rank.WordMatch, fitSlopes [rank.FitCount]float32, readings, wordSlopes []rank.Reading) {
 	for i := range matches {
 		match := &matches[i]
@@ -130,19 +130,19 @@ func (n *network) throughFits(gradient *rank.WordModel, matches []rank.WordMatch
 			if gain := n.words.Gain(k, reading, match); gain > 0 {
 				into.Weight += slope * gain
 				into.Leans[k] += slope * reading.Weight
-				addToRow(&gradient.Fits[k], match.Ways[:], slope*reading.Weight)
+				addToRow(&gradient.Fits[k], match.Features[:], slope*reading.Weight)
 			}
 		}
 	}
 }
 
-func (n *network) throughReadings(gradient *rank.WordModel, traits []rank.TermFeatures, readings, wordSlopes []rank.Reading) {
+func (n *network) throughReadings(gradient *rank.WordModel, features []rank.TermFeatures, readings, wordSlopes []rank.Reading) {
 	// A word that gains strength takes weight from all the others.
 	sum := float32(rank.SpareWeight)
 	taken := float32(0)
 	for i := range readings {
-		sum = sum + readings[i].Strength
-		taken = taken + wordSlopes[i].Weight*readings[i].Weight
+		sum += readings[i].Strength
+		taken += wordSlopes[i].Weight * readings[i].Weight
 	}
 	hidden := make([]float32, len(n.words.Hidden))
 	for i := range readings {
@@ -157,7 +157,7 @@ func (n *network) throughReadings(gradient *rank.WordModel, traits []rank.TermFe
 		}
 		for h, active := range reading.Hidden {
 			if active > 0 {
-				addToRow(&gradient.Hidden[h], traits[i][:], hidden[h])
+				addToRow(&gradient.Hidden[h], features[i][:], hidden[h])
 			}
 		}
 	}

@@ -16,15 +16,15 @@ func TestGradientIsTheSlopeOfTheLoss(t *testing.T) {
 		}
 		return values
 	}
-	c := contest{Traits: make([]rank.TermFeatures, 3), Right: []int{1}, Weight: 1}
-	for word := range c.Traits {
-		fill(c.Traits[word][:])
+	c := ranking{TermFeatures: make([]rank.TermFeatures, 3), Right: []int{1}, Weight: 1}
+	for word := range c.TermFeatures {
+		fill(c.TermFeatures[word][:])
 		matches := []rank.WordMatch{{Word: int32(word)}, {Word: int32(word+1) % 3}}
-		fill(matches[0].Ways[:])
-		fill(matches[1].Ways[:])
-		c.Rivals, c.Matches = append(c.Rivals, fill(make([]float32, rank.SignalCount))), append(c.Matches, matches)
+		fill(matches[0].Features[:])
+		fill(matches[1].Features[:])
+		c.Candidates, c.Matches = append(c.Candidates, fill(make([]float32, rank.SignalCount))), append(c.Matches, matches)
 	}
-	r := recipe{inputs: rank.SignalNames[:], units: 6, wordUnits: 4}
+	r := fitOptions{inputs: rank.SignalNames[:], units: 6, wordUnits: 4}
 	net, gradient := newNetwork(r), newNetwork(r)
 	net.randomize(random)
 	net.addGradient(gradient, c)
@@ -32,8 +32,8 @@ func TestGradientIsTheSlopeOfTheLoss(t *testing.T) {
 	lossWith := func(value *float32, change float32) float64 {
 		defer func(old float32) { *value = old }(*value)
 		*value += change
-		rivals, _ := withFits(&net.words, c)
-		return -math.Log(net.model.Probabilities(rivals)[1])
+		candidates, _ := withFits(&net.words, c)
+		return -math.Log(net.model.Probabilities(candidates)[1])
 	}
 	values, ownCount := net.parameters()
 	slopes, _ := gradient.parameters()

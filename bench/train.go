@@ -16,30 +16,30 @@ import (
 // folds is the number of groups of repositories; each is scored by a model that never saw it.
 const folds = 5
 
-// lesson is one task with its candidates.
-type lesson struct {
-	Task    task
-	Traits  []rank.TermFeatures
-	Samples []rank.Sample
+// example is one task with its candidates.
+type example struct {
+	Task         task
+	TermFeatures []rank.TermFeatures
+	Samples      []rank.Sample
 }
 
 // A real task is worth several that are made from commits. Of those, one that came with a test is
-// more like a report of a fault than one that tidied up.
+// more like a report of a bug than one that tidied up.
 const (
 	realWeight     = 5
 	testedWeight   = 1.5
 	untestedWeight = 0.7
 )
 
-func (l lesson) contest() contest {
-	c := contest{Traits: l.Traits, Weight: realWeight}
+func (l example) ranking() ranking {
+	c := ranking{TermFeatures: l.TermFeatures, Weight: realWeight}
 	if l.Task.Tested {
 		c.Weight = testedWeight
 	} else if l.Task.Set == historySet {
 		c.Weight = untestedWeight
 	}
 	for i, sample := range l.Samples {
-		c.Rivals = append(c.Rivals, sample.Signals)
+		c.Candidates = append(c.Candidates, sample.Signals)
 		c.Matches = append(c.Matches, sample.Matches)
 		if slices.Contains(l.Task.GoldFiles, sample.Path) {
 			c.Right = append(c.Right, i)
@@ -56,13 +56,13 @@ func trainCommand() *cobra.Command {
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, files []string) error {
 			return withCairn(func(cairn, _ string) error {
-				lessons, err := gatherLessons(cairn, files, repos, snapshots)
+				examples, err := gatherExamples(cairn, files, repos, snapshots)
 				if err != nil {
 					return err
 				}
-				outcomes := crossValidate(lessons)
+				outcomes := crossValidate(examples)
 				printScores(os.Stdout, "set, cross-validated", outcomes, bySet)
-				return writeJSON(out, fitModels(lessons))
+				return writeJSON(out, fitModels(examples))
 			})
 		},
 	}
@@ -73,7 +73,7 @@ func trainCommand() *cobra.Command {
 	return cmd
 }
 
-func gatherLessons(cairn string, files []string, clones, snapshots string) ([]lesson, error) {
+func gatherExamples(cairn string, files []string, clones, snapshots string) ([]example, error) {
 	given, err := readTasks(files)
 	if err == nil {
 		snapshots, err = filepath.Abs(snapshots)
@@ -85,7 +85,7 @@ func gatherLessons(cairn string, files []string, clones, snapshots string) ([]le
 		return nil, err
 	}
 	repos, byName := groupBy(given, func(t task) string { return t.Repo })
-	lessons := make([][]lesson, len(repos))
+	examples := make([][]example, len(repos))
 	var runs errgroup.Group
 	runs.SetLimit(2)
 	for i, repo := range repos {
@@ -102,27 +102,27 @@ func gatherLessons(cairn string, files []string, clones, snapshots string) ([]le
 				err = makeSnapshots(cairn, clone, snapshots, tasks)
 			}
 			if err == nil {
-				lessons[i], err = measureTasks(snapshots, tasks)
+				examples[i], err = measureTasks(snapshots, tasks)
 			}
-			fmt.Fprintf(os.Stderr, "%s: %d tasks\n", repo, len(lessons[i]))
+			fmt.Fprintf(os.Stderr, "%s: %d tasks\n", repo, len(examples[i]))
 			return err
 		})
 	}
 	err = runs.Wait()
-	return slices.Concat(lessons...), err
+	return slices.Concat(examples...), err
 }
 
-func measureTasks(snapshots string, tasks []task) (lessons []lesson, err error) {
+func measureTasks(snapshots string, tasks []task) (examples []example, err error) {
 	tasks = slices.DeleteFunc(tasks, func(t task) bool { return !t.answerable(snapshotDir(snapshots, t)) })
 	dirs, byDir := groupBy(tasks, func(t task) string { return snapshotDir(snapshots, t) })
 	for _, dir := range dirs {
 		err := withSnapshot(dir, func(source rank.Source) error {
 			for _, t := range byDir[dir] {
-				traits, samples, err := rank.Samples(source, t.Query, len(t.GoldSymbols) > 0)
+				features, samples, err := rank.Samples(source, t.Query, len(t.GoldSymbols) > 0)
 				if err != nil {
 					return err
 				}
-				lessons = append(lessons, lesson{t, traits, samples})
+				examples = append(examples, example{t, features, samples})
 			}
 			return nil
 		})
@@ -130,27 +130,27 @@ func measureTasks(snapshots string, tasks []task) (lessons []lesson, err error) 
 			return nil, err
 		}
 	}
-	return lessons, nil
+	return examples, nil
 }
 
-func fitModels(lessons []lesson) *rank.Models {
-	var files, symbols []contest
-	for _, l := range lessons {
-		c := l.contest()
+func fitModels(examples []example) *rank.Models {
+	var files, symbols []ranking
+	for _, l := range examples {
+		c := l.ranking()
 		files = append(files, c)
 		for _, i := range c.Right {
-			symbols = append(symbols, symbolContest(l.Task, l.Samples[i]))
+			symbols = append(symbols, symbolRanking(l.Task, l.Samples[i]))
 		}
 	}
-	net := fit(files, recipe{inputs: rank.SignalNames[:], units: 40, wordUnits: 16, epochs: 8, decay: 4e-4, vary: withGaps})
+	net := fit(files, fitOptions{inputs: rank.SignalNames[:], units: 40, wordUnits: 16, epochs: 8, decay: 4e-4, vary: withGaps})
 	return &rank.Models{
 		Words: net.words, Files: net.model,
-		Symbols: fit(symbols, recipe{inputs: rank.SymbolSignalNames[:], units: 4, epochs: 120, decay: 1e-2}).model,
+		Symbols: fit(symbols, fitOptions{inputs: rank.SymbolSignalNames[:], units: 4, epochs: 120, decay: 1e-2}).model,
 	}
 }
 
-func symbolContest(t task, sample rank.Sample) contest {
-	c := contest{Rivals: sample.SymbolSignals, Weight: 1}
+func symbolRanking(t task, sample rank.Sample) ranking {
+	c := ranking{Candidates: sample.SymbolSignals, Weight: 1}
 	for i, symbol := range sample.Symbols {
 		if slices.Contains(t.GoldSymbols, sample.Path+":"+symbol.Name) {
 			c.Right = append(c.Right, i)
@@ -159,23 +159,23 @@ func symbolContest(t task, sample rank.Sample) contest {
 	return c
 }
 
-// One lesson in gapEvery lacks each signal, and as many lack all history.
+// One example in gapEvery lacks each signal, and as many lack all history.
 const gapEvery = 10
 
 // withGaps teaches the model to lean on no one signal, and to do without commits, as it must in a shallow clone.
-func withGaps(c contest, random *rand.Rand) contest {
+func withGaps(c ranking, random *rand.Rand) ranking {
 	var kept rank.Signals
 	for i := range rank.WordFit {
 		if random.IntN(gapEvery) > 0 {
 			kept[i] = gapEvery / (gapEvery - 1.0)
 		}
 	}
-	c.Rivals = cloneEach(c.Rivals)
+	c.Candidates = cloneEach(c.Candidates)
 	if random.IntN(gapEvery) == 0 {
 		clear(kept[rank.SimilarCommits : rank.HasHistory+1])
 		c = withoutCommitWords(c)
 	}
-	for _, signals := range c.Rivals {
+	for _, signals := range c.Candidates {
 		for i := range signals {
 			signals[i] *= kept[i]
 		}
@@ -183,15 +183,15 @@ func withGaps(c contest, random *rand.Rand) contest {
 	return c
 }
 
-func withoutCommitWords(c contest) contest {
-	c.Traits = slices.Clone(c.Traits)
+func withoutCommitWords(c ranking) ranking {
+	c.TermFeatures = slices.Clone(c.TermFeatures)
 	c.Matches = cloneEach(c.Matches)
-	for i := range c.Traits {
-		clear(c.Traits[i][rank.CommonInCommits:])
+	for i := range c.TermFeatures {
+		clear(c.TermFeatures[i][rank.CommonInCommits:])
 	}
 	for i, matches := range c.Matches {
 		for m := range matches {
-			clear(matches[m].Ways[rank.InCommits:])
+			clear(matches[m].Features[rank.InCommits:])
 		}
 		c.Matches[i] = slices.DeleteFunc(matches, func(m rank.WordMatch) bool { return m == rank.WordMatch{Word: m.Word} })
 	}
@@ -207,17 +207,17 @@ func cloneEach[T any](lists [][]T) [][]T {
 }
 
 // crossValidate deals the repositories into folds, those with the most real tasks first.
-func crossValidate(lessons []lesson) (outcomes []outcome) {
-	given := slices.DeleteFunc(slices.Clone(lessons), func(l lesson) bool { return l.Task.Set == historySet })
-	repos, byName := groupBy(given, func(l lesson) string { return l.Task.Repo })
+func crossValidate(examples []example) (outcomes []outcome) {
+	given := slices.DeleteFunc(slices.Clone(examples), func(l example) bool { return l.Task.Set == historySet })
+	repos, byName := groupBy(given, func(l example) string { return l.Task.Repo })
 	slices.SortStableFunc(repos, func(a, b string) int { return len(byName[b]) - len(byName[a]) })
 	results := make([][]outcome, folds)
 	var runs errgroup.Group
 	for fold := range folds {
 		runs.Go(func() error {
-			held := func(l lesson) bool { return slices.Index(repos, l.Task.Repo)%folds == fold }
-			models := fitModels(slices.DeleteFunc(slices.Clone(lessons), held))
-			for _, l := range lessons {
+			held := func(l example) bool { return slices.Index(repos, l.Task.Repo)%folds == fold }
+			models := fitModels(slices.DeleteFunc(slices.Clone(examples), held))
+			for _, l := range examples {
 				if held(l) {
 					results[fold] = append(results[fold], predict(models, l))
 				}
@@ -230,16 +230,16 @@ func crossValidate(lessons []lesson) (outcomes []outcome) {
 }
 
 // predict orders files and symbols as a search would with these models.
-func predict(models *rank.Models, l lesson) outcome {
-	rivals, _ := withFits(&models.Words, l.contest())
-	chances := models.FileChances(rivals)
-	order := rank.BestFirst(chances)
-	result := outcome{Task: l.Task, Sure: len(order) > 0 && chances[order[0]] >= rank.SureScore}
-	var files []rank.Rivals
+func predict(models *rank.Models, l example) outcome {
+	candidates, _ := withFits(&models.Words, l.ranking())
+	probabilities := models.FileProbabilities(candidates)
+	order := rank.BestFirst(probabilities)
+	result := outcome{Task: l.Task, Sure: len(order) > 0 && probabilities[order[0]] >= rank.SureScore}
+	var files []rank.FileSymbols
 	for _, i := range order[:min(len(order), 10)] {
 		sample := l.Samples[i]
 		result.Files = append(result.Files, sample.Path)
-		files = append(files, rank.Rivals{FileScore: chances[i], Symbols: sample.Symbols, Signals: sample.SymbolSignals})
+		files = append(files, rank.FileSymbols{FileScore: probabilities[i], Symbols: sample.Symbols, Signals: sample.SymbolSignals})
 	}
 	for i, matches := range models.PickSymbols(files) {
 		for _, match := range matches {

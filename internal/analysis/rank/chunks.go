@@ -22,11 +22,11 @@ func (s *search) matchChunks() (err error) {
 		}
 		c.chunkMatches = make([]chunkMatch, len(c.chunks))
 	}
-	table := s.byPlace()
+	table := s.byFileID()
 	for i := range s.lists {
 		for h := range s.lists[i].hits {
-			if found := &s.lists[i].hits[h]; table[found.place] != nil {
-				s.scoreChunks(table[found.place], i, found)
+			if found := &s.lists[i].hits[h]; table[found.fileID] != nil {
+				s.scoreChunks(table[found.fileID], i, found)
 			}
 		}
 	}
@@ -35,11 +35,12 @@ func (s *search) matchChunks() (err error) {
 		v := &c.Signals
 		var beyondPath float32
 		for _, m := range c.chunkMatches {
-			v[Chunk], v[SecondChunk] = max(v[Chunk], m.task), max(v[SecondChunk], min(v[Chunk], m.task))
+			v[SecondChunk] = max(v[SecondChunk], min(v[Chunk], m.task))
+			v[Chunk] = max(v[Chunk], m.task)
 			v[TitleChunk] = max(v[TitleChunk], m.title)
 			beyondPath = max(beyondPath, m.beyondPath)
 		}
-		v[PlaceCover] = (v[PlaceCover] + beyondPath) / mass
+		v[LocalCover] = (v[LocalCover] + beyondPath) / mass
 	}
 	s.relative(Chunk, TitleChunk, SecondChunk)
 	return nil
@@ -51,12 +52,12 @@ func (s *search) scoreChunks(c *Candidate, term int, found *hit) {
 	titleIDF := list.idf * flag(t.title)
 	c.terms = append(c.terms, term)
 	c.hits = append(c.hits, found)
-	c.Signals[PlaceCover] += titleIDF * flag(found.InPath)
+	c.Signals[LocalCover] += titleIDF * flag(found.InPath)
 	for chunk, gain := range c.chunkGains(found) {
 		m := &c.chunkMatches[chunk]
-		m.task = m.task + list.weight*gain
-		m.title = m.title + titleIDF*gain
-		m.prose = m.prose + flag(t.prose)*list.weight*gain
+		m.task += list.weight * gain
+		m.title += titleIDF * gain
+		m.prose += flag(t.prose) * list.weight * gain
 		m.beyondPath += titleIDF * flag(!found.InPath)
 	}
 }
@@ -65,7 +66,10 @@ func (s *search) scoreChunks(c *Candidate, term int, found *hit) {
 func (c *Candidate) chunkGains(found *hit) iter.Seq2[int, float32] {
 	return func(yield func(int, float32) bool) {
 		for chunk, count := range found.Chunks() {
-			if chunk < 0 || chunk >= len(c.chunks) || !yield(chunk, saturate(int32(count), int32(c.chunks[chunk].Length), usualChunk)) {
+			if chunk < 0 || chunk >= len(c.chunks) {
+				return
+			}
+			if !yield(chunk, saturate(int32(count), int32(c.chunks[chunk].Length), usualChunk)) {
 				return
 			}
 		}

@@ -32,7 +32,7 @@ func (s *search) confidence() Confidence {
 	hasSubject := false
 	for _, i := range best.terms {
 		if t := &s.terms[i]; !t.joined {
-			held = held + 1
+			held++
 			hasSubject = hasSubject || !isErrand(t.word)
 		}
 	}
@@ -41,10 +41,13 @@ func (s *search) confidence() Confidence {
 	}
 	// A model only compares candidates, so one of them wins even when all are poor.
 	aboutIt := v[Names]+v[Path] > 0
+	mostlyUnknown := 2*known < asked && (!aboutIt || 4*known < asked)
+	mostlyKnown := 4*known >= 3*asked
+	holdsEnough := held >= 2 && (2*held >= asked || held >= 6)
 	switch {
-	case !named && (held == 0 || 2*known < asked && (!aboutIt || 4*known < asked)):
+	case !named && (held == 0 || mostlyUnknown):
 		return None
-	case best.score >= SureScore && (named || aboutIt && hasSubject && held >= 2 && 4*known >= 3*asked && (2*held >= asked || held >= 6)):
+	case best.score >= SureScore && (named || aboutIt && hasSubject && mostlyKnown && holdsEnough):
 		return High
 	}
 	return Low

@@ -13,7 +13,7 @@ import (
 func (s *search) matchDefinitions() (err error) {
 	definers := map[string]float32{}
 	for _, c := range s.candidates {
-		if !c.File.IsCode() || c.File.Flags.Foreign() && s.rough[c.place].defines == 0 {
+		if !c.File.IsCode() || c.File.Flags.Foreign() && s.firstPass[c.fileID].defines == 0 {
 			continue
 		}
 		c.symbols, err = s.Index.BareSymbols(c.File)
@@ -95,9 +95,9 @@ func (s *search) describes(name string) float32 {
 	var sum, parts, found float32
 	for part := range terms.Parts(name) {
 		parts++
-		if place, ok := s.places[terms.Stem(strings.ToLower(part))]; ok && s.terms[place].title {
-			sum = sum + s.lists[place].idf
-			found = found + 1
+		if id, ok := s.termIDs[terms.Stem(strings.ToLower(part))]; ok && s.terms[id].title {
+			sum += s.lists[id].idf
+			found++
 		}
 	}
 	sum *= found / max(parts, 1)

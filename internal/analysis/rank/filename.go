@@ -34,12 +34,12 @@ func isIndexName(stem string) bool {
 
 // nameRarity is how rare a name is, if the task spells all of it.
 func (s *search) nameRarity(name string) float32 {
-	place, ok := s.places[terms.Whole(strings.ReplaceAll(name, "-", ""))]
+	termID, ok := s.termIDs[terms.Whole(strings.ReplaceAll(name, "-", ""))]
 	if !ok {
 		return 0
 	}
-	t := &s.terms[place]
-	return s.lists[place].idf / log1p(float32(len(s.files))) * (1 + flag(t.prose) + 2*flag(t.title)) / 3
+	t := &s.terms[termID]
+	return s.lists[termID].idf / log1p(float32(len(s.files))) * (1 + flag(t.prose) + 2*flag(t.title)) / 3
 }
 
 // spelled is the share of a name's parts that the task has, and that its title has.
@@ -49,8 +49,8 @@ func (s *search) spelled(name string) (inTask, inTitle float32) {
 		for part := range terms.Parts(word) {
 			parts++
 			if found := s.term(terms.Stem(strings.ToLower(part))); found != nil {
-				inTask = inTask + 1
-				inTitle = inTitle + flag(found.title)
+				inTask++
+				inTitle += flag(found.title)
 			}
 		}
 	}
@@ -86,7 +86,8 @@ func resemblance(short, long string) float32 {
 	if len(short) > len(long) {
 		short, long = long, short
 	}
-	alike := len(short) >= 3 && strings.HasPrefix(long, short) || len(short) >= 4 && strings.Contains(long, short) || oneSlipApart(short, long)
+	alike := len(short) >= 3 && strings.HasPrefix(long, short) || len(short) >= 4 && strings.Contains(long, short) ||
+		oneSlipApart(short, long)
 	return flag(alike) * float32(len(short)) / float32(max(len(long), 1))
 }
 
@@ -99,8 +100,8 @@ func oneSlipApart(a, b string) bool {
 }
 
 // respell turns a word of the title that no file has into the source file's name that it misspells, if there is one.
-func (s *search) respell(place int) bool {
-	t := &s.terms[place]
+func (s *search) respell(termID int) bool {
+	t := &s.terms[termID]
 	if !t.title || t.joined || len(t.word) < shortestSlip || terms.Whole(t.word) != t.text {
 		return false
 	}
@@ -112,7 +113,7 @@ func (s *search) respell(place int) bool {
 			t.word = name
 			t.text = terms.Whole(name)
 			t.hash = terms.Hash(t.text)
-			s.places[t.text] = place
+			s.termIDs[t.text] = termID
 			return true
 		}
 	}

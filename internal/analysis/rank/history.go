@@ -15,21 +15,21 @@ const (
 	usualSubject = 6
 )
 
-// matchHistory gives every file its rough signals of history.
+// matchHistory gives every file its first-pass signals of history.
 func (s *search) matchHistory() {
-	s.readPast()
+	s.readHistory()
 	s.matchSimilarCommits()
 	s.matchCommitWords()
-	for place := range s.rough {
-		if recent := s.past.files[place].recent; recent > 0 {
-			s.rough[place].recent = log1p(recent)
+	for fileID := range s.firstPass {
+		if recent := s.history.files[fileID].recent; recent > 0 {
+			s.firstPass[fileID].recent = log1p(recent)
 		}
 	}
 }
 
 // matchSimilarCommits lets the commits whose messages are most like the task vote for their files.
 func (s *search) matchSimilarCommits() {
-	p := &s.past
+	p := &s.history
 	commits := s.History.Commits
 	scores := make([]float32, len(commits))
 	var matching []int32
@@ -46,8 +46,12 @@ func (s *search) matchSimilarCommits() {
 	for _, commit := range matching[:min(len(matching), similarCommits)] {
 		files := commits[commit].Files
 		for _, file := range files {
-			if place := p.places[file]; place >= 0 {
-				s.rough[place].commits += scores[commit] * scores[commit] / max(p.sources[commit], float32(len(files))/3, 1)
+			if fileID := p.fileIDs[file]; fileID >= 0 {
+				s.firstPass[fileID].commits += scores[commit] * scores[commit] / max(
+					p.sources[commit],
+					float32(len(files))/3,
+					1,
+				)
 			}
 		}
 	}
@@ -56,7 +60,7 @@ func (s *search) matchSimilarCommits() {
 // matchCommitWords scores all the messages of a file's commits as one more field of the file. It
 // learns the words that people use for it, which its code may never spell.
 func (s *search) matchCommitWords() {
-	p := &s.past
+	p := &s.history
 	var all float32
 	for i := range p.files {
 		all += p.files[i].share
@@ -66,25 +70,25 @@ func (s *search) matchCommitWords() {
 		s.tallyCommits(term)
 		r := &p.records[term]
 		weight := s.terms[term].weight() * p.idf[term]
-		for _, place := range p.tallied {
-			s.rough[place].commitWords += weight * p.gain(int(place))
-			r.changes += p.tallies[place].share
+		for _, fileID := range p.tallied {
+			s.firstPass[fileID].commitWords += weight * p.gain(int(fileID))
+			r.changes += p.tallies[fileID].share
 		}
 		for i := range s.lists[term].hits {
-			place := s.lists[term].hits[i].place
-			r.held = r.held + p.tallies[place].share
-			r.expected = r.expected + p.files[place].share/(all+1)
+			fileID := s.lists[term].hits[i].fileID
+			r.held += p.tallies[fileID].share
+			r.expected += p.files[fileID].share / (all + 1)
 		}
 	}
 }
 
 // setHistory gives each candidate what its own commits say.
 func (s *search) setHistory() {
-	table := s.byPlace()
+	table := s.byFileID()
 	s.owners = make([]*Candidate, len(s.History.Paths))
-	for i, place := range s.past.places {
-		if place >= 0 {
-			s.owners[i] = table[place]
+	for i, fileID := range s.history.fileIDs {
+		if fileID >= 0 {
+			s.owners[i] = table[fileID]
 		}
 	}
 	for age := range s.History.Commits {
@@ -95,15 +99,15 @@ func (s *search) setHistory() {
 		}
 	}
 	folders := map[string]float32{}
-	for place := range s.rough {
-		if votes := s.rough[place].commits; votes > 0 && s.past.files[place].isSource {
-			folders[files.Dir(s.files[place].Path)] += votes
+	for fileID := range s.firstPass {
+		if votes := s.firstPass[fileID].commits; votes > 0 && s.history.files[fileID].isSource {
+			folders[files.Dir(s.files[fileID].Path)] += votes
 		}
 	}
 	for _, c := range s.candidates {
 		v := &c.Signals
-		r := &s.rough[c.place]
-		a := &s.past.files[c.place]
+		r := &s.firstPass[c.fileID]
+		a := &s.history.files[c.fileID]
 		v[SimilarCommits] = r.commits
 		v[CommitWords] = r.commitWords
 		v[RecentChanges] = r.recent
@@ -120,7 +124,7 @@ func (s *search) setHistory() {
 
 // setCommitCover finds the share of the title that one small commit of the file has.
 func (s *search) setCommitCover() {
-	p := &s.past
+	p := &s.history
 	covers := make([]float32, len(s.History.Commits))
 	var mass float32
 	for term, hits := range p.hits {
@@ -142,15 +146,15 @@ func (s *search) setCommitCover() {
 // setCompanions lets the tests and docs that match best point at the code that changes with them.
 func (s *search) setCompanions() {
 	votes := make([]float32, len(s.files))
-	for _, v := range s.voters {
-		votes[v.place] = v.vote / (s.past.files[v.place].changes + 2)
+	for _, v := range s.supporting {
+		votes[v.fileID] = v.vote / (s.history.files[v.fileID].changes + 2)
 	}
 	for _, c := range s.candidates {
 		for _, commit := range c.commits {
 			files := s.History.Commits[commit].Files
 			for _, file := range files {
-				if place := s.past.places[file]; place >= 0 && votes[c.place] == 0 {
-					c.Signals[Companion] += votes[place] * min(4/float32(len(files)), 1)
+				if fileID := s.history.fileIDs[file]; fileID >= 0 && votes[c.fileID] == 0 {
+					c.Signals[Companion] += votes[fileID] * min(4/float32(len(files)), 1)
 				}
 			}
 		}

@@ -9,8 +9,8 @@ import (
 	"cairn/internal/source/files"
 )
 
-// mostReferences bounds the work on a pasted log.
-const mostReferences = 300
+// maxReferences bounds the work on a pasted log.
+const maxReferences = 300
 
 // mention is how the task names one file.
 type mention struct {
@@ -49,7 +49,8 @@ func (t *task) references() []reference {
 		for field := range strings.FieldsFuncSeq(line, func(r rune) bool { return !inReference(r) }) {
 			rest = rest[strings.Index(rest, field)+len(field):]
 			ref := reference{segments: strings.FieldsFunc(field, isSeparator)}
-			if len(ref.segments) < 2 && !isBareFileName(field) || len(ref.segments) > 40 || len(found) >= mostReferences {
+			if len(ref.segments) < 2 && !isBareFileName(field) || len(ref.segments) > 40 ||
+				len(found) >= maxReferences {
 				continue
 			}
 			ref.path = asPath(field)
@@ -108,9 +109,10 @@ func (s *search) findMentions() {
 	named := s.filesNamedIn(refs)
 	var trace []*mention
 	for _, ref := range refs {
-		places := s.resolve(ref, named)
-		for _, place := range places {
-			if m := s.note(place, ref, len(places)); ref.frame && ref.callerFirst {
+		fileIDs := s.resolve(ref, named)
+		for _, fileID := range fileIDs {
+			m := s.note(fileID, ref, len(fileIDs))
+			if ref.frame && ref.callerFirst {
 				trace = slices.Insert(trace, 0, m)
 			} else if ref.frame {
 				trace = append(trace, m)
@@ -135,58 +137,58 @@ func (s *search) filesNamedIn(refs []reference) map[string][]int {
 			named[segment] = nil
 		}
 	}
-	for place := range s.files {
-		file := s.files[place].Path
+	for fileID := range s.files {
+		file := s.files[fileID].Path
 		for _, name := range [...]string{path.Base(file), stemOf(file), ownName(file)} {
-			if places, ok := named[name]; ok && (len(places) == 0 || places[len(places)-1] != place) {
-				named[name] = append(places, place)
+			if fileIDs, ok := named[name]; ok && (len(fileIDs) == 0 || fileIDs[len(fileIDs)-1] != fileID) {
+				named[name] = append(fileIDs, fileID)
 			}
 		}
 	}
 	return named
 }
 
-func (s *search) note(place int, ref reference, among int) *mention {
-	m := s.mentions[place]
+func (s *search) note(fileID int, ref reference, among int) *mention {
+	m := s.mentions[fileID]
 	if m == nil {
 		m = &mention{}
-		s.mentions[place] = m
+		s.mentions[fileID] = m
 	}
 	m.share = max(m.share, 1/float32(among))
 	m.inTitle = m.inTitle || ref.inTitle
 	m.lines = append(m.lines, ref.line)
 	m.functions = append(m.functions, ref.function)
-	s.rough[place].mention = m.share
+	s.firstPass[fileID].mention = m.share
 	return m
 }
 
-// mostNamesakes is the number of files past which a reference singles out none.
-const mostNamesakes = 12
+// maxSameName is the number of files past which a reference singles out none.
+const maxSameName = 12
 
 // resolve reads a reference as a path if a file has its last name, and else as a dotted module.
 func (s *search) resolve(ref reference, named map[string][]int) []int {
 	best := 2
 	found := []int(nil)
-	consider := func(place, fit int) {
+	consider := func(fileID, fit int) {
 		if fit > best {
 			best = fit
 			found = found[:0]
 		}
-		if fit == best && !slices.Contains(found[:min(len(found), mostNamesakes)], place) {
-			found = append(found, place)
+		if fit == best && !slices.Contains(found[:min(len(found), maxSameName)], fileID) {
+			found = append(found, fileID)
 		}
 	}
 	if name := path.Base(ref.path); strings.Contains(name, ".") || len(ref.segments) == 1 {
-		for _, place := range named[name] {
-			consider(place, endFit(s.files[place].Path, ref.path))
+		for _, fileID := range named[name] {
+			consider(fileID, endFit(s.files[fileID].Path, ref.path))
 		}
 	}
 	for at, isPath := 0, len(found) > 0; at < len(ref.segments) && !isPath; at++ {
-		for _, place := range named[ref.segments[at]] {
-			consider(place, moduleFit(s.files[place].Path, ref.segments, at))
+		for _, fileID := range named[ref.segments[at]] {
+			consider(fileID, moduleFit(s.files[fileID].Path, ref.segments, at))
 		}
 	}
-	if len(found) > mostNamesakes {
+	if len(found) > maxSameName {
 		return nil
 	}
 	return found
@@ -198,11 +200,14 @@ func endFit(file, written string) int {
 	if file == written {
 		fit++
 	}
-	for file, written = files.Dir(file), files.Dir(written); file != "." && path.Base(file) == path.Base(written); fit++ {
+	for {
 		file = files.Dir(file)
 		written = files.Dir(written)
+		if file == "." || path.Base(file) != path.Base(written) {
+			return fit
+		}
+		fit++
 	}
-	return fit
 }
 
 // moduleFit counts the parts of a file's path, its extension among them, that segments has in a row around at.
@@ -222,13 +227,14 @@ func moduleFit(file string, segments []string, at int) int {
 
 // isWholeTask reports whether the task is nothing but a reference that fits this file alone.
 func (s *search) isWholeTask(c *Candidate) bool {
-	return s.rough[c.place].mention == 1 && !strings.ContainsFunc(strings.TrimSpace(s.raw), func(r rune) bool { return !inReference(r) || r > '~' })
+	return s.firstPass[c.fileID].mention == 1 &&
+		!strings.ContainsFunc(strings.TrimSpace(s.raw), func(r rune) bool { return !inReference(r) || r > '~' })
 }
 
 func (s *search) setMentions() {
 	for _, c := range s.candidates {
 		v := &c.Signals
-		m := s.mentions[c.place]
+		m := s.mentions[c.fileID]
 		switch {
 		case m == nil:
 		case m.depth > 0 && !m.inTitle:

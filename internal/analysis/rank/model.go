@@ -57,10 +57,10 @@ func (u *Unit) Activation(signals []float32) float32 { return max(u.Sum(signals)
 func dot(weights, values []float32) float32 {
 	var a, b, c, d float32
 	for ; len(weights) >= 4 && len(values) >= 4; weights, values = weights[4:], values[4:] {
-		a = a + weights[0]*values[0]
-		b = b + weights[1]*values[1]
-		c = c + weights[2]*values[2]
-		d = d + weights[3]*values[3]
+		a += weights[0] * values[0]
+		b += weights[1] * values[1]
+		c += weights[2] * values[2]
+		d += weights[3] * values[3]
 	}
 	for i, weight := range weights {
 		a += weight * values[i]
@@ -68,64 +68,64 @@ func dot(weights, values []float32) float32 {
 	return a + b + c + d
 }
 
-// Probabilities scores rivals and turns the scores into chances that add up to 1.
-func (m *Model) Probabilities(rivals [][]float32) []float64 {
-	chances := make([]float64, len(rivals))
+// Probabilities scores candidates and turns the scores into probabilities that add up to 1.
+func (m *Model) Probabilities(candidates [][]float32) []float64 {
+	probabilities := make([]float64, len(candidates))
 	best := math.Inf(-1)
 	sum := 0.0
-	for i, signals := range rivals {
-		chances[i] = float64(m.Score(signals))
-		best = max(best, chances[i])
+	for i, signals := range candidates {
+		probabilities[i] = float64(m.Score(signals))
+		best = max(best, probabilities[i])
 	}
-	for i := range chances {
-		chances[i] = math.Exp(chances[i] - best)
-		sum += chances[i]
+	for i := range probabilities {
+		probabilities[i] = math.Exp(probabilities[i] - best)
+		sum += probabilities[i]
 	}
-	for i := range chances {
-		chances[i] /= sum
+	for i := range probabilities {
+		probabilities[i] /= sum
 	}
-	return chances
+	return probabilities
 }
 
-// FileChances is the model's verdict, with one rule above it: a test that merely repeats the
+// FileProbabilities is the model's verdict, with one rule above it: a test that merely repeats the
 // task's words stands behind the best source file, unless the task is about tests.
-func (m *Models) FileChances(rivals [][]float32) []float64 {
-	chances := m.Files.Probabilities(rivals)
+func (m *Models) FileProbabilities(candidates [][]float32) []float64 {
+	probabilities := m.Files.Probabilities(candidates)
 	unasked := func(v []float32) bool { return v[IsTest] > 0 && v[RoleWanted]+v[MentionInTitle] == 0 }
 	var bestTest, bestSource, sum float64
-	for i, v := range rivals {
+	for i, v := range candidates {
 		if unasked(v) {
-			bestTest = max(bestTest, chances[i])
-		} else if v[IsTest]+v[IsDoc]+v[IsConfig]+v[IsExample]+v[IsForeign] == 0 && v[Cover] >= leastCover {
-			bestSource = max(bestSource, chances[i])
+			bestTest = max(bestTest, probabilities[i])
+		} else if v[IsTest]+v[IsDoc]+v[IsConfig]+v[IsExample]+v[IsForeign] == 0 && v[Cover] >= minCover {
+			bestSource = max(bestSource, probabilities[i])
 		}
 	}
-	for i, v := range rivals {
+	for i, v := range candidates {
 		if unasked(v) && bestSource > 0 {
-			chances[i] *= testShare * min(bestSource/bestTest, 1)
+			probabilities[i] *= testShare * min(bestSource/bestTest, 1)
 		}
-		sum += chances[i]
+		sum += probabilities[i]
 	}
-	for i := range chances {
-		chances[i] /= sum
+	for i := range probabilities {
+		probabilities[i] /= sum
 	}
-	return chances
+	return probabilities
 }
 
 const (
-	// leastCover is the share of the title that a source file must have to be put before a test.
-	leastCover = 0.25
+	// minCover is the share of the title that a source file must have to be put before a test.
+	minCover = 0.25
 	// testShare is what such a test keeps of its chance. It is shown beside its source file anyway.
 	testShare = 0.2
 )
 
-// BestFirst returns the places of chances from the largest down; equal ones keep their order.
-func BestFirst(chances []float64) []int {
-	order := make([]int, len(chances))
+// BestFirst returns the indexes of probabilities from the largest down; equal ones keep their order.
+func BestFirst(probabilities []float64) []int {
+	order := make([]int, len(probabilities))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(chances[b], chances[a]), a-b) })
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(probabilities[b], probabilities[a]), a-b) })
 	return order
 }
 
@@ -134,14 +134,14 @@ const pathAlone = 0.9
 
 // weigh scores the candidates and puts the best first.
 func (s *search) weigh() {
-	s.readings = models().Words.Read(s.traits)
-	rivals := make([][]float32, len(s.candidates))
+	s.readings = models().Words.Read(s.termFeatures)
+	candidates := make([][]float32, len(s.candidates))
 	for i, c := range s.candidates {
-		rivals[i] = c.Signals[:]
-		models().Words.Fit(s.readings, c.matches, rivals[i])
+		candidates[i] = c.Signals[:]
+		models().Words.Fit(s.readings, c.matches, candidates[i])
 	}
 	only := slices.IndexFunc(s.candidates, s.isWholeTask)
-	for i, chance := range models().FileChances(rivals) {
+	for i, chance := range models().FileProbabilities(candidates) {
 		if only >= 0 {
 			chance = (1-pathAlone)*chance + pathAlone*float64(flag(i == only))
 		}

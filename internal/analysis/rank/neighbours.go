@@ -8,65 +8,65 @@ import (
 	"cairn/internal/source/lang/facts"
 )
 
-// A report names the code that its author called; the fault is often one step behind it. So the
-// leaders, the few source files that match best so far, lend weight to their neighbours.
+// A report names the code that its author called; the bug is often one step behind it. So the
+// topMatches, the few source files that match best so far, lend weight to their neighbours.
 const (
-	leaderCount = 4
-	// leaderSharpness is how much a better match outweighs a worse one.
-	leaderSharpness = 3
-	// leadingSymbols is how many of a leader's symbols have their calls followed.
-	leadingSymbols = 3
+	topMatchCount = 4
+	// topMatchSharpness is how much a better match outweighs a worse one.
+	topMatchSharpness = 3
+	// followedSymbols is how many of a top match's symbols have their calls followed.
+	followedSymbols = 3
 )
 
-type leader struct {
+type topMatch struct {
 	*Candidate
 	weight float32
 }
 
-func (s *search) leaders() (leaders []leader) {
+func (s *search) topMatches() (topMatches []topMatch) {
 	for _, c := range s.candidates {
 		if v := &c.Signals; roleOf(c.File) == sourceRole {
 			blend := v[Text] + v[Chunk] + 0.3*(v[Names]+v[Path]+v[Mention]+v[LastFrame]+v[DefinesTitle]+v[CommitWords]) + 0.2*v[SimilarCommits]
-			leaders = append(leaders, leader{c, float32(math.Exp(leaderSharpness * float64(blend)))})
+			topMatches = append(topMatches, topMatch{c, float32(math.Exp(topMatchSharpness * float64(blend)))})
 		}
 	}
-	slices.SortStableFunc(leaders, func(a, b leader) int { return cmp.Compare(b.weight, a.weight) })
-	leaders = leaders[:min(len(leaders), leaderCount)]
+	slices.SortStableFunc(topMatches, func(a, b topMatch) int { return cmp.Compare(b.weight, a.weight) })
+	topMatches = topMatches[:min(len(topMatches), topMatchCount)]
 	var sum float32
-	for _, l := range leaders {
+	for _, l := range topMatches {
 		sum += l.weight
 	}
-	for i := range leaders {
-		leaders[i].weight /= sum
+	for i := range topMatches {
+		topMatches[i].weight /= sum
 	}
-	return leaders
+	return topMatches
 }
 
 func (s *search) setNeighbours() error {
 	byPath := s.byPath()
-	leaders := s.leaders()
-	for _, l := range leaders {
+	topMatches := s.topMatches()
+	for _, l := range topMatches {
 		edges, err := s.Index.EdgesFrom(l.File.Path)
 		if err != nil {
 			return err
 		}
 		for _, edge := range edges {
 			if c := byPath[edge.To]; c != nil {
-				c.Signals[UsedByLeader] += l.weight
+				c.Signals[UsedByTopMatch] += l.weight
 			}
 		}
 		if err := s.followCalls(l); err != nil {
 			return err
 		}
-		l.Signals[Leader] = l.weight
+		l.Signals[TopMatch] = l.weight
 	}
-	s.setChangesWithLeader(leaders)
+	s.setChangesWithTopMatch(topMatches)
 	return nil
 }
 
-// followCalls credits the files that define the names which a leader's best symbols call. It goes
+// followCalls credits the files that define the names which a top match's best symbols call. It goes
 // by name, since in a dynamic language most receivers have no known type.
-func (s *search) followCalls(l leader) error {
+func (s *search) followCalls(l topMatch) error {
 	data, err := s.Index.EncodedFacts(l.File)
 	if err != nil || data == nil {
 		return err
@@ -75,13 +75,13 @@ func (s *search) followCalls(l leader) error {
 	if err != nil {
 		return err
 	}
-	chances := models().Symbols.Probabilities(s.symbolSignals(l.Candidate))
-	best := BestFirst(chances)
-	best = best[:min(len(best), leadingSymbols)]
+	probabilities := models().Symbols.Probabilities(s.symbolSignals(l.Candidate))
+	best := BestFirst(probabilities)
+	best = best[:min(len(best), followedSymbols)]
 	called := map[string]float32{}
 	for _, ref := range parsed.Refs {
 		if _, name := ref.Target.Cut(); ref.Kind != facts.Use && slices.Contains(best, ref.From) {
-			called[name] = max(called[name], float32(chances[ref.From]/chances[best[0]]))
+			called[name] = max(called[name], float32(probabilities[ref.From]/probabilities[best[0]]))
 		}
 	}
 	definers := map[string][]*Candidate{}
@@ -95,19 +95,22 @@ func (s *search) followCalls(l leader) error {
 	for name, among := range definers {
 		for _, c := range among {
 			if c != l.Candidate {
-				c.Signals[CalledByLeader] = max(c.Signals[CalledByLeader], l.weight*called[name]/float32(len(among)))
+				c.Signals[CalledByTopMatch] = max(
+					c.Signals[CalledByTopMatch],
+					l.weight*called[name]/float32(len(among)),
+				)
 			}
 		}
 	}
 	return nil
 }
 
-func (s *search) setChangesWithLeader(leaders []leader) {
-	for _, l := range leaders {
+func (s *search) setChangesWithTopMatch(topMatches []topMatch) {
+	for _, l := range topMatches {
 		shared, commits := s.sharedCommits(l.Candidate)
 		for file, n := range shared {
 			if c := s.owners[file]; c != nil && c != l.Candidate {
-				c.Signals[ChangesWithLeader] += l.weight * float32(math.Sqrt(float64(n)/float64(commits+3)))
+				c.Signals[ChangesWithTopMatch] += l.weight * float32(math.Sqrt(float64(n)/float64(commits+3)))
 			}
 		}
 	}

@@ -18,7 +18,8 @@ func errorFirst(text string) string {
 	}
 	title := ""
 	for line := range strings.Lines(trace) {
-		if label, _, _ := strings.Cut(strings.TrimSpace(line), ": "); line[0] != ' ' && !strings.Contains(label, " ") && isErrorLabel(label) {
+		label, _, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		if line[0] != ' ' && !strings.Contains(label, " ") && isErrorLabel(label) {
 			title = strings.TrimSpace(line) + "\n"
 		}
 	}
@@ -30,7 +31,8 @@ func withoutNoise(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(withoutComments(text)) {
 		line = withoutLinks(line)
-		if trimmed := strings.TrimSpace(line); trimmed == "" && out.Len() == 0 || isTemplateLine(trimmed) || out.Len() > 0 && isVersionLine(trimmed) {
+		trimmed := strings.TrimSpace(line)
+		if trimmed == "" && out.Len() == 0 || isTemplateLine(trimmed) || out.Len() > 0 && isVersionLine(trimmed) {
 			continue
 		}
 		out.WriteString(line)
@@ -71,15 +73,19 @@ func withoutLinks(line string) string {
 	return strings.Join(fields, " ") + "\n"
 }
 
-// isTemplateLine is true of a traceback's header, of a checklist item, and of a short line made only of a template's words.
+// isTemplateLine is true of a traceback's header, of a checklist item, and of a short line made only of a template's
+// words.
 func isTemplateLine(line string) bool {
-	if lower := strings.ToLower(line); strings.HasPrefix(line, tracebackHeader) || strings.HasPrefix(lower, "- [x] i ") || strings.HasPrefix(lower, "- [ ] i ") {
+	lower := strings.ToLower(line)
+	if strings.HasPrefix(line, tracebackHeader) || strings.HasPrefix(lower, "- [x] i ") ||
+		strings.HasPrefix(lower, "- [ ] i ") {
 		return true
 	}
 	count := 0
 	for word := range terms.All(line) {
 		word = strings.ToLower(strings.Trim(word, "_"))
-		if count++; count > 8 || !templateWords()[word] && !terms.Stop(terms.Stem(word)) {
+		count++
+		if count > 8 || !templateWords()[word] && !terms.Stop(terms.Stem(word)) {
 			return false
 		}
 	}
@@ -111,21 +117,31 @@ func wordSet(list string) func() map[string]bool {
 	})
 }
 
-var templateWords = wordSet(`actual additional alternative alternatives any behavior behaviour bug checklist code considered context
-	current describe description details else environment expect expected extensions feature happen happened i info information issue
-	minimal observed operating os outcome output platform problem project proposed related report reproduce reproducible reproduction
-	request response result results sample screenshots see solution steps summary system version versions like d`)
+var templateWords = wordSet(
+	`actual additional alternative alternatives any behavior behaviour bug checklist code considered context
+	current describe description details else environment expect expected extensions feature happen happened i info
+	information issue
+	minimal observed operating os outcome output platform problem project proposed related report reproduce reproducible
+	reproduction
+	request response result results sample screenshots see solution steps summary system version versions like d`,
+)
 
-var chatter = wordSet(`ok okay yes yeah yep nope sure hi hello hey cheers great good nice cool fine perfect awesome looks sounds lgtm
-	ahead go lets again now well sorry anyway maybe actually basically btw hmm oh morning everyone folks appreciate wondering going
-	proceed continue carry keep job done thing things something anything want like know let`)
+var chatter = wordSet(
+	`ok okay yes yeah yep nope sure hi hello hey cheers great good nice cool fine perfect awesome looks sounds lgtm
+	ahead go lets again now well sorry anyway maybe actually basically btw hmm oh morning everyone folks appreciate
+	wondering going
+	proceed continue carry keep job done thing things something anything want like know let`,
+)
 
 // isChatter is true of words that people say to an agent, and seldom of code.
 func isChatter(word string) bool { return chatter()[word] }
 
-var errands = wordSet(`add all any apply branch build change changes check clean code commit commits diff docs error errors fail failing
-	file files first fix format last lint linter make merge more next once open pass pr push rebase rerun retry revert review run start step
-	stop suite test tests try undo update up write`)
+var errands = wordSet(
+	`add all any apply branch build change changes check clean code commit commits diff docs error errors fail failing
+	file files first fix format last lint linter make merge more next once open pass pr push rebase rerun retry revert
+	review run start step
+	stop suite test tests try undo update up write`,
+)
 
 // isErrand is true of words that ask an agent for routine work. They may find files, but name no subject.
 func isErrand(word string) bool { return errands()[strings.ToLower(word)] }

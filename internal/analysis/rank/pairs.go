@@ -17,7 +17,7 @@ const (
 	titlePair = 4
 )
 
-// pair holds the places of two of the task's terms, the lower first.
+// pair holds the indexes of two of the task's terms, the lower first.
 type pair [2]int
 
 // pairReader finds the task's terms side by side in a text.
@@ -40,20 +40,20 @@ func newPairReader(t *task) *pairReader {
 	return r
 }
 
-// place is that of a part's term, or -1.
-func (r *pairReader) place(part string) int {
+// termID is that of a part's term, or -1.
+func (r *pairReader) termID(part string) int {
 	if len(part) < 2 || len(part) > 2 && !r.starts[startOf(part)] {
 		return -1
 	}
-	place, ok := r.known[part]
+	termID, ok := r.known[part]
 	if !ok {
-		place, ok = r.places[terms.Stem(strings.ToLower(part))]
+		termID, ok = r.termIDs[terms.Stem(strings.ToLower(part))]
 		if !ok {
-			place = -1
+			termID = -1
 		}
-		r.known[part] = place
+		r.known[part] = termID
 	}
-	return place
+	return termID
 }
 
 // pairs yields each two terms that follow each other in one line, and whether they are in one name.
@@ -64,13 +64,14 @@ func (r *pairReader) pairs(text string) iter.Seq2[pair, bool] {
 			for start, end := terms.Next(line, 0); start < len(line); start, end = terms.Next(line, end) {
 				inName := false
 				for part := range terms.Parts(line[start:end]) {
-					place := r.place(part)
-					if place >= 0 && before >= 0 && place != before && !yield(pair{min(before, place), max(before, place)}, inName) {
+					termID := r.termID(part)
+					if termID >= 0 && before >= 0 && termID != before &&
+						!yield(pair{min(before, termID), max(before, termID)}, inName) {
 						return
 					}
 					inName = true
-					if place >= 0 || len(part) > smallWord {
-						before = place
+					if termID >= 0 || len(part) > smallWord {
+						before = termID
 					}
 				}
 			}
@@ -112,6 +113,7 @@ func (s *search) matchPairs() {
 		}
 	}
 	for _, c := range s.candidates {
-		c.Signals[Pairs], c.Signals[TitlePairs] = log1p(c.Signals[Pairs]), log1p(c.Signals[TitlePairs])
+		c.Signals[Pairs] = log1p(c.Signals[Pairs])
+		c.Signals[TitlePairs] = log1p(c.Signals[TitlePairs])
 	}
 }

@@ -12,7 +12,7 @@ const (
 	// variable parts break up any longer one.
 	phraseWords = 3
 	// Bounds on the work: phrases, and files read.
-	mostPhrases = 40
+	maxPhrases  = 40
 	phraseFiles = 24
 )
 
@@ -44,9 +44,13 @@ func (t *task) phrases() []phrase {
 
 func isErrorLabel(label string) bool {
 	label = strings.ToLower(label)
-	return len(label) < 100 && slices.ContainsFunc([]string{"error", "exception", "warning", "panic", "fatal", "failed"}, func(word string) bool {
-		return strings.Contains(label, word)
-	})
+	return len(label) < 100 &&
+		slices.ContainsFunc(
+			[]string{"error", "exception", "warning", "panic", "fatal", "failed"},
+			func(word string) bool {
+				return strings.Contains(label, word)
+			},
+		)
 }
 
 func quotations(line string) []string {
@@ -63,18 +67,22 @@ func quotations(line string) []string {
 
 func (t *task) appendRuns(found []phrase, text string) []phrase {
 	var starts []int
-	for start, end := terms.Next(text, 0); start < len(text) && len(found) < mostPhrases; start, end = terms.Next(text, end) {
+	for start, end := terms.Next(text, 0); start < len(text); start, end = terms.Next(text, end) {
+		if len(found) >= maxPhrases {
+			break
+		}
 		starts = append(starts, start)
 		if len(starts) < phraseWords {
 			continue
 		}
 		run := phrase{text: text[starts[len(starts)-phraseWords]:end]}
 		for _, stem := range terms.Terms(run.text) {
-			if place, ok := t.places[stem]; ok {
-				run.terms = append(run.terms, place)
+			if termID, ok := t.termIDs[stem]; ok {
+				run.terms = append(run.terms, termID)
 			}
 		}
-		if len(run.terms) >= 2 && strings.Contains(run.text, " ") && !slices.ContainsFunc(found, func(p phrase) bool { return p.text == run.text }) {
+		if len(run.terms) >= 2 && strings.Contains(run.text, " ") &&
+			!slices.ContainsFunc(found, func(p phrase) bool { return p.text == run.text }) {
 			found = append(found, run)
 		}
 	}
@@ -87,7 +95,10 @@ func (s *search) matchPhrases() {
 	holders := make([][]*Candidate, len(phrases))
 	for _, c := range s.candidates[:min(len(s.candidates), phraseFiles)] {
 		for i, p := range phrases {
-			if slices.ContainsFunc(p.terms, func(term int) bool { _, has := slices.BinarySearch(c.terms, term); return !has }) {
+			if slices.ContainsFunc(
+				p.terms,
+				func(term int) bool { _, has := slices.BinarySearch(c.terms, term); return !has },
+			) {
 				continue
 			}
 			text := s.textOf(c)

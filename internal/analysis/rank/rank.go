@@ -18,8 +18,8 @@ import (
 const (
 	// candidateCount is how many files get every signal.
 	candidateCount = 56
-	// mostRead is the size past which a file is not read for phrases and pairs.
-	mostRead = 400 << 10
+	// maxRead is the size past which a file is not read for phrases and pairs.
+	maxRead = 400 << 10
 )
 
 // Source is what a search reads.
@@ -68,17 +68,17 @@ type Candidate struct {
 	File    *index.File
 	Signals Signals
 
-	place        int
+	fileID       int
 	score        float64
 	chunks       []postings.Chunk
 	symbols      []facts.Symbol
 	chunkMatches []chunkMatch
-	// terms holds the places among the task's terms of those that the file has, and hits their postings.
+	// terms holds the indexes among the task's terms of those that the file has, and hits their postings.
 	terms   []int
 	hits    []*hit
 	matches []WordMatch
 	text    string
-	// commits holds the places in the history of the commits that changed the file.
+	// commits holds the indexes in the history of the commits that changed the file.
 	commits []int32
 	// defined and phrase are the evidence for their signals.
 	defined    []string
@@ -90,25 +90,25 @@ type Candidate struct {
 type search struct {
 	Source
 	*task
-	files []index.File
-	size  corpus
-	past  past
+	files   []index.File
+	size    corpus
+	history historyStats
 	// lists holds each of the task's terms' postings and weight.
 	lists []termList
-	// traits and readings are by term too.
-	traits   []TermFeatures
-	readings []Reading
-	// rough holds the signals that are cheap enough to know of every file.
-	rough    []roughSignals
-	mentions map[int]*mention
+	// features and readings are by term too.
+	termFeatures []TermFeatures
+	readings     []Reading
+	// firstPass holds the signals that are cheap enough to know of every file.
+	firstPass []firstPassSignals
+	mentions  map[int]*mention
 	// described remembers describes, since the same names recur.
 	described  map[string]float32
 	candidates []*Candidate
-	// voters are the tests and docs that match best.
-	voters []voter
+	// supporting are the tests and docs that match best.
+	supporting []supportingFile
 	// owners maps the history's paths to candidates.
 	owners []*Candidate
-	// rest holds the places of the matching files that are no candidates, best first.
+	// rest holds the indexes of the matching files that are no candidates, best first.
 	rest []int
 }
 
@@ -136,30 +136,35 @@ func Search(source Source, request Request) (Result, error) {
 		}
 		result.Matches = append(result.Matches, match)
 	}
-	for _, place := range s.rest[:shown-len(result.Matches)] {
-		result.Matches = append(result.Matches, Match{File: &s.files[place], Why: []string{someWords}})
+	for _, fileID := range s.rest[:shown-len(result.Matches)] {
+		result.Matches = append(result.Matches, Match{File: &s.files[fileID], Why: []string{someWords}})
 	}
 	result.Beyond = total - shown
 	return result, nil
 }
 
 func measure(source Source, request Request) (*search, error) {
-	s := &search{Source: source, task: analyze(request.Task), files: source.Index.Files(), described: map[string]float32{}}
+	s := &search{
+		Source:    source,
+		task:      analyze(request.Task),
+		files:     source.Index.Files(),
+		described: map[string]float32{},
+	}
 	// The models are decoded by the time that they are needed. If that panics, so does the later call.
 	var decoding parallel.Group
 	decoding.Go(func() error {
 		models()
 		return nil
 	})
-	s.rough = make([]roughSignals, len(s.files))
+	s.firstPass = make([]firstPassSignals, len(s.files))
 	if err := s.matchText(); err != nil {
 		return nil, err
 	}
 	s.findMentions()
 	s.matchHistory()
-	s.scaleRough()
+	s.scaleFirstPass()
 	s.choose(request.Within)
-	s.findVoters()
+	s.findSupporting()
 	if err := s.matchChunks(); err != nil {
 		return nil, err
 	}
@@ -184,22 +189,22 @@ func (s *search) matchIndexed() error {
 	s.setMentions()
 	s.setHistory()
 	s.setRoles()
-	s.setTraits()
+	s.setTermFeatures()
 	s.matchWords()
 	return s.setTested()
 }
 
-// choose picks the candidates by a fixed blend of the rough signals.
+// choose picks the candidates by a fixed blend of the first-pass signals.
 func (s *search) choose(within string) {
 	type scored struct {
-		place int
-		score float32
+		fileID int
+		score  float32
 	}
 	var matching []scored
 	wanted := s.rolesWanted()
-	for place := range s.rough {
-		r := &s.rough[place]
-		file := &s.files[place]
+	for fileID := range s.firstPass {
+		r := &s.firstPass[fileID]
+		file := &s.files[fileID]
 		score := r.text + 0.3*r.title + 0.4*r.names + 0.4*r.path + 0.3*r.defines + 0.3*r.commits + r.mention
 		if score == 0 || file.Doc == 0 || !files.Under(file.Path, within) {
 			continue
@@ -212,36 +217,36 @@ func (s *search) choose(within string) {
 		default:
 			score *= 0.35
 		}
-		matching = append(matching, scored{place, score})
+		matching = append(matching, scored{fileID, score})
 	}
-	slices.SortFunc(matching, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), a.place-b.place) })
+	slices.SortFunc(matching, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), a.fileID-b.fileID) })
 	var sources float32
 	for _, m := range matching[:min(len(matching), candidateCount)] {
-		c := &Candidate{File: &s.files[m.place], place: m.place}
+		c := &Candidate{File: &s.files[m.fileID], fileID: m.fileID}
 		s.candidates = append(s.candidates, c)
 		if roleOf(c.File) == sourceRole {
-			c.Signals[RoughPlace] = 1 - log1p(sources)/log1p(candidateCount)
-			sources = sources + 1
+			c.Signals[FirstPassRank] = 1 - log1p(sources)/log1p(candidateCount)
+			sources++
 		}
 	}
 	for _, m := range matching[len(s.candidates):] {
-		s.rest = append(s.rest, m.place)
+		s.rest = append(s.rest, m.fileID)
 	}
 }
 
 // textOf reads a candidate from disk once.
 func (s *search) textOf(c *Candidate) string {
-	if c.text == "" && c.File.Stat.Size <= mostRead {
+	if c.text == "" && c.File.Stat.Size <= maxRead {
 		c.text = string(s.Text(c.File))
 	}
 	return c.text
 }
 
-// byPlace maps places in the index to candidates.
-func (s *search) byPlace() []*Candidate {
+// byFileID maps file IDs to candidates.
+func (s *search) byFileID() []*Candidate {
 	table := make([]*Candidate, len(s.files))
 	for _, c := range s.candidates {
-		table[c.place] = c
+		table[c.fileID] = c
 	}
 	return table
 }

@@ -9,20 +9,24 @@ import (
 func TestModelWasTrainedOnTheseSignals(t *testing.T) {
 	m := models()
 	if !slices.Equal(m.Files.Inputs, SignalNames[:]) || !slices.Equal(m.Symbols.Inputs, SymbolSignalNames[:]) ||
-		!slices.Equal(m.Words.Traits, TraitNames[:]) || !slices.Equal(m.Words.Ways, WayNames[:]) {
+		!slices.Equal(
+			m.Words.TermFeatures,
+			TermFeatureNames[:],
+		) || !slices.Equal(m.Words.Features, MatchFeatureNames[:]) {
 		t.Error("the signals changed; run go run ./bench train")
 	}
 }
 
 func TestEverySignalOfFitHasAReason(t *testing.T) {
-	for signal := range Size { // Those from Size on say what sort of file or task it is.
-		if signal != HasHistory && !slices.ContainsFunc(reasons(), func(r reason) bool { return slices.Contains(r.signals, signal) }) {
+	for signal := range Size { // Those from Size on say what kind of file or task it is.
+		if signal != HasHistory &&
+			!slices.ContainsFunc(reasons(), func(r reason) bool { return slices.Contains(r.signals, signal) }) {
 			t.Errorf("%s is never shown in why", SignalNames[signal])
 		}
 	}
-	for way := range WayCount {
-		if !slices.ContainsFunc(reasons(), func(r reason) bool { return slices.Contains(r.ways, way) }) {
-			t.Errorf("%s is never shown in why", WayNames[way])
+	for feature := range MatchFeatureCount {
+		if !slices.ContainsFunc(reasons(), func(r reason) bool { return slices.Contains(r.features, feature) }) {
+			t.Errorf("%s is never shown in why", MatchFeatureNames[feature])
 		}
 	}
 }
@@ -58,17 +62,20 @@ func TestNamesThatTheTaskNearlyHas(t *testing.T) {
 func TestWhereATaskHasItsWords(t *testing.T) {
 	task := analyze("parser: Reject tabs\nIt is the tabs that hurt.\n```\ntabs(width)\n```\n")
 	for stem, want := range map[string]term{
-		"pars": {scope: true, inSentences: 1}, "reject": {opens: true, inSentences: 1}, "tab": {inSentences: 2, inFences: 1}, "width": {inFences: 1},
+		"pars": {scope: true, inSentences: 1}, "reject": {opens: true, inSentences: 1},
+		"tab": {inSentences: 2, inFences: 1}, "width": {inFences: 1},
 	} {
 		got := task.term(stem)
-		if got.scope != want.scope || got.opens != want.opens || got.inSentences != want.inSentences || got.inFences != want.inFences {
+		if got.scope != want.scope || got.opens != want.opens || got.inSentences != want.inSentences ||
+			got.inFences != want.inFences {
 			t.Errorf("%s: %+v", stem, got)
 		}
 	}
 }
 
 func TestNoiseIsDropped(t *testing.T) {
-	text := "\nUpload fails\n<!-- Please fill in -->\n### Steps to reproduce\nSee https://example.com/a/b/uploader now\nnumpy: 1.24.2\nPython version 3.11\n"
+	text := "\nUpload fails\n<!-- Please fill in -->\n### Steps to reproduce\n" +
+		"See https://example.com/a/b/uploader now\nnumpy: 1.24.2\nPython version 3.11\n"
 	if got := strings.Join(strings.Fields(withoutNoise(text)), " "); got != "Upload fails See uploader now" {
 		t.Errorf("got %q", got)
 	}
@@ -82,8 +89,10 @@ func TestFramesOfStackTraces(t *testing.T) {
 		"https://example.com/blob/main/cart.rs#L12":     {line: 12},
 	} {
 		refs := analyze(text).references()
-		if len(refs) != 1 || !slices.Contains(refs[0].segments, "cart") || refs[0].line != want.line || refs[0].function != want.function ||
-			refs[0].frame != want.frame || refs[0].callerFirst != want.callerFirst {
+		if len(refs) != 1 || !slices.Contains(refs[0].segments, "cart") || refs[0].line != want.line ||
+			refs[0].function != want.function ||
+			refs[0].frame != want.frame ||
+			refs[0].callerFirst != want.callerFirst {
 			t.Errorf("%q gave %+v", text, refs)
 		}
 	}
@@ -93,7 +102,7 @@ func FuzzAnalyze(f *testing.F) {
 	f.Add("Fix `a.b()` \"x y z\"\nFile \"a/b.py\", line 3, in f\nValueError: no such thing <!-- x")
 	f.Fuzz(func(t *testing.T, text string) {
 		task := analyze(text)
-		if len(task.terms) > mostTerms || len(task.phrases()) > mostPhrases || len(task.references()) > mostReferences {
+		if len(task.terms) > maxTerms || len(task.phrases()) > maxPhrases || len(task.references()) > maxReferences {
 			t.Error("a bound was passed")
 		}
 		for p := range newPairReader(task).pairs(text) {

@@ -16,7 +16,7 @@ type Sample struct {
 	SymbolSignals [][]float32
 }
 
-// Samples returns the traits of a task's words, and its candidates, unweighed.
+// Samples returns the features of a task's words, and its candidates, unweighed.
 func Samples(source Source, task string, withSymbols bool) ([]TermFeatures, []Sample, error) {
 	s, err := measure(source, Request{Task: task, Within: "."})
 	if err != nil {
@@ -30,5 +30,5 @@ func Samples(source Source, task string, withSymbols bool) ([]TermFeatures, []Sa
 			samples[i].SymbolSignals = s.symbolSignals(c)
 		}
 	}
-	return s.traits, samples, nil
+	return s.termFeatures, samples, nil
 }

@@ -16,8 +16,8 @@ const (
 	FileNameLike
 	FileNameRarity
 	RareWords
-	// rank.go: the place among the source files by the rough blend.
-	RoughPlace
+	// rank.go: the position among the source files by the first-pass blend.
+	FirstPassRank
 	// pairs.go: neighbouring words of the task, side by side.
 	Pairs
 	TitlePairs
@@ -25,7 +25,7 @@ const (
 	Chunk
 	TitleChunk
 	SecondChunk
-	PlaceCover
+	LocalCover
 	// defines.go: names that the task spells out.
 	Defines
 	DefinesTitle
@@ -41,12 +41,12 @@ const (
 	// phrase.go: quoted text and error messages.
 	Phrase
 	// neighbours.go: ties to the files that match best.
-	Leader
-	UsedByLeader
-	CalledByLeader
-	// voters.go: ties to the tests that match best.
+	TopMatch
+	UsedByTopMatch
+	CalledByTopMatch
+	// supporting.go: ties to the tests that match best.
 	UsedByTests
-	NamesakeOfTest
+	NamedLikeTest
 	// history.go: past commits. Training clears all from SimilarCommits to HasHistory at once.
 	SimilarCommits
 	FolderCommits
@@ -55,11 +55,11 @@ const (
 	RecentChanges
 	Fixes
 	Companion
-	ChangesWithLeader
+	ChangesWithTopMatch
 	CommitCover
 	LastChange
 	HasHistory
-	// role.go: what sort of file it is, and what sort the task asks for.
+	// role.go: what kind of file it is, and what sort the task asks for.
 	Size
 	IsIndex
 	IsTest
@@ -83,16 +83,19 @@ type Signals [SignalCount]float32
 
 // SignalNames are the names under which the model's file lists its inputs.
 var SignalNames = [SignalCount]string{
-	"text", "title", "names", "path", "cover", "file-name", "file-name-in-title", "file-name-like", "file-name-rarity", "rare-words",
-	"rough-place", "pairs", "title-pairs",
-	"chunk", "title-chunk", "second-chunk", "place-cover",
+	"text", "title", "names", "path", "cover", "file-name", "file-name-in-title", "file-name-like", "file-name-rarity",
+	"rare-words",
+	"first-pass-rank", "pairs", "title-pairs",
+	"chunk", "title-chunk", "second-chunk", "local-cover",
 	"defines", "defines-title", "defines-member", "defines-prose", "symbol-words", "uses-name",
 	"mention", "mention-in-title", "frame", "last-frame",
 	"phrase",
-	"leader", "used-by-leader", "called-by-leader", "used-by-tests", "namesake-of-test",
-	"similar-commits", "folder-commits", "commit-words", "changes", "recent-changes", "fixes", "companion", "changes-with-leader", "commit-cover",
+	"top-match", "used-by-top-match", "called-by-top-match", "used-by-tests", "named-like-test",
+	"similar-commits", "folder-commits", "commit-words", "changes", "recent-changes", "fixes", "companion",
+	"changes-with-top-match", "commit-cover",
 	"last-change", "has-history",
-	"size", "is-index", "is-test", "is-doc", "is-config", "is-example", "is-foreign", "function-share", "role-wanted", "task-length", "title-length",
+	"size", "is-index", "is-test", "is-doc", "is-config", "is-example", "is-foreign", "function-share", "role-wanted",
+	"task-length", "title-length",
 	"word-fit-1", "word-fit-2", "word-fit-3", "word-fit-4", "word-fit-5", "word-fit-6",
 	"word-fit-7", "word-fit-8", "word-fit-9", "word-fit-10", "word-fit-11", "word-fit-12",
 }

@@ -34,14 +34,16 @@ const (
 
 // SymbolSignalNames are the names under which the model's file lists a symbol's signals.
 var SymbolSignalNames = [symbolSignalCount]string{
-	"chunk", "title-chunk", "prose-chunk", "named", "named-in-title", "named-member", "name-words", "name-in-task", "owner-named", "owner-named-in-title",
-	"owner-words", "siblings-chunk", "in-frame", "at-line", "has-phrase", "size", "is-type", "is-value", "is-constructor", "exported",
+	"chunk", "title-chunk", "prose-chunk", "named", "named-in-title", "named-member", "name-words", "name-in-task",
+	"owner-named", "owner-named-in-title",
+	"owner-words", "siblings-chunk", "in-frame", "at-line", "has-phrase", "size", "is-type", "is-value",
+	"is-constructor", "exported",
 }
 
-// The files of an answer share sharedSymbols symbols, of those with leastChance or more.
+// The files of an answer share sharedSymbols symbols, of those with minProbability or more.
 const (
-	sharedSymbols = 10
-	leastChance   = 0.004
+	sharedSymbols  = 10
+	minProbability = 0.004
 )
 
 // SymbolMatch is a symbol that fits the task.
@@ -63,7 +65,8 @@ func (s *search) symbolSignals(c *Candidate) [][]float32 {
 			continue
 		}
 		v := signals[chunk.Symbol]
-		v[symbolChunk], v[symbolTitleChunk] = max(v[symbolChunk], c.chunkMatches[i].task), max(v[symbolTitleChunk], c.chunkMatches[i].title)
+		v[symbolChunk] = max(v[symbolChunk], c.chunkMatches[i].task)
+		v[symbolTitleChunk] = max(v[symbolTitleChunk], c.chunkMatches[i].title)
 		v[symbolProseChunk] = max(v[symbolProseChunk], c.chunkMatches[i].prose)
 		owner, own := splitName(&c.symbols[chunk.Symbol])
 		families[cmp.Or(owner, own)] = max(families[cmp.Or(owner, own)], c.chunkMatches[i].task)
@@ -73,7 +76,8 @@ func (s *search) symbolSignals(c *Candidate) [][]float32 {
 		signals[i][siblingsChunk] = families[cmp.Or(owner, own)]
 		s.describeSymbol(c, &c.symbols[i], signals[i])
 	}
-	for _, signal := range []int{symbolChunk, symbolTitleChunk, symbolProseChunk, symbolNameWords, ownerWords, siblingsChunk} {
+	for _, signal := range []int{symbolChunk, symbolTitleChunk, symbolProseChunk, symbolNameWords, ownerWords,
+		siblingsChunk} {
 		best := float32(1e-6)
 		for _, v := range signals {
 			best = max(best, v[signal])
@@ -100,7 +104,7 @@ func (s *search) describeSymbol(c *Candidate, symbol *facts.Symbol, v []float32)
 	v[ownerWords] = s.describes(owner)
 	v[symbolNameInTask], _ = s.spelled(own)
 	holds := func(line int) bool { return line >= symbol.Line && line <= symbol.EndLine && !symbol.Kind.IsType() }
-	if m := s.mentions[c.place]; m != nil {
+	if m := s.mentions[c.fileID]; m != nil {
 		v[symbolInFrame] = flag(slices.Contains(m.functions, own))
 		v[symbolAtLine] = flag(slices.ContainsFunc(m.lines, holds))
 	}
@@ -109,11 +113,13 @@ func (s *search) describeSymbol(c *Candidate, symbol *facts.Symbol, v []float32)
 	v[symbolExported] = flag(symbol.Exported)
 	v[symbolIsType] = flag(symbol.Kind.IsType())
 	v[symbolIsValue] = flag(symbol.Kind == facts.Const || symbol.Kind == facts.Variable)
-	v[symbolIsConstructor] = flag(own == "__init__" || own == "__new__" || own == "constructor" || own == "new" || own == owner)
+	v[symbolIsConstructor] = flag(
+		own == "__init__" || own == "__new__" || own == "constructor" || own == "new" || own == owner,
+	)
 }
 
-// Rivals are one file's symbols with their signals, and the file's own chance.
-type Rivals struct {
+// FileSymbols are one file's symbols with their signals, and the file's own chance.
+type FileSymbols struct {
 	FileScore float64
 	Symbols   []facts.Symbol
 	Signals   [][]float32
@@ -121,18 +127,19 @@ type Rivals struct {
 
 // PickSymbols keeps each file's likeliest symbol, and any other that is among the likeliest of
 // all the files: many of a likely file, and none more of an unlikely one.
-func (m *Models) PickSymbols(files []Rivals) [][]SymbolMatch {
+func (m *Models) PickSymbols(files []FileSymbols) [][]SymbolMatch {
 	picked := make([][]SymbolMatch, len(files))
 	var overall []float64
 	for f, file := range files {
-		chances := m.Symbols.Probabilities(file.Signals)
-		for _, i := range BestFirst(chances)[:min(len(chances), sharedSymbols)] {
-			picked[f] = append(picked[f], SymbolMatch{file.Symbols[i], chances[i]})
-			overall = append(overall, file.FileScore*chances[i])
+		probabilities := m.Symbols.Probabilities(file.Signals)
+		for _, i := range BestFirst(probabilities)[:min(len(probabilities), sharedSymbols)] {
+			picked[f] = append(picked[f], SymbolMatch{file.Symbols[i], probabilities[i]})
+			overall = append(overall, file.FileScore*probabilities[i])
 		}
 	}
-	least := leastChance
-	if slices.Sort(overall); len(overall) > sharedSymbols {
+	least := minProbability
+	slices.Sort(overall)
+	if len(overall) > sharedSymbols {
 		least = max(least, overall[len(overall)-sharedSymbols])
 	}
 	for f, matches := range picked {
@@ -147,13 +154,13 @@ func (m *Models) PickSymbols(files []Rivals) [][]SymbolMatch {
 
 // bestSymbols returns the files' likeliest symbols, with their signatures.
 func (s *search) bestSymbols(candidates []*Candidate) (_ [][]SymbolMatch, err error) {
-	files := make([]Rivals, len(candidates))
+	files := make([]FileSymbols, len(candidates))
 	for i, c := range candidates {
 		c.symbols, err = s.Index.Symbols(c.File)
 		if err != nil {
 			return nil, err
 		}
-		files[i] = Rivals{c.score, c.symbols, s.symbolSignals(c)}
+		files[i] = FileSymbols{c.score, c.symbols, s.symbolSignals(c)}
 	}
 	return models().PickSymbols(files), nil
 }

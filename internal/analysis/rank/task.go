@@ -11,8 +11,8 @@ import (
 const (
 	// MaxTask is how many bytes of a task are read.
 	MaxTask = 64 << 10
-	// mostTerms bounds the look-ups for one task; the title's terms come first.
-	mostTerms = 250
+	// maxTerms bounds the look-ups for one task; the title's terms come first.
+	maxTerms = 250
 	// titleWords is where a first line that runs on stops being a title.
 	titleWords = 30
 	// titleWeight is what a term gains for standing in the title.
@@ -25,7 +25,7 @@ type task struct {
 	// text is the whole task less its noise; raw still has the links.
 	text, raw string
 	terms     []term
-	places    map[string]int
+	termIDs   map[string]int
 	// names holds the words that could name a symbol, as spelled.
 	names map[string]*name
 	// members holds each "a.b" of the text.
@@ -73,7 +73,13 @@ type name struct {
 
 func analyze(raw string) *task {
 	raw = strings.ReplaceAll(strings.ToValidUTF8(raw[:min(len(raw), MaxTask)], " "), "\r\n", "\n")
-	t := &task{raw: raw, text: withoutNoise(errorFirst(raw)), places: map[string]int{}, names: map[string]*name{}, members: map[string]bool{}}
+	t := &task{
+		raw:     raw,
+		text:    withoutNoise(errorFirst(raw)),
+		termIDs: map[string]int{},
+		names:   map[string]*name{},
+		members: map[string]bool{},
+	}
 	t.title = titleOf(t.text)
 	t.read(t.title, setting{title: true, prose: true})
 	t.markOpening()
@@ -91,7 +97,8 @@ func titleOf(text string) string {
 	count := 0
 	sentence := 0
 	for start, end := terms.Next(line, 0); start < len(line); start, end = terms.Next(line, end) {
-		if count++; count > titleWords {
+		count++
+		if count > titleWords {
 			if sentence > 0 {
 				return line[:sentence]
 			}
@@ -132,14 +139,14 @@ func (t *task) read(text string, in setting) {
 	for start, end := terms.Next(text, 0); start < len(text); start, end = terms.Next(text, end) {
 		word := text[start:end]
 		code := looksLikeCode(text, start, end)
-		hashed := terms.AppendTerms(nil, word)
+		stems := terms.AppendTerms(nil, word)
 		counts := code || !isChatter(strings.ToLower(word))
-		for i, found := range hashed {
+		for i, found := range stems {
 			if counts && !terms.Stop(found) {
-				t.add(term{text: found, word: word, code: code && i == len(hashed)-1}, in)
+				t.add(term{text: found, word: word, code: code && i == len(stems)-1}, in)
 			}
 		}
-		if len(hashed) > 0 && (code || title) {
+		if len(stems) > 0 && (code || title) {
 			known := t.names[word]
 			if known == nil {
 				known = &name{}
@@ -165,24 +172,27 @@ func (t *task) pair(first, gap, second string, title bool) {
 	case " ", "-":
 		if (title || gap == "-") && len(first) > 1 && len(second) > 1 && first[0] < unicode.MaxASCII &&
 			!terms.Stop(terms.Whole(first)) && !terms.Stop(terms.Whole(second)) {
-			t.add(term{text: terms.Whole(first + second), word: first + gap + second, joined: true}, setting{title: title, prose: title})
+			t.add(
+				term{text: terms.Whole(first + second), word: first + gap + second, joined: true},
+				setting{title: title, prose: title},
+			)
 		}
 	}
 }
 
 func (t *task) add(found term, in setting) {
-	place, known := t.places[found.text]
+	termID, known := t.termIDs[found.text]
 	if !known {
-		if len(t.terms) >= mostTerms {
+		if len(t.terms) >= maxTerms {
 			return
 		}
 		found.hash = terms.Hash(found.text)
 		found.title = in.title
-		place = len(t.terms)
-		t.places[found.text] = place
+		termID = len(t.terms)
+		t.termIDs[found.text] = termID
 		t.terms = append(t.terms, found)
 	}
-	kept := &t.terms[place]
+	kept := &t.terms[termID]
 	kept.count++
 	if in.fenced {
 		kept.inFences++
@@ -196,8 +206,8 @@ func (t *task) add(found term, in setting) {
 
 // term is the task's term for a stem, or nil.
 func (t *task) term(stem string) *term {
-	if place, ok := t.places[stem]; ok {
-		return &t.terms[place]
+	if termID, ok := t.termIDs[stem]; ok {
+		return &t.terms[termID]
 	}
 	return nil
 }
@@ -218,7 +228,8 @@ func isProse(line string) bool {
 			small++
 		}
 	}
-	return small >= 2 && !strings.HasPrefix(line, ">>>") && !strings.HasPrefix(line, "\t") && !strings.HasPrefix(line, "    ")
+	return small >= 2 && !strings.HasPrefix(line, ">>>") && !strings.HasPrefix(line, "\t") &&
+		!strings.HasPrefix(line, "    ")
 }
 
 func looksLikeCode(text string, start, end int) bool {
@@ -226,13 +237,16 @@ func looksLikeCode(text string, start, end int) bool {
 	if len(word) < 3 {
 		return false
 	}
-	if strings.Contains(word, "_") || strings.ContainsFunc(word[1:], unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) {
+	if strings.Contains(word, "_") ||
+		strings.ContainsFunc(word[1:], unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) {
 		return true
 	}
 	before := text[:start]
 	after := text[end:]
-	return strings.HasPrefix(after, "(") || strings.HasPrefix(after, "`") || strings.HasSuffix(before, "`") || strings.HasSuffix(before, "::") ||
-		strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..") || len(after) > 1 && after[0] == '.' && unicode.IsLetter(rune(after[1]))
+	return strings.HasPrefix(after, "(") || strings.HasPrefix(after, "`") || strings.HasSuffix(before, "`") ||
+		strings.HasSuffix(before, "::") ||
+		strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..") ||
+		len(after) > 1 && after[0] == '.' && unicode.IsLetter(rune(after[1]))
 }
 
 // spelling is the term as the task wrote it: the whole word, or the part of it that it stems from.

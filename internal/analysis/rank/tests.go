@@ -10,13 +10,13 @@ import (
 	"cairn/internal/source/lang"
 )
 
-// mostTests is how many tests stand beside a file.
-const mostTests = 3
+// maxTests is how many tests stand beside a file.
+const maxTests = 3
 
 // testFinder pairs source files with their tests.
 type testFinder struct {
 	*search
-	// named holds the places of the tests of each subject.
+	// named holds the indexes of the tests of each subject.
 	named map[string][]int
 }
 
@@ -26,16 +26,18 @@ func (s *search) newTestFinder(candidates []*Candidate) *testFinder {
 	for _, c := range candidates {
 		subjects[subjectOf(c.File.Path)] = true
 	}
-	for place := range s.files {
-		file := &s.files[place]
+	for fileID := range s.files {
+		file := &s.files[fileID]
 		if file.Category != files.Test || !file.Parsed {
 			continue
 		}
 		// Most tests are about none of the files, which a plain search shows more quickly.
 		name := strings.ToLower(path.Base(file.Path))
 		for subject := range subjects {
-			if strings.Contains(name, subject) && strings.EqualFold(cmp.Or(files.TestSubject(path.Base(file.Path)), stemOf(file.Path)), subject) && files.IsTestCase(file.Path) {
-				f.named[subject] = append(f.named[subject], place)
+			if strings.Contains(name, subject) &&
+				strings.EqualFold(cmp.Or(files.TestSubject(path.Base(file.Path)), stemOf(file.Path)), subject) &&
+				files.IsTestCase(file.Path) {
+				f.named[subject] = append(f.named[subject], fileID)
 			}
 		}
 	}
@@ -57,28 +59,30 @@ func (f *testFinder) testsOf(c *Candidate) ([]string, error) {
 	}
 	worth := map[int]float32{}
 	for _, importer := range importers {
-		if place, ok := f.Index.Find(importer); ok && f.files[place].Category == files.Test && files.IsTestCase(importer) {
-			worth[place] = 0.1
+		if fileID, ok := f.Index.Find(importer); ok && f.files[fileID].Category == files.Test &&
+			files.IsTestCase(importer) {
+			worth[fileID] = 0.1
 		}
 	}
-	for place, share := range f.changedWith(c) {
-		worth[place] += share
+	for fileID, share := range f.changedWith(c) {
+		worth[fileID] += share
 	}
-	for _, place := range f.named[subjectOf(c.File.Path)] {
-		if test := &f.files[place]; sameFamily(test.Language, c.File.Language) && (worth[place] > 0 || f.nearest(c, test.Path)) {
-			worth[place] += 0.7
+	for _, fileID := range f.named[subjectOf(c.File.Path)] {
+		if test := &f.files[fileID]; sameFamily(test.Language, c.File.Language) &&
+			(worth[fileID] > 0 || f.nearest(c, test.Path)) {
+			worth[fileID] += 0.7
 		}
 	}
-	places := make([]int, 0, len(worth))
-	for place := range worth {
-		places = append(places, place)
-		worth[place] = worth[place] + f.rough[place].text
+	fileIDs := make([]int, 0, len(worth))
+	for fileID := range worth {
+		fileIDs = append(fileIDs, fileID)
+		worth[fileID] += f.firstPass[fileID].text
 	}
-	slices.SortFunc(places, func(a, b int) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), a-b) })
+	slices.SortFunc(fileIDs, func(a, b int) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), a-b) })
 	var tests []string
-	for _, place := range places[:min(len(places), mostTests)] {
-		if worth[place] >= worth[places[0]]/2 {
-			tests = append(tests, f.files[place].Path)
+	for _, fileID := range fileIDs[:min(len(fileIDs), maxTests)] {
+		if worth[fileID] >= worth[fileIDs[0]]/2 {
+			tests = append(tests, f.files[fileID].Path)
 		}
 	}
 	return tests, nil
@@ -92,8 +96,9 @@ func (f *testFinder) changedWith(c *Candidate) map[int]float32 {
 		if n < 3 || n*30 < commits {
 			continue
 		}
-		if place, ok := f.Index.Find(f.History.Paths[file]); ok && f.files[place].Category == files.Test && files.IsTestCase(f.files[place].Path) {
-			shares[place] = float32(n) / float32(commits)
+		if fileID, ok := f.Index.Find(f.History.Paths[file]); ok && f.files[fileID].Category == files.Test &&
+			files.IsTestCase(f.files[fileID].Path) {
+			shares[fileID] = float32(n) / float32(commits)
 		}
 	}
 	return shares
@@ -123,7 +128,8 @@ func (f *testFinder) nearest(c *Candidate, test string) bool {
 		name = "/" + path.Base(files.Dir(c.File.Path)) + name
 	}
 	for i := range f.files {
-		if rival := &f.files[i]; rival.Category == files.Source && strings.HasSuffix(rival.Path, name) && nearness(rival.Path) > own {
+		if other := &f.files[i]; other.Category == files.Source && strings.HasSuffix(other.Path, name) &&
+			nearness(other.Path) > own {
 			return false
 		}
 	}

@@ -26,19 +26,19 @@ type termList struct {
 	hits []hit
 	// idf is the term's rarity, and weight that times its weight in the task. Both are 0 if no file has it.
 	idf, weight float32
-	source      spread
+	source      sourceCounts
 }
 
-// spread is how a term lies in the source files.
-type spread struct{ files, definers, uses, mostUses float32 }
+// sourceCounts is how a term lies in the source files.
+type sourceCounts struct{ files, definers, uses, maxUses float32 }
 
 type hit struct {
-	place int32
+	fileID int32
 	postings.Posting
 }
 
-// roughSignals are known of every file. All but mention, cover and rare are relative.
-type roughSignals struct {
+// firstPassSignals are known of every file. All but mention, cover and rare are relative.
+type firstPassSignals struct {
 	text, title, names, path, defines, mention float32
 	commits, commitWords, recent               float32
 	// cover sums the rarity of the title's terms that the file has.
@@ -54,8 +54,8 @@ func (s *search) corpus() corpus {
 	for i := range s.files {
 		file := &s.files[i]
 		share := shareOf(file)
-		c.files = c.files + share
-		c.sources = c.sources + flag(roleOf(file) == sourceRole)
+		c.files += share
+		c.sources += flag(roleOf(file) == sourceRole)
 		if file.Flags.Foreign() || file.Lengths.Body == 0 {
 			continue
 		}
@@ -92,7 +92,7 @@ func (s *search) matchText() error {
 			arena = make([]hit, 0, 4096)
 		}
 		hits := arena[len(arena):]
-		keep := func(place int, posting *postings.Posting) { hits = append(hits, hit{int32(place), *posting}) }
+		keep := func(fileID int, posting *postings.Posting) { hits = append(hits, hit{int32(fileID), *posting}) }
 		err := s.Index.Postings(s.terms[i].hash, keep)
 		if err == nil && len(hits) == 0 && s.respell(i) {
 			err = s.Index.Postings(s.terms[i].hash, keep)
@@ -115,15 +115,15 @@ func (s *search) scoreTerm(t *term, list *termList) {
 	var inText, inNames, inPaths float32
 	for i := range list.hits {
 		h := &list.hits[i]
-		file := &s.files[h.place]
-		inText = inText + shareOf(file)
-		inNames = inNames + flag(h.Names > 0)
-		inPaths = inPaths + flag(h.InPath)
+		file := &s.files[h.fileID]
+		inText += shareOf(file)
+		inNames += flag(h.Names > 0)
+		inPaths += flag(h.InPath)
 		if roleOf(file) == sourceRole {
-			source.files = source.files + 1
-			source.definers = source.definers + flag(h.Defined)
-			source.uses = source.uses + float32(h.Body)
-			source.mostUses = max(source.mostUses, float32(h.Body))
+			source.files++
+			source.definers += flag(h.Defined)
+			source.uses += float32(h.Body)
+			source.maxUses = max(source.maxUses, float32(h.Body))
 		}
 	}
 	if len(list.hits) == 0 {
@@ -136,11 +136,11 @@ func (s *search) scoreTerm(t *term, list *termList) {
 	title := flag(t.title)
 	for i := range list.hits {
 		h := &list.hits[i]
-		r := &s.rough[h.place]
-		lengths := s.files[h.place].Lengths
+		r := &s.firstPass[h.fileID]
+		lengths := s.files[h.fileID].Lengths
 		gain := list.idf * saturate(h.Body, lengths.Body, size.body)
-		r.text = r.text + t.weight()*gain
-		r.title = r.title + title*gain
+		r.text += t.weight() * gain
+		r.title += title * gain
 		r.rare += (0.5 + flag(t.prose)) / max(source.files, 1)
 		r.cover += title * list.idf
 		if h.Names > 0 {
@@ -155,21 +155,21 @@ func (s *search) scoreTerm(t *term, list *termList) {
 	}
 }
 
-func (r *roughSignals) relative() [8]*float32 {
+func (r *firstPassSignals) relative() [8]*float32 {
 	return [...]*float32{&r.text, &r.title, &r.names, &r.path, &r.defines, &r.commits, &r.commitWords, &r.recent}
 }
 
-func (s *search) scaleRough() {
+func (s *search) scaleFirstPass() {
 	var scales [8]scaler
-	for place := range s.rough {
-		if r := &s.rough[place]; r.text+r.path+r.recent > 0 {
+	for fileID := range s.firstPass {
+		if r := &s.firstPass[fileID]; r.text+r.path+r.recent > 0 {
 			for i, value := range r.relative() {
-				scales[i].see(&s.files[place], *value)
+				scales[i].see(&s.files[fileID], *value)
 			}
 		}
 	}
-	for place := range s.rough {
-		if r := &s.rough[place]; r.text+r.path+r.recent > 0 {
+	for fileID := range s.firstPass {
+		if r := &s.firstPass[fileID]; r.text+r.path+r.recent > 0 {
 			for i, value := range r.relative() {
 				*value = scales[i].apply(*value)
 			}
@@ -188,7 +188,7 @@ func (s *search) titleMass() (sum float32) {
 func (s *search) setText() {
 	mass := s.titleMass()
 	for _, c := range s.candidates {
-		r := &s.rough[c.place]
+		r := &s.firstPass[c.fileID]
 		v := &c.Signals
 		own := ownName(c.File.Path)
 		v[Text] = r.text

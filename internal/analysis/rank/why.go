@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	mostReasons = 3
+	maxReasons = 3
 	// namedWords is how many names or words one reason lists.
 	namedWords = 4
 	// spelledOut is how many of the first reasons rest on what the task spells out. They are always told.
@@ -19,10 +19,10 @@ const (
 // someWords is said of a file for which nothing stronger can be.
 const someWords = "has some of the words"
 
-// reason is a group of signals and ways, and how to say that they held.
+// reason is a group of signals and features, and how to say that they held.
 type reason struct {
-	signals []Signal
-	ways    []MatchFeature
+	signals  []Signal
+	features []MatchFeature
 	// say gives "" when the signals are too weak to speak of.
 	say func(*search, *Candidate) string
 }
@@ -36,18 +36,40 @@ func fixed(text string, signal Signal, least float32) func(*search, *Candidate) 
 	}
 }
 
-// reasons covers every signal but those that say what sort of file or task it is.
+// reasons covers every signal but those that say what kind of file or task it is.
 func reasons() []reason {
 	return []reason{
 		{[]Signal{Mention, MentionInTitle}, nil, fixed("named in the task", Mention, 0.1)},
 		{[]Signal{Frame, LastFrame}, nil, fixed("in the stack trace", Frame, 0.1)},
 		{[]Signal{Phrase}, nil, sayPhrase},
-		{[]Signal{Defines, DefinesTitle, DefinesMember, DefinesProse}, []MatchFeature{AsDefinition, AsType}, sayDefined},
-		{[]Signal{Path, FileName, FileNameInTitle, FileNameRarity}, []MatchFeature{InPath, InFileName}, fixed("path matches", Path, 0.3)},
+		{
+			[]Signal{Defines, DefinesTitle, DefinesMember, DefinesProse},
+			[]MatchFeature{AsDefinition, AsType},
+			sayDefined,
+		},
+		{
+			[]Signal{Path, FileName, FileNameInTitle, FileNameRarity},
+			[]MatchFeature{InPath, InFileName},
+			fixed("path matches", Path, 0.3),
+		},
 		{[]Signal{FileNameLike}, nil, fixed("named like a word of the task", FileNameLike, 0.5)},
 		{[]Signal{Names, SymbolWords}, []MatchFeature{InNames, InBestName}, fixed("symbol names match", Names, 0.5)},
 		{
-			[]Signal{Text, Title, Cover, RareWords, RoughPlace, Pairs, TitlePairs, UsesName, Chunk, TitleChunk, SecondChunk, PlaceCover, Leader},
+			[]Signal{
+				Text,
+				Title,
+				Cover,
+				RareWords,
+				FirstPassRank,
+				Pairs,
+				TitlePairs,
+				UsesName,
+				Chunk,
+				TitleChunk,
+				SecondChunk,
+				LocalCover,
+				TopMatch,
+			},
 			[]MatchFeature{InText, ShareOfUses, NearMostUses, InManyChunks, InOneChunk, InBestChunk},
 			sayWords,
 		},
@@ -57,10 +79,10 @@ func reasons() []reason {
 			fixed("changed by similar commits", SimilarCommits, 0.3),
 		},
 		{[]Signal{Companion}, nil, fixed("changes with matching tests or docs", Companion, 0.6)},
-		{[]Signal{UsedByTests, NamesakeOfTest}, nil, sayTested},
-		{[]Signal{CalledByLeader}, nil, fixed("defines what a top match calls", CalledByLeader, 0.2)},
-		{[]Signal{UsedByLeader}, nil, fixed("used by a top match", UsedByLeader, 0.3)},
-		{[]Signal{ChangesWithLeader}, nil, fixed("changes with a top match", ChangesWithLeader, 0.2)},
+		{[]Signal{UsedByTests, NamedLikeTest}, nil, sayTested},
+		{[]Signal{CalledByTopMatch}, nil, fixed("defines what a top match calls", CalledByTopMatch, 0.2)},
+		{[]Signal{UsedByTopMatch}, nil, fixed("used by a top match", UsedByTopMatch, 0.3)},
+		{[]Signal{ChangesWithTopMatch}, nil, fixed("changes with a top match", ChangesWithTopMatch, 0.2)},
 		{[]Signal{Changes, RecentChanges, Fixes, LastChange}, nil, func(s *search, c *Candidate) string {
 			if len(s.History.Commits) < recentCommits {
 				return ""
@@ -71,7 +93,7 @@ func reasons() []reason {
 }
 
 // why names what sets a file apart: each reason's worth is how far the file's score would fall if
-// those signals were only as strong as the candidates' mean, and it had no word in those ways.
+// those signals were only as strong as the candidates' mean, and it had no word in those features.
 func (s *search) why(c *Candidate) []string {
 	type said struct {
 		text  string
@@ -92,18 +114,18 @@ func (s *search) why(c *Candidate) []string {
 		}
 		for _, signal := range r.signals {
 			without[signal] = 0
-			for _, rival := range s.candidates {
-				without[signal] += rival.Signals[signal] / float32(len(s.candidates)+1)
+			for _, other := range s.candidates {
+				without[signal] += other.Signals[signal] / float32(len(s.candidates)+1)
 			}
 		}
-		if len(r.ways) > 0 {
-			models().Words.Fit(s.readings, withoutWays(c.matches, r.ways), without[:])
+		if len(r.features) > 0 {
+			models().Words.Fit(s.readings, withoutFeatures(c.matches, r.features), without[:])
 		}
 		found = append(found, said{text, score - model.Score(without[:])})
 	}
 	slices.SortStableFunc(found, func(a, b said) int { return cmp.Compare(b.worth, a.worth) })
 	var why []string
-	for _, r := range found[:min(len(found), mostReasons)] {
+	for _, r := range found[:min(len(found), maxReasons)] {
 		why = append(why, r.text)
 	}
 	switch {
@@ -115,18 +137,18 @@ func (s *search) why(c *Candidate) []string {
 	return []string{someWords}
 }
 
-func withoutWays(matches []WordMatch, ways []MatchFeature) []WordMatch {
+func withoutFeatures(matches []WordMatch, features []MatchFeature) []WordMatch {
 	matches = slices.Clone(matches)
 	for i := range matches {
-		for _, way := range ways {
-			matches[i].Ways[way] = 0
+		for _, feature := range features {
+			matches[i].Features[feature] = 0
 		}
 	}
 	return matches
 }
 
 func sayTested(_ *search, c *Candidate) string {
-	if c.Signals[UsedByTests]+c.Signals[NamesakeOfTest] < 0.5 {
+	if c.Signals[UsedByTests]+c.Signals[NamedLikeTest] < 0.5 {
 		return ""
 	}
 	return "its tests match"

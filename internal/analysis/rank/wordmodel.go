@@ -12,15 +12,15 @@ const (
 )
 
 // WordModel does what BM25's formula does, but is learned: how much each word of a task weighs, and
-// which ways of having it count. It sees only traits and ways, never the word itself.
+// which features of having it count. It sees only features and features, never the word itself.
 type WordModel struct {
-	Traits []string `json:"traits"`
-	Ways   []string `json:"ways"`
-	// Hidden reads a word's traits. From what it gives, Weight and Leans make the word's Reading.
+	TermFeatures []string `json:"term_features"`
+	Features     []string `json:"match_features"`
+	// Hidden reads a word's features. From what it gives, Weight and Leans make the word's Reading.
 	Hidden []Row `json:"hidden"`
 	Weight Row   `json:"weight"`
 	Leans  []Row `json:"leans"`
-	// Fits each read the ways of one match.
+	// Fits each read the features of one match.
 	Fits []Row `json:"fits"`
 }
 
@@ -43,16 +43,16 @@ type Reading struct {
 }
 
 // Read weighs a task's words.
-func (m *WordModel) Read(traits []TermFeatures) []Reading {
-	readings := make([]Reading, len(traits))
-	hidden := make([]float32, len(traits)*len(m.Hidden))
+func (m *WordModel) Read(features []TermFeatures) []Reading {
+	readings := make([]Reading, len(features))
+	hidden := make([]float32, len(features)*len(m.Hidden))
 	sum := float32(SpareWeight)
 	for i := range readings {
 		r := &readings[i]
 		r.Hidden = hidden[:len(m.Hidden)]
 		hidden = hidden[len(m.Hidden):]
 		for h := range m.Hidden {
-			r.Hidden[h] = max(m.Hidden[h].Sum(traits[i][:]), 0)
+			r.Hidden[h] = max(m.Hidden[h].Sum(features[i][:]), 0)
 		}
 		for k := range r.Leans {
 			r.Leans[k] = m.Leans[k].Sum(r.Hidden)
@@ -68,7 +68,7 @@ func (m *WordModel) Read(traits []TermFeatures) []Reading {
 
 // Gain is what one match adds to the kth fit, before its word's weight.
 func (m *WordModel) Gain(k int, r *Reading, match *WordMatch) float32 {
-	return max(m.Fits[k].Sum(match.Ways[:])+r.Leans[k], 0)
+	return max(m.Fits[k].Sum(match.Features[:])+r.Leans[k], 0)
 }
 
 // Fit sets a file's WordFit signals from its matches.

@@ -11,19 +11,19 @@ const (
 	recentWords   = 300
 )
 
-// past is the history laid over today's files and the task's terms.
-type past struct {
-	// places maps the history's paths to places in the index; it is -1 for a file that is gone.
-	places []int32
+// historyStats is the history laid over today's files and the task's terms.
+type historyStats struct {
+	// fileIDs maps the history's paths to file IDs; it is -1 for a file that is gone.
+	fileIDs []int32
 	// sources counts each commit's source files.
 	sources []float32
-	// files is by place in the index.
+	// files is by file ID.
 	files []activity
 	// hits, idf and records are by term; idf is its rarity among commit messages.
 	hits    [][]commitHit
 	idf     []float32
 	records []record
-	// tallies is by place, for the term that tallyCommits was last given; tallied lists those that are set.
+	// tallies is by file ID, for the term that tallyCommits was last given; tallied lists those that are set.
 	tallies []tally
 	tallied []int32
 }
@@ -47,18 +47,18 @@ type record struct{ changes, held, expected float32 }
 // tally counts a term in the messages of one file's commits.
 type tally struct{ count, recent, share float32 }
 
-func (s *search) readPast() {
-	p := &s.past
+func (s *search) readHistory() {
+	p := &s.history
 	commits := s.History.Commits
-	p.places = make([]int32, len(s.History.Paths))
+	p.fileIDs = make([]int32, len(s.History.Paths))
 	p.sources = make([]float32, len(commits))
 	p.files = make([]activity, len(s.files))
 	p.tallies = make([]tally, len(s.files))
 	for i, path := range s.History.Paths {
-		p.places[i] = -1
-		if place, ok := s.Index.Find(path); ok {
-			p.places[i] = int32(place)
-			p.files[place].isSource = roleOf(&s.files[place]) == sourceRole
+		p.fileIDs[i] = -1
+		if fileID, ok := s.Index.Find(path); ok {
+			p.fileIDs[i] = int32(fileID)
+			p.files[fileID].isSource = roleOf(&s.files[fileID]) == sourceRole
 		}
 	}
 	for age := range commits {
@@ -67,34 +67,35 @@ func (s *search) readPast() {
 	s.findInCommits()
 }
 
-func (p *past) note(commit *history.Commit, age int) {
+func (p *historyStats) note(commit *history.Commit, age int) {
 	for _, file := range commit.Files {
-		p.sources[age] += flag(p.places[file] >= 0 && p.files[p.places[file]].isSource)
+		p.sources[age] += flag(p.fileIDs[file] >= 0 && p.files[p.fileIDs[file]].isSource)
 	}
 	for _, file := range commit.Files {
-		if p.places[file] < 0 {
+		if p.fileIDs[file] < 0 {
 			continue
 		}
-		a := &p.files[p.places[file]]
+		a := &p.files[p.fileIDs[file]]
 		share := 1 / max(p.sources[age], 1)
-		if a.changes++; a.changes == 1 {
+		a.changes++
+		if a.changes == 1 {
 			a.last = 1 - log1p(float32(age))/9
 		}
 		a.recent += recentCommits / float32(recentCommits+age) / float32(len(commit.Files))
-		a.fixes = a.fixes + share*flag(commit.Fix)
-		a.share = a.share + share*flag(a.isSource)
+		a.fixes += share * flag(commit.Fix)
+		a.share += share * flag(a.isSource)
 	}
 }
 
 func (s *search) findInCommits() {
 	// The filter turns away nearly every term of every commit without a map look-up.
 	var filter [1 << 13]bool
-	places := make(map[uint32]int, len(s.terms))
+	termIDs := make(map[uint32]int, len(s.terms))
 	for i := range s.terms {
-		places[s.terms[i].hash] = i
+		termIDs[s.terms[i].hash] = i
 		filter[s.terms[i].hash%uint32(len(filter))] = true
 	}
-	p := &s.past
+	p := &s.history
 	p.hits = make([][]commitHit, len(s.terms))
 	p.idf = make([]float32, len(s.terms))
 	note := func(commit int, terms []uint32, share float32) {
@@ -102,7 +103,7 @@ func (s *search) findInCommits() {
 			if !filter[hash%uint32(len(filter))] {
 				continue
 			}
-			if term, ok := places[hash]; ok {
+			if term, ok := termIDs[hash]; ok {
 				p.hits[term] = append(p.hits[term], commitHit{int32(commit), share})
 			}
 		}
@@ -120,9 +121,9 @@ func (s *search) findInCommits() {
 
 // tallyCommits fills in the tallies for one term.
 func (s *search) tallyCommits(term int) {
-	p := &s.past
-	for _, place := range p.tallied {
-		p.tallies[place] = tally{}
+	p := &s.history
+	for _, fileID := range p.tallied {
+		p.tallies[fileID] = tally{}
 	}
 	p.tallied = p.tallied[:0]
 	for _, h := range p.hits[term] {
@@ -130,23 +131,23 @@ func (s *search) tallyCommits(term int) {
 		count := h.share * min(3/float32(len(files)), 1)
 		share := h.share / max(p.sources[h.commit], 1)
 		for _, file := range files {
-			place := p.places[file]
-			if place < 0 {
+			fileID := p.fileIDs[file]
+			if fileID < 0 {
 				continue
 			}
-			t := &p.tallies[place]
+			t := &p.tallies[fileID]
 			if t.count == 0 {
-				p.tallied = append(p.tallied, place)
+				p.tallied = append(p.tallied, fileID)
 			}
-			t.count = t.count + count
-			t.recent = t.recent + count*recentWords/float32(recentWords+h.commit)
-			t.share += share * flag(p.files[place].isSource)
+			t.count += count
+			t.recent += count * recentWords / float32(recentWords+h.commit)
+			t.share += share * flag(p.files[fileID].isSource)
 		}
 	}
 }
 
 // gain is the tallied term's worth in a file's commits, from 0 to 1; a file that changes often needs more.
-func (p *past) gain(place int) float32 {
-	count := p.tallies[place].count
-	return count / (count + 0.5 + p.files[place].changes/25)
+func (p *historyStats) gain(fileID int) float32 {
+	count := p.tallies[fileID].count
+	return count / (count + 0.5 + p.files[fileID].changes/25)
 }

@@ -6,11 +6,11 @@ import (
 	"cairn/internal/source/terms"
 )
 
-// TermFeature is one thing that is known of a word of the task, whatever the file. From its traits the
+// TermFeature is one thing that is known of a word of the task, whatever the file. From its features the
 // model tells the subject from the chatter.
 type TermFeature int
 
-// The traits.
+// The features.
 const (
 	// Where and how the task has the word.
 	InTitle TermFeature = iota
@@ -32,28 +32,29 @@ const (
 	HeldByChanged
 	BeatsChance
 
-	// TermFeatureCount is the number of traits.
+	// TermFeatureCount is the number of features.
 	TermFeatureCount
 )
 
-// TermFeatures holds a value for each Trait.
+// TermFeatures holds a value for each TermFeature.
 type TermFeatures [TermFeatureCount]float32
 
-// TraitNames are the names under which the model's file lists the traits.
-var TraitNames = [TermFeatureCount]string{
-	"in-title", "opens-title", "in-scope", "in-sentences", "in-fence", "lateness", "repeats", "is-code", "is-compound", "is-part", "is-joined",
+// TermFeatureNames are the names under which the model's file lists the features.
+var TermFeatureNames = [TermFeatureCount]string{
+	"in-title", "opens-title", "in-scope", "in-sentences", "in-fence", "lateness", "repeats", "is-code", "is-compound",
+	"is-part", "is-joined",
 	"rarity", "rarity-in-source", "common-in-commits", "held-by-changed", "beats-chance",
 }
 
 // fewCommits keeps a word of a young repository's only commits from looking common.
 const fewCommits = 100
 
-func (s *search) setTraits() {
-	s.traits = make([]TermFeatures, len(s.terms))
+func (s *search) setTermFeatures() {
+	s.termFeatures = make([]TermFeatures, len(s.terms))
 	for i := range s.terms {
 		t := &s.terms[i]
 		list := &s.lists[i]
-		v := &s.traits[i]
+		v := &s.termFeatures[i]
 		v[InTitle] = flag(t.title)
 		v[OpensTitle] = flag(t.opens)
 		v[InScope] = flag(t.scope)
@@ -69,8 +70,8 @@ func (s *search) setTraits() {
 		v[Rarity] = list.idf / log1p(s.size.files)
 		v[RarityInSource] = 1 - log1p(list.source.files)/log1p(s.size.sources+1)
 
-		record := s.past.records[i]
-		v[CommonInCommits] = log1p(float32(len(s.past.hits[i]))) / log1p(float32(len(s.History.Commits)+fewCommits))
+		record := s.history.records[i]
+		v[CommonInCommits] = log1p(float32(len(s.history.hits[i]))) / log1p(float32(len(s.History.Commits)+fewCommits))
 		// Two imagined commits that go by chance steady the share of a word that few commits have.
 		chance := (2*record.expected + 0.01) / 2.02
 		v[HeldByChanged] = (record.held + 2.02*chance) / (record.changes + 2.02)

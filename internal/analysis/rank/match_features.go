@@ -6,10 +6,10 @@ import (
 	"cairn/internal/source/terms"
 )
 
-// MatchFeature is one way in which a file can have a word of the task.
+// MatchFeature is one feature in which a file can have a word of the task.
 type MatchFeature int
 
-// The ways.
+// The match features.
 const (
 	InText MatchFeature = iota
 	ShareOfUses
@@ -28,21 +28,22 @@ const (
 	InRecentCommits
 	ShareOfCommits
 
-	// WayCount is the number of ways.
-	WayCount
+	// MatchFeatureCount is the number of features.
+	MatchFeatureCount
 )
 
-// WayNames are the names under which the model's file lists the ways.
-var WayNames = [WayCount]string{
-	"in-text", "share-of-uses", "near-most-uses", "in-many-chunks", "in-one-chunk", "in-best-chunk", "in-names", "in-best-name",
+// MatchFeatureNames are the names under which the model's file lists the features.
+var MatchFeatureNames = [MatchFeatureCount]string{
+	"in-text", "share-of-uses", "near-most-uses", "in-many-chunks", "in-one-chunk", "in-best-chunk", "in-names",
+	"in-best-name",
 	"as-definition", "as-type", "in-path", "in-file-name", "in-commits", "in-recent-commits", "share-of-commits",
 }
 
 // WordMatch is how strongly, from 0 to about 1, one file has one word in each way.
 type WordMatch struct {
-	// Word is its place among the task's.
-	Word int32
-	Ways [WayCount]float32
+	// Word is its position among the task's.
+	Word     int32
+	Features [MatchFeatureCount]float32
 }
 
 // landmarks are the parts of a candidate in which a word may count for more.
@@ -83,38 +84,38 @@ func (s *search) matchWords() {
 		s.tallyCommits(term)
 		for i, c := range s.candidates {
 			m := WordMatch{Word: int32(term)}
-			tally := s.past.tallies[c.place]
+			tally := s.history.tallies[c.fileID]
 			if read[i] < len(c.terms) && c.terms[read[i]] == term {
-				s.setWaysInFile(&m, c, c.hits[read[i]], &marks[i])
+				s.setMatchFeatures(&m, c, c.hits[read[i]], &marks[i])
 				read[i]++
 			} else if tally.count == 0 {
 				continue
 			}
-			m.Ways[InCommits] = s.past.gain(c.place)
-			m.Ways[InRecentCommits] = tally.recent / (tally.recent + 0.5)
-			m.Ways[ShareOfCommits] = tally.share / (s.past.records[term].changes + 2)
+			m.Features[InCommits] = s.history.gain(c.fileID)
+			m.Features[InRecentCommits] = tally.recent / (tally.recent + 0.5)
+			m.Features[ShareOfCommits] = tally.share / (s.history.records[term].changes + 2)
 			c.matches = append(c.matches, m)
 		}
 	}
 }
 
-func (s *search) setWaysInFile(m *WordMatch, c *Candidate, h *hit, marks *landmarks) {
-	const most = k1 + 1
-	v := &m.Ways
+func (s *search) setMatchFeatures(m *WordMatch, c *Candidate, h *hit, marks *landmarks) {
+	const maxGain = k1 + 1
+	v := &m.Features
 	text := s.terms[m.Word].text
 	source := &s.lists[m.Word].source
 	uses := float32(h.Body)
-	v[InText] = saturate(h.Body, c.File.Lengths.Body, s.size.body) / most
+	v[InText] = saturate(h.Body, c.File.Lengths.Body, s.size.body) / maxGain
 	v[ShareOfUses] = min(uses/(source.uses+1), 1)
-	v[NearMostUses] = min(uses/(source.mostUses+1), 1)
+	v[NearMostUses] = min(uses/(source.maxUses+1), 1)
 	var chunks float32
 	for chunk, gain := range c.chunkGains(h) {
-		chunks = chunks + 1
-		v[InOneChunk] = max(v[InOneChunk], gain/most)
-		v[InBestChunk] += flag(chunk == marks.bestChunk) * gain / most
+		chunks++
+		v[InOneChunk] = max(v[InOneChunk], gain/maxGain)
+		v[InBestChunk] += flag(chunk == marks.bestChunk) * gain / maxGain
 	}
 	v[InManyChunks] = log1p(chunks) / 3
-	v[InNames] = saturate(h.Names, c.File.Lengths.Names, s.size.names) / most
+	v[InNames] = saturate(h.Names, c.File.Lengths.Names, s.size.names) / maxGain
 	v[InBestName] = flag(slices.Contains(marks.bestName, text))
 	v[AsDefinition] = flag(h.Defined) / max(source.definers, 1)
 	v[AsType] = flag(marks.types[text])
