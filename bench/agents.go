@@ -49,19 +49,23 @@ func agentsCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&r.task, "task", "QuerySet.bulk_create ignores batch_size", "the prompt; the hook does most for one that it is sure of")
+	cmd.Flags().StringVar(&r.task, "task", "QuerySet.bulk_create ignores batch_size",
+		"the prompt; the hook does most for one that it is sure of")
 	cmd.Flags().IntVar(&r.rounds, "rounds", 21, "how often to run each hook")
 	cmd.Flags().IntVar(&r.calls, "calls", 10000, "how many MCP calls to make")
 	return cmd
 }
 
 func (r *agentsRun) prepare() error {
-	if _, _, err := r.survey(); err != nil {
+	if _, _, err := r.pickInputs(); err != nil {
 		return err
 	}
 	commands := [][]string{{"setup", "claude"}}
 	for i := range rememberedDecisions {
-		commands = append(commands, []string{"decide", fmt.Sprint("Choice ", i), "--rationale", "The gateway drops one request in fifty", "--cite", r.edited})
+		commands = append(commands, []string{
+			"decide", fmt.Sprint("Choice ", i), "--rationale", "The gateway drops one request in fifty", "--cite",
+			r.edited,
+		})
 	}
 	for _, args := range commands {
 		if _, err := output(exec.Command(r.cairn, args...), r.dir); err != nil {
@@ -83,7 +87,10 @@ func (r *agentsRun) timeHooks() error {
 		{"`cairn context`, same task"},
 		{"before an edit", "PreToolUse", edit},
 		{"after an edit", "PostToolUse", edit},
-		{"after a test run", "PostToolUse", `"tool_name":"Bash","tool_input":{"command":"pytest"},"tool_response":{"stdout":"3 passed"}`},
+		{
+			"after a test run", "PostToolUse",
+			`"tool_name":"Bash","tool_input":{"command":"pytest"},"tool_response":{"stdout":"3 passed"}`,
+		},
 		{"stop, after edits", "Stop", `"stop_hook_active":false`},
 	}
 	walls := make([][]time.Duration, len(steps))
@@ -95,7 +102,8 @@ func (r *agentsRun) timeHooks() error {
 			if step[1] == "" {
 				args = []string{"context", r.task}
 			}
-			out, wall, cpu, err := memoryBench{r.cairn, r.dir}.run(fmt.Sprintf(`{"session_id":"%d","hook_event_name":%q,%s}`, round, step[1], step[2]), args...)
+			out, wall, cpu, err := memoryBench{r.cairn,
+				r.dir}.run(fmt.Sprintf(`{"session_id":"%d","hook_event_name":%q,%s}`, round, step[1], step[2]), args...)
 			if err != nil {
 				return err
 			}
@@ -108,7 +116,8 @@ func (r *agentsRun) timeHooks() error {
 	for i, step := range steps {
 		slices.Sort(walls[i])
 		slices.Sort(cpus[i])
-		fmt.Printf("| %s | %s | %s | %d |\n", step[0], showTime(walls[i][r.rounds/2]), showTime(cpus[i][r.rounds/2]), sizes[i])
+		fmt.Printf("| %s | %s | %s | %d |\n",
+			step[0], showTime(walls[i][r.rounds/2]), showTime(cpus[i][r.rounds/2]), sizes[i])
 	}
 	return nil
 }
@@ -117,7 +126,8 @@ func (r *agentsRun) timeHooks() error {
 func (r *agentsRun) soak(ctx context.Context) error {
 	server := exec.Command(r.cairn, "mcp")
 	server.Dir = r.dir
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil).Connect(ctx, &sdk.CommandTransport{Command: server}, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil).Connect(ctx,
+		&sdk.CommandTransport{Command: server}, nil)
 	if err != nil {
 		return err
 	}
@@ -129,7 +139,8 @@ func (r *agentsRun) soak(ctx context.Context) error {
 		name := fmt.Sprint("probe_", n)
 		calls := [][2]string{
 			{"lookup", fmt.Sprintf(`{"name":%q}`, name)}, {"context", fmt.Sprintf(`{"task":%q}`, r.task)},
-			{"impact", `{"targets":["` + probe + `"]}`}, {"recall", "{}"}, {"lookup", fmt.Sprintf(`{"paths":[%q]}`, r.edited)},
+			{"impact", `{"targets":["` + probe + `"]}`}, {"recall", "{}"},
+			{"lookup", fmt.Sprintf(`{"paths":[%q]}`, r.edited)},
 		}
 		if n%len(calls) == 0 {
 			if err := os.WriteFile(filepath.Join(r.dir, probe), []byte("def "+name+"(): pass\n"), 0o644); err != nil {
@@ -141,7 +152,8 @@ func (r *agentsRun) soak(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if text := result.Content[0].(*sdk.TextContent).Text; result.IsError || n%len(calls) == 0 && !strings.Contains(text, probe) {
+		if text := result.Content[0].(*sdk.TextContent).Text; result.IsError ||
+			n%len(calls) == 0 && !strings.Contains(text, probe) {
 			return fmt.Errorf("%s %s gave: %s", call[0], call[1], text)
 		}
 		if done := n + 1; done == 100 || done%max(r.calls/5, 1) == 0 {

@@ -32,7 +32,8 @@ func commitTasks(clone, repo string) ([]task, error) {
 	for i := 1; i <= basesPerRepo && step > 0; i++ {
 		base := line[i*step]
 		tip := line[max(i*step-commitsPerBase, (i-1)*step)]
-		log, err := git(clone, "log", "--no-merges", "--no-renames", "--name-only", "--diff-filter=M", "--format=%x01%H%x02%B%x02",
+		log, err := git(clone, "log", "--no-merges", "--no-renames", "--name-only", "--diff-filter=M",
+			"--format=%x01%H%x02%B%x02",
 			"--max-count="+strconv.Itoa(commitsPerBase), base+".."+tip)
 		if err != nil {
 			return nil, err
@@ -43,7 +44,10 @@ func commitTasks(clone, repo string) ([]task, error) {
 				continue
 			}
 			paths := strings.Fields(fields[2])
-			t := task{ID: fields[0], Repo: repo, Base: base, Set: historySet, Query: asTask(fields[1], random), GoldFiles: goldOf(paths, random)}
+			t := task{
+				ID: fields[0], Repo: repo, Base: base, Set: historySet, Query: asTask(fields[1], random),
+				GoldFiles: goldOf(paths, random),
+			}
 			t.Tested = slices.ContainsFunc(paths, func(file string) bool {
 				return files.Categorize(file) == files.Test && !slices.Contains(t.GoldFiles, file)
 			})
@@ -91,7 +95,8 @@ func goldOf(paths []string, random *rand.Rand) []string {
 // asTask words a commit message as someone would who has yet to find the place.
 func asTask(message string, random *rand.Rand) string {
 	subject, body, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	if scope, rest, ok := strings.Cut(subject, ": "); ok && strings.Count(scope, " ") <= strings.Count(scope, ",") && random.IntN(5) > 0 {
+	if scope, rest, ok := strings.Cut(subject, ": "); ok && strings.Count(scope, " ") <= strings.Count(scope, ",") &&
+		random.IntN(5) > 0 {
 		subject = rest
 	}
 	if len(strings.Fields(subject)) < 4 {

@@ -18,7 +18,7 @@ import (
 	"cairn/internal/source/lang"
 )
 
-// verdict is an independent tool's figure for the function that starts at a line.
+// verdict is an independent tool's metric for the function that starts at a line.
 type verdict struct{ line, value int }
 
 type verdicts map[string][]verdict
@@ -30,7 +30,8 @@ func complexityCommand() *cobra.Command {
 		Short: "Compare each function's complexity with an independent tool's",
 		Args:  cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			ask := map[string]func(program, dir string) (verdicts, error){"gocyclo": askGocyclo, "gocognit": askGocognit, "radon": askRadon, "eslint": askESLint}[args[0]]
+			ask := map[string]func(program, dir string) (verdicts, error){"gocyclo": askGocyclo,
+				"gocognit": askGocognit, "radon": askRadon, "eslint": askESLint}[args[0]]
 			if ask == nil {
 				return fmt.Errorf("no tool %q is known", args[0])
 			}
@@ -64,7 +65,8 @@ func compareComplexity(tool, dir string, theirs verdicts) error {
 		}
 		ours := map[int][]int{}
 		for _, m := range facts.Functions {
-			ours[m.Line] = append(ours[m.Line], map[bool]int{false: m.Cyclomatic, true: m.Cognitive}[tool == "gocognit"])
+			ours[m.Line] = append(ours[m.Line],
+				map[bool]int{false: m.Cyclomatic, true: m.Cognitive}[tool == "gocognit"])
 		}
 		for _, v := range theirs[file] {
 			total++
@@ -134,7 +136,8 @@ func askESLint(program, dir string) (verdicts, error) {
 			Message string
 		}
 	}
-	out, err := output(exec.Command(program, "--no-config-lookup", "--no-inline-config", "--rule", `complexity: ["warn", 0]`, "-f", "json", "."), dir)
+	out, err := output(exec.Command(program, "--no-config-lookup", "--no-inline-config", "--rule",
+		`complexity: ["warn", 0]`, "-f", "json", "."), dir)
 	if err == nil {
 		err = json.Unmarshal(out, &files)
 	}

@@ -20,9 +20,11 @@ func scaleCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return withCairn(func(cairn, scratch string) error {
-				fmt.Println("| files | commits | first index | its CPU time | peak memory | index size | first `context` | next `context` | `git status` |\n|---|---|---|---|---|---|---|---|---|")
+				fmt.Println("| files | commits | first index | its CPU time | peak memory | index size | first " +
+					"`context` | next `context` | `git status` |\n|---|---|---|---|---|---|---|---|---|")
 				for _, part := range []int{4, 1} {
-					if err := measureScale(cairn, filepath.Join(scratch, fmt.Sprint("scale", part)), files/part, commits/part); err != nil {
+					if err := measureScale(cairn, filepath.Join(scratch, fmt.Sprint("scale", part)), files/part,
+						commits/part); err != nil {
 						return err
 					}
 				}
@@ -45,7 +47,8 @@ func measureScale(cairn, dir string, files, commits int) error {
 	indexing := exec.Command(cairn, "init")
 	var costs []cost
 	for _, cmd := range []*exec.Cmd{
-		exec.Command("git", "status"), indexing, exec.Command(cairn, "context", task), exec.Command(cairn, "context", task), exec.Command("git", "status"),
+		exec.Command("git", "status"), indexing, exec.Command(cairn, "context", task),
+		exec.Command(cairn, "context", task), exec.Command("git", "status"),
 	} {
 		taken, err := measure(cmd, dir)
 		if err != nil {
@@ -53,8 +56,10 @@ func measureScale(cairn, dir string, files, commits int) error {
 		}
 		costs = append(costs, taken)
 	}
-	fmt.Printf("| %d | %d | %s | %s | %s | %s | %s | %s | %s |\n", files, commits, showTime(costs[1].wall), showTime(indexing.ProcessState.UserTime()+indexing.ProcessState.SystemTime()),
-		showSize(max(costs[1].peak, costs[2].peak)), showSize(folderSize(filepath.Join(dir, ".cache"))), showTime(costs[2].wall), showTime(costs[3].wall), showTime(costs[4].wall))
+	fmt.Printf("| %d | %d | %s | %s | %s | %s | %s | %s | %s |\n", files, commits, showTime(costs[1].wall),
+		showTime(indexing.ProcessState.UserTime()+indexing.ProcessState.SystemTime()),
+		showSize(max(costs[1].peak, costs[2].peak)), showSize(folderSize(filepath.Join(dir, ".cache"))),
+		showTime(costs[2].wall), showTime(costs[3].wall), showTime(costs[4].wall))
 	return nil
 }
 
@@ -71,14 +76,16 @@ func generate(dir string, files, commits int) error {
 		used := random.IntN(files)
 		text := fmt.Appendf(nil, "from %s import handle_%d_0\n", module(used, "."), used)
 		for n := range 6 {
-			text = fmt.Appendf(text, "\ndef handle_%d_%d(word%d):\n    # Handler for word%d and word%d.\n    if word%[3]d:\n        return handle_%[6]d_0(word%[3]d)\n",
+			text = fmt.Appendf(text, "\ndef handle_%d_%d(word%d):\n    # Handler for word%d and word%d.\n"+
+				"    if word%[3]d:\n        return handle_%[6]d_0(word%[3]d)\n",
 				i, n, zipf.Uint64(), zipf.Uint64(), zipf.Uint64(), used)
 		}
 		fmt.Fprintf(&stream, "M 644 inline %s.py\ndata %d\n%s\n", module(i, "/"), len(text), text)
 	}
 	for n := range commits {
-		message := fmt.Sprintf("Mend word%d in the handler of word%d", zipf.Uint64(), zipf.Uint64())
-		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter bench <bench@example.com> %d +0000\ndata %d\n%s\n", 1_700_000_000+n*600, len(message), message)
+		message := fmt.Sprintf("Fix word%d in the handler of word%d", zipf.Uint64(), zipf.Uint64())
+		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter bench <bench@example.com> %d +0000\ndata %d\n%s\n",
+			1_700_000_000+n*600, len(message), message)
 		for i := 0; n == 0 && i < files; i++ {
 			writeFile(i)
 		}

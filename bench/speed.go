@@ -37,7 +37,9 @@ func speedCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, repos []string) error {
 			return withCairn(func(cairn, scratch string) error {
 				for _, repo := range repos {
-					r := &speedRun{codegraph: run.codegraph, task: run.task, rounds: run.rounds, cairn: cairn, scratch: scratch}
+					r := &speedRun{
+						codegraph: run.codegraph, task: run.task, rounds: run.rounds, cairn: cairn, scratch: scratch,
+					}
 					if err := r.run(repo); err != nil {
 						return err
 					}
@@ -46,8 +48,10 @@ func speedCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&run.codegraph, "codegraph", "", "the codegraph `PROGRAM` to compare with, as an absolute path")
-	cmd.Flags().StringVar(&run.task, "task", "the connection is not closed when a request times out", "the one-sentence task")
+	cmd.Flags().StringVar(&run.codegraph, "codegraph", "",
+		"the codegraph `PROGRAM` to compare with, as an absolute path")
+	cmd.Flags().StringVar(&run.task, "task", "the connection is not closed when a request times out",
+		"the one-sentence task")
 	cmd.Flags().IntVar(&run.rounds, "rounds", 21, "how often to run each quick command")
 	return cmd
 }
@@ -68,7 +72,8 @@ func copyRepository(source, scratch string) (string, error) {
 	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
 		return "", err
 	}
-	for _, args := range [][]string{{"init", "-q"}, {"add", "-A"}, {"-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-qm", "copy"}} {
+	for _, args := range [][]string{{"init", "-q"}, {"add", "-A"},
+		{"-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-qm", "copy"}} {
 		if _, err := git(dir, args...); err != nil {
 			return "", err
 		}
@@ -87,7 +92,7 @@ func (r *speedRun) run(repo string) (err error) {
 	if _, err := r.status(); err != nil {
 		return err
 	}
-	paths, report, err := r.survey()
+	paths, report, err := r.pickInputs()
 	if err != nil {
 		return err
 	}
@@ -101,12 +106,14 @@ func (r *speedRun) run(repo string) (err error) {
 	if err == nil {
 		err = r.againstCodegraph(first)
 	}
-	fmt.Printf("| %s, %d files | Cairn | peer | its figure | ratio |\n|---|---|---|---|---|\n%s\n", filepath.Base(repo), paths, r.table.String())
+	fmt.Printf("| %s, %d files | Cairn | peer | its metric | ratio |\n|---|---|---|---|---|\n%s\n",
+		filepath.Base(repo), paths, r.table.String())
 	return err
 }
 
-// survey picks a source file of middling size to edit, and takes a report's worth of words from it and its neighbours.
-func (r *speedRun) survey() (count int, report string, err error) {
+// pickInputs picks a source file of middling size to edit, and takes a report's worth of words from it and its
+// neighbours.
+func (r *speedRun) pickInputs() (count int, report string, err error) {
 	out, err := git(r.dir, "ls-files", "-z")
 	if err != nil {
 		return 0, "", err
@@ -115,7 +122,8 @@ func (r *speedRun) survey() (count int, report string, err error) {
 	var words []string
 	for i := range paths {
 		path := paths[(i+len(paths)/2)%len(paths)]
-		if language := lang.Detect(path); language == "" || files.Categorize(path) != files.Source || files.PathFlags(path) != 0 {
+		if language := lang.Detect(path); language == "" || files.Categorize(path) != files.Source ||
+			files.PathFlags(path) != 0 {
 			continue
 		}
 		text, _ := os.ReadFile(filepath.Join(r.dir, path))
@@ -134,7 +142,8 @@ func (r *speedRun) survey() (count int, report string, err error) {
 }
 
 func (r *speedRun) row(name string, ours time.Duration, peer string, theirs time.Duration) {
-	fmt.Fprintf(&r.table, "| %s | %s | %s | %s | %s |\n", name, showTime(ours), peer, showTime(theirs), showRatio(ours.Seconds(), theirs.Seconds()))
+	fmt.Fprintf(&r.table, "| %s | %s | %s | %s | %s |\n",
+		name, showTime(ours), peer, showTime(theirs), showRatio(ours.Seconds(), theirs.Seconds()))
 }
 
 func (r *speedRun) status() (cost, error) { return measure(exec.Command("git", "status"), r.dir) }
@@ -153,7 +162,8 @@ func (r *speedRun) firstIndex() (cost, error) {
 	if err != nil {
 		return cost{}, err
 	}
-	fmt.Fprintf(&r.table, "| first index | %s, %s peak, %s on disk | | | |\n", showTime(costs[0].wall), showSize(costs[0].peak), showSize(folderSize(filepath.Join(r.dir, ".cache"))))
+	fmt.Fprintf(&r.table, "| first index | %s, %s peak, %s on disk | | | |\n",
+		showTime(costs[0].wall), showSize(costs[0].peak), showSize(folderSize(filepath.Join(r.dir, ".cache"))))
 	return costs[0], nil
 }
 
@@ -174,7 +184,8 @@ func (r *speedRun) quickCommands(report string) error {
 		return err
 	}
 	fmt.Fprintf(&r.table, "| first `context`, which reads the history | %s | | | |\n", showTime(history.wall))
-	costs, err := sideBySide(r.rounds, r.status, r.ours("sync"), r.ours("context", r.task), r.ours("context", "--", report))
+	costs, err := sideBySide(r.rounds, r.status, r.ours("sync"), r.ours("context", r.task),
+		r.ours("context", "--", report))
 	if err != nil {
 		return err
 	}
@@ -204,7 +215,8 @@ func (r *speedRun) worktree(first cost) error {
 func (r *speedRun) theirs(args ...string) func() (cost, error) {
 	return func() (cost, error) {
 		cmd := exec.Command(r.codegraph, args...)
-		cmd.Env = append(os.Environ(), "HOME="+r.scratch, "DO_NOT_TRACK=1", "CODEGRAPH_TELEMETRY=0", "CODEGRAPH_NO_UPDATE_CHECK=1",
+		cmd.Env = append(os.Environ(), "HOME="+r.scratch, "DO_NOT_TRACK=1", "CODEGRAPH_TELEMETRY=0",
+			"CODEGRAPH_NO_UPDATE_CHECK=1",
 			"CODEGRAPH_NO_DOWNLOAD=1", "CODEGRAPH_NO_DAEMON=1", "CODEGRAPH_NO_INSTALL_REFRESH=1")
 		return measure(cmd, r.dir)
 	}
@@ -231,5 +243,6 @@ func (r *speedRun) againstCodegraph(first cost) error {
 }
 
 func (r *speedRun) sizeRow(name string, ours, theirs int64) {
-	fmt.Fprintf(&r.table, "| %s | %s | codegraph | %s | %s |\n", name, showSize(ours), showSize(theirs), showRatio(float64(ours), float64(theirs)))
+	fmt.Fprintf(&r.table, "| %s | %s | codegraph | %s | %s |\n",
+		name, showSize(ours), showSize(theirs), showRatio(float64(ours), float64(theirs)))
 }

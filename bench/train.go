@@ -24,7 +24,7 @@ type example struct {
 }
 
 // A real task is worth several that are made from commits. Of those, one that came with a test is
-// more like a report of a bug than one that tidied up.
+// more like a bug report than one that tidied up.
 const (
 	realWeight     = 5
 	testedWeight   = 1.5
@@ -67,7 +67,8 @@ func trainCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&repos, "repos", "", "the `DIR` that holds a clone of each repository, as OWNER+NAME")
-	cmd.Flags().StringVar(&snapshots, "snapshots", "", "a `DIR` for an indexed copy of each commit, reused by later runs")
+	cmd.Flags().StringVar(&snapshots, "snapshots", "",
+		"a `DIR` for an indexed copy of each commit, reused by later runs")
 	cmd.Flags().StringVar(&out, "out", filepath.Join("internal", "rank", "model.json"), "where to write the model")
 	_, _ = cmd.MarkFlagRequired("repos"), cmd.MarkFlagRequired("snapshots")
 	return cmd
@@ -142,7 +143,9 @@ func fitModels(examples []example) *rank.Models {
 			symbols = append(symbols, symbolRanking(l.Task, l.Samples[i]))
 		}
 	}
-	net := fit(files, fitOptions{inputs: rank.SignalNames[:], units: 40, wordUnits: 16, epochs: 8, decay: 4e-4, vary: withGaps})
+	net := fit(files, fitOptions{
+		inputs: rank.SignalNames[:], units: 40, wordUnits: 16, epochs: 8, decay: 4e-4, vary: withGaps,
+	})
 	return &rank.Models{
 		Words: net.words, Files: net.model,
 		Symbols: fit(symbols, fitOptions{inputs: rank.SymbolSignalNames[:], units: 4, epochs: 120, decay: 1e-2}).model,
@@ -193,7 +196,9 @@ func withoutCommitWords(c ranking) ranking {
 		for m := range matches {
 			clear(matches[m].Features[rank.InCommits:])
 		}
-		c.Matches[i] = slices.DeleteFunc(matches, func(m rank.WordMatch) bool { return m == rank.WordMatch{Word: m.Word} })
+		c.Matches[i] = slices.DeleteFunc(matches, func(m rank.WordMatch) bool {
+			return m == rank.WordMatch{Word: m.Word}
+		})
 	}
 	return c
 }
@@ -239,7 +244,9 @@ func predict(models *rank.Models, l example) outcome {
 	for _, i := range order[:min(len(order), 10)] {
 		sample := l.Samples[i]
 		result.Files = append(result.Files, sample.Path)
-		files = append(files, rank.FileSymbols{FileScore: probabilities[i], Symbols: sample.Symbols, Signals: sample.SymbolSignals})
+		files = append(files, rank.FileSymbols{
+			FileScore: probabilities[i], Symbols: sample.Symbols, Signals: sample.SymbolSignals,
+		})
 	}
 	for i, matches := range models.PickSymbols(files) {
 		for _, match := range matches {

@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+
+	"cairn/internal/base/testenv"
 )
 
 // hook returns all that "cairn hook" prints for an event with more JSON fields.
@@ -77,9 +78,7 @@ func TestParallelHooksLoseNothingAndTellOnce(t *testing.T) {
 
 // node runs a script as a module of the project.
 func (p project) node(script string) string {
-	if _, err := exec.LookPath("node"); err != nil {
-		p.t.Skip("needs Node")
-	}
+	testenv.Program(p.t, "node")
 	p.write("package.json", `{"type":"module"}`)
 	p.write("script.js", script)
 	out, err := p.command("node", "script.js").CombinedOutput()

@@ -18,6 +18,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tiktoken-go/tokenizer"
 
+	"cairn/internal/base/testenv"
 	"cairn/internal/project/tokens"
 )
 
@@ -158,7 +159,8 @@ func TestMCPAnswersCancelsAndExitsWhileTheIndexIsBusy(t *testing.T) {
 func TestOfficialTypeScriptClient(t *testing.T) {
 	modules := os.Getenv("CAIRN_NODE_MODULES")
 	if _, err := exec.LookPath("node"); err != nil || modules == "" {
-		t.Skip("needs Node, and CAIRN_NODE_MODULES set to a node_modules folder with @modelcontextprotocol/sdk")
+		testenv.Missing(t,
+			"needs Node, and CAIRN_NODE_MODULES set to a node_modules folder with @modelcontextprotocol/sdk")
 	}
 	script, _ := filepath.Abs(filepath.Join("testdata", "client.cjs"))
 	cmd := newProject(t, 3).command("node", script)

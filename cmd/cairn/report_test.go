@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"cairn/internal/base/testenv"
+
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	page "github.com/chromedp/cdproto/runtime"
@@ -32,7 +34,7 @@ func openPage(t *testing.T, file string) browser {
 		program, _ = exec.LookPath("chromium")
 	}
 	if program == "" {
-		t.Skip("no browser: put chromium on PATH, or name one in CAIRN_CHROMIUM")
+		testenv.Missing(t, "no browser: put chromium on PATH, or name one in CAIRN_CHROMIUM")
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program),
 		chromedp.WindowSize(1400, 900),

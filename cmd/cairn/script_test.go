@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"cairn/internal/base/testenv"
+
 	"github.com/rogpeppe/go-internal/testscript"
 	_ "modernc.org/sqlite"
 )
@@ -35,6 +37,14 @@ func TestScript(t *testing.T) {
 			}
 			// The scripts' own temporary folder is no part of the project under test.
 			return os.WriteFile(filepath.Join(env.WorkDir, ".tmp", ".gitignore"), []byte("*\n"), 0o644)
+		},
+		// [tool:NAME] is [exec:NAME] for a program that CI must have.
+		Condition: func(condition string) (bool, error) {
+			_, err := exec.LookPath(strings.TrimPrefix(condition, "tool:"))
+			if testenv.ToolsRequired() {
+				return true, err
+			}
+			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":  exitsCommand,

@@ -2,7 +2,6 @@ package project_test
 
 import (
 	"database/sql"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"cairn/internal/base/testenv"
 	contextcmd "cairn/internal/command/context"
 	"cairn/internal/command/query"
 	"cairn/internal/project"
@@ -152,11 +152,7 @@ func describeIndex(t *rapid.T, dir, indexPath string) string {
 }
 
 func TestIncrementalIndexEqualsOneBuiltFromScratch(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.nofailfile": "true"} {
-		if setting := flag.Lookup(name); setting.Value.String() == setting.DefValue {
-			_ = setting.Value.Set(value)
-		}
-	}
+	testenv.Property("checks=12")
 	rapid.Check(t, func(rt *rapid.T) {
 		tree := &randomTree{dir: t.TempDir()}
 		tree.git(rt, "init", "-q")

@@ -18,13 +18,15 @@ func totals(report *Profile) string {
 	return fmt.Sprintf("%d files %d/%d", len(report.Files), covered, total)
 }
 
+// TestSamples reads reports that real projects published. TestFormats covers each format without them.
 func TestSamples(t *testing.T) {
-	dir := filepath.Join("..", "..", "..", "..", "shared", "samples", "coverage")
+	dir := os.Getenv("CAIRN_COVERAGE_SAMPLES")
 	table, err := os.ReadFile(filepath.Join(dir, "SOURCES.md"))
 	if err != nil {
-		t.Skip("the reports of real tools are not here")
+		t.Skip("needs CAIRN_COVERAGE_SAMPLES set to a folder of reports, with their totals in SOURCES.md")
 	}
-	rows := regexp.MustCompile(`(?m)^\| (\S+/\S+)[^|]*\| (\d+) \| \*\*(\d+/\d+)`).FindAllStringSubmatch(string(table), -1)
+	rows := regexp.MustCompile(`(?m)^\| (\S+/\S+)[^|]*\| (\d+) \| \*\*(\d+/\d+)`).FindAllStringSubmatch(string(table),
+		-1)
 	if len(rows) < 22 {
 		t.Fatalf("found %d samples, want 22", len(rows))
 	}
@@ -40,8 +42,9 @@ func TestSamples(t *testing.T) {
 
 // Each of these covers line 1 of src/a and misses line 2.
 var formats = map[string]string{
-	"go":          "mode: set\nsrc/a:1.1,1.9 1 0\nmode: set\nsrc/a:1.1,1.9 1 1\nsrc/a:2.1,2.5 1 0\nsrc/a:3.1,3.2 0 0\n",
-	"lcov":        "TN:\nSF:src\\a\nFN:1,2,f<a,b>\nDA:1,99999999999,sum\nend_of_record\nSF:src/a\nDA:2,0\nend_of_record\n",
+	"go": "mode: set\nsrc/a:1.1,1.9 1 0\nmode: set\nsrc/a:1.1,1.9 1 1\nsrc/a:2.1,2.5 1 0\nsrc/a:3.1,3.2 0 0\n",
+	"lcov": "TN:\nSF:src\\a\nFN:1,2,f<a,b>\nDA:1,99999999999,sum\nend_of_record\nSF:src/a\nDA:2,0\n" +
+		"end_of_record\n",
 	"cobertura":   `<!DOCTYPE coverage SYSTEM "absent.dtd"><coverage><packages><package><classes><class filename="src/a"><lines><line number="1" hits="1"/><line number="2" hits="0"/></lines></class></classes></package></packages></coverage>`,
 	"jacoco":      `<report><group><package name="src"><sourcefile name="a"><line nr="1" ci="2"/><line nr="2" ci="0"/></sourcefile></package></group></report>`,
 	"clover":      `<coverage><project><file name="src/a"><line num="1" type="cond" truecount="1" falsecount="0"/><line num="2" type="stmt" count="0"/></file></project><testproject><file name="t"><line num="1" count="1"/></file></testproject></coverage>`,
@@ -52,7 +55,8 @@ var formats = map[string]string{
 
 func TestFormats(t *testing.T) {
 	for format, text := range formats {
-		for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n"), "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"} {
+		for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n"),
+			"\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"} {
 			report, err := Parse("r", []byte(saved))
 			if err != nil || report.Format != format || fmt.Sprint(report.Files) != "map[src/a:[0 2 1]]" {
 				t.Errorf("%s: got %+v, %v", format, report, err)
@@ -85,7 +89,9 @@ func TestMalformed(t *testing.T) {
 }
 
 func TestLocate(t *testing.T) {
-	files := []string{"a/src/index.ts", "b/src/index.ts", "src/main/java/org/A.java", "svc/x.go", "x.go", "util.py", "pkg/util.py"}
+	files := []string{
+		"a/src/index.ts", "b/src/index.ts", "src/main/java/org/A.java", "svc/x.go", "x.go", "util.py", "pkg/util.py",
+	}
 	locator := NewLocator("/repo", files, map[string]string{"example.com/svc": "svc"})
 	for _, c := range []struct {
 		report            Profile

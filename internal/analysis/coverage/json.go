@@ -50,7 +50,7 @@ func (l *lineList) UnmarshalJSON(list []byte) error {
 	return nil
 }
 
-// listError holds the text of a faulty list, by which its line is found.
+// listError holds the text of an invalid list, by which its line is found.
 type listError string
 
 func (listError) Error() string { return "a list of lines holds something that is no whole number" }

@@ -9,19 +9,23 @@ import (
 	"cairn/internal/source/files"
 )
 
-// usualPlaces lists where tools leave reports, from the folder of a project or package.
-var usualPlaces = []string{
-	"coverage.out", "cover.out", "c.out", "coverage.txt", "coverage.cov", "profile.cov", "lcov.info", "coverage.lcov", "coverage.info",
-	"coverage.xml", "cobertura.xml", "coverage.cobertura.xml", "coverage.json", "clover.xml", "jacoco.xml", "tarpaulin-report.json",
-	"coverage/lcov.info", "coverage/coverage-final.json", "coverage/cobertura-coverage.xml", "coverage/clover.xml", "coverage/coverage.xml",
-	"coverage/coverage.out", "target/site/jacoco/jacoco.xml", "target/lcov.info", "target/tarpaulin/tarpaulin-report.json",
+// defaultPaths lists where tools leave reports, from the folder of a project or package.
+var defaultPaths = []string{
+	"coverage.out", "cover.out", "c.out", "coverage.txt", "coverage.cov", "profile.cov", "lcov.info", "coverage.lcov",
+	"coverage.info",
+	"coverage.xml", "cobertura.xml", "coverage.cobertura.xml", "coverage.json", "clover.xml", "jacoco.xml",
+	"tarpaulin-report.json",
+	"coverage/lcov.info", "coverage/coverage-final.json", "coverage/cobertura-coverage.xml", "coverage/clover.xml",
+	"coverage/coverage.xml",
+	"coverage/coverage.out", "target/site/jacoco/jacoco.xml", "target/lcov.info",
+	"target/tarpaulin/tarpaulin-report.json",
 	"build/reports/jacoco/test/jacocoTestReport.xml", "build/reports/kover/report.xml", "build/logs/clover.xml",
 }
 
 // Find returns the reports that lie in the usual places below each of the folders.
 func Find(root safefile.Root, folders []string) (found []string) {
 	for _, folder := range folders {
-		for _, place := range usualPlaces {
+		for _, place := range defaultPaths {
 			name := path.Join(folder, place)
 			if files.Stat(root.Path(name)).Kind != files.Regular {
 				continue

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"cairn/internal/base/config"
+	"cairn/internal/base/testenv"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 )
@@ -34,30 +34,29 @@ var randomProjects = map[string]randomProject{
 			"type NAME struct{ {|NAME }{|l.|k.}NAME }", "func (r NAME) NAME() { r.NAME.NAME() }", "func init() {}",
 		},
 	}},
-	"python": {
-		"a.py p/__init__.py p/A.py p/b.py p.py src/p/b.py src/q/A.py x/pyproject.toml x/q/__init__.py",
+	"python": {"a.py p/__init__.py p/A.py p/b.py p.py src/p/b.py src/q/A.py x/pyproject.toml x/q/__init__.py",
 		map[string][]string{
 			".toml": {""},
 			".py": {
-				"from {p|p.b|.|.b|q|a} import {NAME|*|b}", "import {p.b|q.A|p}", "class NAME({NAME|p.NAME|}):\n  def NAME(self): self.NAME()",
+				"from {p|p.b|.|.b|q|a} import {NAME|*|b}", "import {p.b|q.A|p}",
+				"class NAME({NAME|p.NAME|}):\n  def NAME(self): self.NAME()",
 				"def NAME() -> NAME: {|p.|p.b.|b.}NAME().NAME()",
 			},
-		},
-	},
-	"typescript": {
-		"package.json tsconfig.json base.json a.ts a.js b.ts b/index.ts w/package.json w/src/index.ts",
+		}},
+	"typescript": {"package.json tsconfig.json base.json a.ts a.js b.ts b/index.ts w/package.json w/src/index.ts",
 		map[string][]string{
-			"package.json": {`{"name": "{w|v}", "workspaces": ["{w|v}"], "main": "dist/index.js"}`},
-			"tsconfig.json": {
-				`{"extends": "./base"}`,
-			}, "base.json": {`{"compilerOptions": {"paths": {"@/*": ["./{*|b}"]}}}`},
+			"package.json":  {`{"name": "{w|v}", "workspaces": ["{w|v}"], "main": "dist/index.js"}`},
+			"tsconfig.json": {`{"extends": "./base"}`}, "base.json": {
+				`{"compilerOptions": {"paths": {"@/*": ["./{*|b}"]}}}`,
+			},
 			".ts": {
-				`import {type |}{ NAME } from "{./a|./b|@/a|w|../a}"`, `export {*|{ NAME as NAME }} from "{./a|./b|../b}"`,
-				"export {|default }class NAME extends NAME { NAME() { this.NAME() } }", "export function NAME(): NAME { NAME().NAME() }",
+				`import {type |}{ NAME } from "{./a|./b|@/a|w|../a}"`,
+				`export {*|{ NAME as NAME }} from "{./a|./b|../b}"`,
+				"export {|default }class NAME extends NAME { NAME() { this.NAME() } }",
+				"export function NAME(): NAME { NAME().NAME() }",
 			},
 			".js": {`const m = require("./b"); m.NAME()`, "exports.NAME = () => {}"},
-		},
-	},
+		}},
 	"rust": {"Cargo.toml src/lib.rs src/main.rs src/a.rs src/a/mod.rs src/a/b.rs src/b.rs", map[string][]string{
 		".toml": {"[package]\nname = \"{k|j}\""},
 		".rs": {
@@ -83,8 +82,7 @@ var randomProjects = map[string]randomProject{
 	}},
 	"ruby": {"lib/a.rb lib/b.rb c.rb", map[string][]string{
 		".rb": {
-			`require{|_relative} "{a|b}"`,
-			"class NAME < NAME\n def {f|g}; NAME.new.{f|g}; end\nend",
+			`require{|_relative} "{a|b}"`, "class NAME < NAME\n def {f|g}; NAME.new.{f|g}; end\nend",
 			"def {f|g}; {f|g}; end",
 		},
 	}},
@@ -97,8 +95,7 @@ func expand(t *rapid.T, template string) string {
 		for ; depth > 0; end++ {
 			depth += map[byte]int{'{': 1, '}': -1}[template[end]]
 		}
-		template = template[:start] + rapid.SampledFrom(strings.Split(template[start+1:end-1], "|")).
-			Draw(t, "choice") +
+		template = template[:start] + rapid.SampledFrom(strings.Split(template[start+1:end-1], "|")).Draw(t, "choice") +
 			template[end:]
 	}
 	for strings.Contains(template, "NAME") {
@@ -137,11 +134,7 @@ func describeGraph(t *rapid.T, x *index.Index) string {
 }
 
 func TestIncrementalEdgesEqualThoseBuiltFromScratch(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1", "rapid.nofailfile": "true", "rapid.shrinktime": "1s"} {
-		if setting := flag.Lookup(name); setting.Value.String() == setting.DefValue {
-			_ = setting.Value.Set(value)
-		}
-	}
+	testenv.Property("checks=1", "shrinktime=1s")
 	for _, language := range slices.Sorted(maps.Keys(randomProjects)) {
 		t.Run(language, func(t *testing.T) {
 			rapid.Check(t, func(rt *rapid.T) { editAndCompare(t, rt, randomProjects[language]) })
@@ -167,11 +160,15 @@ func editAndCompare(t *testing.T, rt *rapid.T, p randomProject) {
 				p.write(rt, root, file)
 			}
 		}
-		if _, err := x.Sync(t.Context(), index.SyncOptions{Derive: func(c *index.Changes) error { return Update(x, c) }}); err != nil {
+		if _, err := x.Sync(t.Context(), index.SyncOptions{Derive: func(c *index.Changes) error {
+			return Update(x, c)
+		}}); err != nil {
 			rt.Fatal(err)
 		}
 		kept := describeGraph(rt, x)
-		if err := x.Update(t.Context(), func() error { return Update(x, &index.Changes{Everything: true}) }); err != nil {
+		if err := x.Update(t.Context(), func() error {
+			return Update(x, &index.Changes{Everything: true})
+		}); err != nil {
 			rt.Fatal(err)
 		}
 		if scratch := describeGraph(rt, x); kept != scratch {

@@ -25,7 +25,7 @@ func TooComplex(m facts.Measure, limits config.Health) bool {
 	return m.Cognitive > limits.MaxCognitive || min(m.Cyclomatic, m.Cognitive) > limits.MaxCyclomatic
 }
 
-// DescribeComplexity gives a function's figures beside the limits.
+// DescribeComplexity gives a function's metrics beside the limits.
 func DescribeComplexity(m facts.Measure, limits config.Health) string {
 	return fmt.Sprintf("%s has cyclomatic complexity %d (limit %d), cognitive %d (limit %d), nesting %d",
 		m.Name, m.Cyclomatic, limits.MaxCyclomatic, m.Cognitive, limits.MaxCognitive, m.Nesting)
@@ -48,13 +48,13 @@ type Churn struct {
 
 const (
 	year = 365 * 24 * 60 * 60
-	// leastOften keeps a young project from being all hotspots.
-	leastOften = 3
+	// minOften keeps a young project from being all hotspots.
+	minOften = 3
 )
 
-// ChurnOf counts from the newest commit and not from today, so that the same checkout gives the same figures.
+// ChurnOf counts from the newest commit and not from today, so that the same checkout gives the same metrics.
 func ChurnOf(log *history.Log) Churn {
-	churn := Churn{often: leastOften}
+	churn := Churn{often: minOften}
 	if log == nil || len(log.Commits) == 0 {
 		return churn
 	}
@@ -64,7 +64,7 @@ func ChurnOf(log *history.Log) Churn {
 		counts = append(counts, activity.Changes)
 	}
 	if slices.Sort(counts); len(counts) > 0 {
-		churn.often = max(leastOften, counts[(len(counts)-1)*9/10])
+		churn.often = max(minOften, counts[(len(counts)-1)*9/10])
 	}
 	return churn
 }
@@ -102,7 +102,9 @@ func (p *Project) Hotspots() (hotspots []Hotspot) {
 			hotspots = append(hotspots, Hotspot{file.Path, Complexity(file.Facts), file.Changes, level})
 		}
 	}
-	slices.SortStableFunc(hotspots, func(a, b Hotspot) int { return cmp.Compare(b.Complexity*b.Changes, a.Complexity*a.Changes) })
+	slices.SortStableFunc(hotspots, func(a, b Hotspot) int {
+		return cmp.Compare(b.Complexity*b.Changes, a.Complexity*a.Changes)
+	})
 	return hotspots
 }
 
@@ -126,9 +128,12 @@ func (p *Project) Risks(file *File) []string {
 	return risks(p.churn, file.File, file.Facts, p.Settings.Health, file.Percent(), file.Reached, file.InCycle)
 }
 
-func risks(churn Churn, file *index.File, parsed *facts.Facts, limits config.Health, covered *float64, isReached, inCycle bool) (named []string) {
+func risks(
+	churn Churn, file *index.File, parsed *facts.Facts, limits config.Health, covered *float64, isReached, inCycle bool,
+) (named []string) {
 	if churn.isHotspot(file.Path, parsed, limits) {
-		named = append(named, fmt.Sprintf("hotspot (%d changes in a year, complexity %d)", churn.Changes(file.Path), Complexity(parsed)))
+		named = append(named,
+			fmt.Sprintf("hotspot (%d changes in a year, complexity %d)", churn.Changes(file.Path), Complexity(parsed)))
 	}
 	switch {
 	case len(parsed.Functions) == 0:

@@ -49,7 +49,9 @@ func (p *Project) Habits() Habits {
 
 // Languages are in order of their number of files.
 func (h Habits) Languages() []string {
-	return slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(h))), func(a, b string) int { return h[b].Files - h[a].Files })
+	return slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(h))), func(a, b string) int {
+		return h[b].Files - h[a].Files
+	})
 }
 
 // Naming returns a language's conventions by kind of name.
@@ -92,9 +94,12 @@ type Idiom struct {
 }
 
 var idiomTexts = [facts.IdiomCount]string{
-	facts.IdiomErrorCheck: "errors returned and checked", facts.IdiomErrorWrap: "errors wrapped with context", facts.IdiomPropagate: "errors passed on with ?",
-	facts.IdiomUnwrap: "unwrap and expect", facts.IdiomPanic: "panics", facts.IdiomThrow: "errors raised as exceptions", facts.IdiomCatch: "exceptions caught",
-	facts.IdiomPromiseChain: "promise chains", facts.IdiomAwait: "async and await", facts.IdiomCleanup: "resources released by scope", facts.IdiomGoroutine: "goroutines",
+	facts.IdiomErrorCheck: "errors returned and checked", facts.IdiomErrorWrap: "errors wrapped with context",
+	facts.IdiomPropagate: "errors passed on with ?",
+	facts.IdiomUnwrap:    "unwrap and expect", facts.IdiomPanic: "panics", facts.IdiomThrow: "errors raised as exceptions",
+	facts.IdiomCatch:        "exceptions caught",
+	facts.IdiomPromiseChain: "promise chains", facts.IdiomAwait: "async and await",
+	facts.IdiomCleanup: "resources released by scope", facts.IdiomGoroutine: "goroutines",
 }
 
 // Idioms returns those that a language uses: its error handling first, then by count.
@@ -105,7 +110,9 @@ func (h Habits) Idioms(language string) (idioms []Idiom) {
 		}
 	}
 	group := map[bool]int{false: 1}
-	slices.SortStableFunc(idioms, func(a, b Idiom) int { return cmp.Or(group[a.Errors]-group[b.Errors], b.Count-a.Count) })
+	slices.SortStableFunc(idioms, func(a, b Idiom) int {
+		return cmp.Or(group[a.Errors]-group[b.Errors], b.Count-a.Count)
+	})
 	return idioms
 }
 
@@ -125,7 +132,9 @@ func (h Habits) Misnamed(path string, parsed *facts.Facts) (found []Misnamed) {
 	conventions := h.Naming(parsed.Language)
 	for _, name := range naming.Of(path, parsed.Language, parsed.Symbols) {
 		c := conventions[name.Kind]
-		if c.Binding && !c.Style.Fits(name.Text) && !slices.ContainsFunc(found, func(m Misnamed) bool { return m.Text == name.Text }) {
+		if c.Binding && !c.Style.Fits(name.Text) && !slices.ContainsFunc(found, func(m Misnamed) bool {
+			return m.Text == name.Text
+		}) {
 			found = append(found, Misnamed{name, c.Style.Spell(name.Text), c})
 		}
 	}
@@ -135,7 +144,7 @@ func (h Habits) Misnamed(path string, parsed *facts.Facts) (found []Misnamed) {
 // ownStyle is how many names of a kind show that a file follows some outside interface, such as a system's.
 const ownStyle = 5
 
-// Misnamed returns the violations that someone could mend, by file. A name that several files
+// Misnamed returns the violations that someone could fix, by file. A name that several files
 // define belongs to an interface, and so does a style that a file keeps to throughout.
 func (p *Project) Misnamed(habits Habits) map[string][]Misnamed {
 	found := map[string][]Misnamed{}
@@ -153,7 +162,9 @@ func (p *Project) Misnamed(habits Habits) map[string][]Misnamed {
 		for _, name := range names {
 			perKind[name.Kind]++
 		}
-		if found[path] = slices.DeleteFunc(names, func(m Misnamed) bool { return definers[m.Text] > 1 || perKind[m.Kind] >= ownStyle }); len(found[path]) == 0 {
+		if found[path] = slices.DeleteFunc(names, func(m Misnamed) bool {
+			return definers[m.Text] > 1 || perKind[m.Kind] >= ownStyle
+		}); len(found[path]) == 0 {
 			delete(found, path)
 		}
 	}

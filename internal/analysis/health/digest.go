@@ -78,7 +78,9 @@ func (d *Digest) has(path string, flag byte) bool {
 }
 
 // Risks names what is risky about a file. covered is a CoverageTable, or nil.
-func (d *Digest) Risks(x *index.Index, path string, churn Churn, covered []byte, settings config.Health) ([]string, error) {
+func (d *Digest) Risks(
+	x *index.Index, path string, churn Churn, covered []byte, settings config.Health,
+) ([]string, error) {
 	file := x.File(path)
 	if !Measured(file, settings) {
 		return nil, nil
@@ -190,7 +192,7 @@ func (d *Digest) matters(x *index.Index, edge index.Edge) bool {
 		return false
 	}
 	// A short search shows that most imports close no cycle.
-	const mostFiles = 60
+	const maxFiles = 60
 	found := []string{edge.To}
 	for i := 0; i < len(found); i++ {
 		edges, err := x.EdgesFrom(found[i])
@@ -199,7 +201,7 @@ func (d *Digest) matters(x *index.Index, edge index.Edge) bool {
 				found = append(found, next.To)
 			}
 		}
-		if err != nil || len(found) > mostFiles || slices.Contains(found, edge.From) {
+		if err != nil || len(found) > maxFiles || slices.Contains(found, edge.From) {
 			return true
 		}
 	}
@@ -230,7 +232,9 @@ func (d *Digest) trace(x *index.Index, own map[string]byte) error {
 	for path := range reach(tests, edges) {
 		values[keyOf(path)] |= reached
 	}
-	edges = slices.DeleteFunc(edges, func(e index.Edge) bool { return values[keyOf(e.From)]&values[keyOf(e.To)]&counted == 0 })
+	edges = slices.DeleteFunc(edges, func(e index.Edge) bool {
+		return values[keyOf(e.From)]&values[keyOf(e.To)]&counted == 0
+	})
 	for _, cycle := range Cycles(edges) {
 		for _, path := range cycle.Files {
 			values[keyOf(path)] |= cyclic

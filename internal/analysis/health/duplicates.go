@@ -56,7 +56,9 @@ func ParseVersion(path string, data []byte) *Version {
 
 // Copies returns the copies that touch a wanted file; a place's Source indexes Files. The files
 // named in earlier are taken as they were.
-func (p *Project) Copies(ctx context.Context, wanted func(*File) bool, earlier map[string]*Version) ([]clones.Pair, error) {
+func (p *Project) Copies(
+	ctx context.Context, wanted func(*File) bool, earlier map[string]*Version,
+) ([]clones.Pair, error) {
 	sources := make([]clones.Source, len(p.Files))
 	parsed := make([]*facts.Facts, len(p.Files))
 	for i, file := range p.Files {
@@ -65,7 +67,9 @@ func (p *Project) Copies(ctx context.Context, wanted func(*File) bool, earlier m
 		if earlier[file.Path] != nil {
 			parsed[i], text = earlier[file.Path].Facts, func() []byte { return earlier[file.Path].Text }
 		}
-		sources[i] = clones.Source{Wanted: wanted(file), Tokens: sync.OnceValue(func() []clones.Token { return clones.Tokenize(file.Path, text()) })}
+		sources[i] = clones.Source{Wanted: wanted(file), Tokens: sync.OnceValue(func() []clones.Token {
+			return clones.Tokenize(file.Path, text())
+		})}
 		if len(parsed[i].Functions) > 0 && !naming.IsLocale(file.Path) {
 			sources[i].Samples = parsed[i].Clones
 		}
@@ -78,7 +82,8 @@ func (p *Project) Copies(ctx context.Context, wanted func(*File) bool, earlier m
 			return true
 		}
 		// A Go package defines a name twice only for different platforms, which cannot share the code.
-		return a == b && pair.A.Source != pair.B.Source && lang.Has(parsed[pair.A.Source].Language, lang.FolderPackages) &&
+		return a == b && pair.A.Source != pair.B.Source &&
+			lang.Has(parsed[pair.A.Source].Language, lang.FolderPackages) &&
 			files.Dir(p.Files[pair.A.Source].Path) == files.Dir(p.Files[pair.B.Source].Path)
 	}), err
 }
@@ -86,7 +91,7 @@ func (p *Project) Copies(ctx context.Context, wanted func(*File) bool, earlier m
 // holder names the function with most of a place's lines. It is "" for declarations and tables
 // outside functions and for parameter lists, which repeat as a matter of course.
 func holder(parsed *facts.Facts, tokens []clones.Token, place clones.Place) (name string) {
-	most := 0
+	best := 0
 	total := 0
 	for _, m := range parsed.Functions {
 		if m.EndLine < place.Line || m.Line > place.EndLine {
@@ -94,8 +99,8 @@ func holder(parsed *facts.Facts, tokens []clones.Token, place clones.Place) (nam
 		}
 		shared := max(0, min(m.EndLine, place.EndLine)-max(clones.HeaderEnd(tokens, m.Line), place.Line)+1)
 		total += shared
-		if shared > most {
-			most = shared
+		if shared > best {
+			best = shared
 			name = m.Name
 		}
 	}
@@ -133,7 +138,9 @@ func (p *Project) Group(pairs []clones.Pair) (duplicates []Duplicate) {
 		})
 		duplicates[i].Places = slices.Compact(duplicates[i].Places)
 	}
-	slices.SortStableFunc(duplicates, func(a, b Duplicate) int { return b.Tokens*(len(b.Places)-1) - a.Tokens*(len(a.Places)-1) })
+	slices.SortStableFunc(duplicates, func(a, b Duplicate) int {
+		return b.Tokens*(len(b.Places)-1) - a.Tokens*(len(a.Places)-1)
+	})
 	return duplicates
 }
 

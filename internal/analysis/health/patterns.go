@@ -20,13 +20,15 @@ type Pattern struct {
 	Evidence []string `json:"evidence"`
 }
 
-const mostEvidence = 3
+const maxEvidence = 3
 
 var patternEndings = [...]string{
-	"Repository", "Service", "Controller", "Factory", "Builder", "Adapter", "Strategy", "Observer", "Listener", "Visitor", "Middleware", "Command", "Decorator", "Plugin",
+	"Repository", "Service", "Controller", "Factory", "Builder", "Adapter", "Strategy", "Observer", "Listener",
+	"Visitor", "Middleware", "Command", "Decorator", "Plugin",
 }
 
-// Patterns finds, at or below a path, the designs that two or more types are named after, and MVC by its folders and files.
+// Patterns finds, at or below a path, the designs that two or more types are named after, and MVC by its folders
+// and files.
 func (p *Project) Patterns(under string) (patterns []Pattern) {
 	evidence := map[string][]string{}
 	parts := map[string]string{}
@@ -36,8 +38,10 @@ func (p *Project) Patterns(under string) (patterns []Pattern) {
 		}
 		for _, symbol := range file.Facts.Symbols {
 			for _, ending := range patternEndings {
-				if symbol.Name != ending && strings.HasSuffix(symbol.Name, ending) && symbol.Kind.IsType() && behaves(file.Facts, symbol) {
-					evidence[ending] = append(evidence[ending], fmt.Sprintf("%s:%d %s", file.Path, symbol.Line, symbol.Name))
+				if symbol.Name != ending && strings.HasSuffix(symbol.Name, ending) && symbol.Kind.IsType() &&
+					behaves(file.Facts, symbol) {
+					evidence[ending] = append(evidence[ending],
+						fmt.Sprintf("%s:%d %s", file.Path, symbol.Line, symbol.Name))
 				}
 			}
 		}
@@ -53,7 +57,7 @@ func (p *Project) Patterns(under string) (patterns []Pattern) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(evidence)) {
 		if found := evidence[name]; len(found) > 1 {
-			patterns = append(patterns, Pattern{name, len(found), found[:min(len(found), mostEvidence)]})
+			patterns = append(patterns, Pattern{name, len(found), found[:min(len(found), maxEvidence)]})
 		}
 	}
 	slices.SortStableFunc(patterns, func(a, b Pattern) int { return b.Count - a.Count })
@@ -66,7 +70,9 @@ func behaves(parsed *facts.Facts, symbol facts.Symbol) bool {
 		return symbol.Kind != facts.Enum
 	}
 	return symbol.Kind == facts.Interface ||
-		slices.ContainsFunc(parsed.Functions, func(m facts.Measure) bool { return strings.HasPrefix(m.Name, symbol.Name+".") })
+		slices.ContainsFunc(parsed.Functions, func(m facts.Measure) bool {
+			return strings.HasPrefix(m.Name, symbol.Name+".")
+		})
 }
 
 // TestLayouts counts the test files by where they lie and how they are named, as in "test_*.py in a folder of tests".

@@ -47,7 +47,7 @@ type Project struct {
 	// Duplicates is set by FindDuplicates, and Reports by ReadCoverage.
 	Duplicates []Duplicate
 	Reports    []CoverageReport
-	// Warnings say what makes a figure less sure.
+	// Warnings say what makes a metric less sure.
 	Warnings []string
 
 	byPath map[string]*File
@@ -73,7 +73,9 @@ func Load(ctx context.Context, x *index.Index, log *history.Log, settings config
 		return nil, err
 	}
 	sections := measuredSections
-	if slices.ContainsFunc(settings.Architecture.Forbidden, func(rule config.Forbidden) bool { return len(rule.Imports) > 0 }) {
+	if slices.ContainsFunc(settings.Architecture.Forbidden, func(rule config.Forbidden) bool {
+		return len(rule.Imports) > 0
+	}) {
 		sections |= facts.LinkSection
 	}
 	err = x.EachFacts(func(place int, encoded []byte) error {
@@ -84,7 +86,9 @@ func Load(ctx context.Context, x *index.Index, log *history.Log, settings config
 		parsed, err := facts.DecodeSections(encoded, sections)
 		if err == nil {
 			DropTests(parsed)
-			p.byPath[file.Path] = &File{File: file, Facts: parsed, Activity: p.churn.files[file.Path], Reached: digest.has(file.Path, reached)}
+			p.byPath[file.Path] = &File{
+				File: file, Facts: parsed, Activity: p.churn.files[file.Path], Reached: digest.has(file.Path, reached),
+			}
 			p.Files = append(p.Files, p.byPath[file.Path])
 		}
 		return err
@@ -123,16 +127,18 @@ func Cycles(edges []index.Edge) []graph.Cycle {
 // Binds reports whether an edge can be part of a cycle.
 func Binds(edge index.Edge) bool {
 	folder, isPackage := strings.CutSuffix("/"+edge.To, "/__init__.py")
-	return !edge.NotLoadTime && edge.Type != index.Indirect && (!isPackage || !strings.HasPrefix("/"+edge.From, folder+"/"))
+	return !edge.NotLoadTime && edge.Type != index.Indirect &&
+		(!isPackage || !strings.HasPrefix("/"+edge.From, folder+"/"))
 }
 
 // File is the measured file at a path, or nil.
 func (p *Project) File(path string) *File { return p.byPath[path] }
 
-// Unparsed lists the source files that are missing from the figures, in whole or in part.
+// Unparsed lists the source files that are missing from the metrics, in whole or in part.
 func (p *Project) Unparsed() (paths []string) {
 	for _, file := range p.Index.Files() {
-		if file.Category == files.Source && file.Flags == 0 && (file.Partial || !file.Parsed && lang.Detect(file.Path) != "") &&
+		if file.Category == files.Source && file.Flags == 0 &&
+			(file.Partial || !file.Parsed && lang.Detect(file.Path) != "") &&
 			p.Settings.Health.Exclude.Match(file.Path) == "" {
 			paths = append(paths, file.Path)
 		}
@@ -144,7 +150,8 @@ func (p *Project) Unparsed() (paths []string) {
 func DropTests(parsed *facts.Facts) (had bool) {
 	for lang.Has(parsed.Language, lang.InlineTests) {
 		at := slices.IndexFunc(parsed.Symbols, func(s facts.Symbol) bool {
-			return s.Kind == facts.Module && s.EndLine > s.Line && (s.Name == "test" || strings.HasSuffix(s.Name, "tests"))
+			return s.Kind == facts.Module && s.EndLine > s.Line &&
+				(s.Name == "test" || strings.HasSuffix(s.Name, "tests"))
 		})
 		if at < 0 {
 			break
@@ -158,7 +165,7 @@ func DropTests(parsed *facts.Facts) (had bool) {
 	return had
 }
 
-// Round keeps some decimals of a figure.
+// Round keeps some decimals of a metric.
 func Round(value float64, decimals int) float64 {
 	scale := math.Pow10(decimals)
 	return math.Round(value*scale) / scale

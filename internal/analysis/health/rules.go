@@ -36,25 +36,29 @@ func (p *Project) Violations() ([]Violation, error) {
 	for _, file := range p.Files {
 		imports[file.Path] = file.Facts.Imports
 	}
-	return Violations(rules, slices.DeleteFunc(edges, func(edge index.Edge) bool { return p.File(edge.From) == nil }), imports), err
+	return Violations(rules, slices.DeleteFunc(edges, func(edge index.Edge) bool {
+		return p.File(edge.From) == nil
+	}), imports), err
 }
 
 // Violations checks edges and each file's imports against the rules.
 func Violations(rules config.Architecture, edges []index.Edge, imports map[string][]facts.Import) (found []Violation) {
-	places := map[string]layerPlace{}
-	placeOf := func(path string) layerPlace {
-		if _, ok := places[path]; !ok {
-			places[path] = locateLayer(rules.Layers, path)
+	matches := map[string]layerMatch{}
+	layerOf := func(path string) layerMatch {
+		if _, ok := matches[path]; !ok {
+			matches[path] = locateLayer(rules.Layers, path)
 		}
-		return places[path]
+		return matches[path]
 	}
 	for _, edge := range edges {
 		target := edge.To
 		if lang.Has(files.Language(target), lang.FolderPackages) {
 			target = files.Dir(target)
 		}
-		if broken := placeOf(edge.From).breach(placeOf(edge.To), rules.Layers); broken != "" {
-			found = append(found, Violation{"Layered Architecture", edge.From, edge.Line, target, "uses " + target + ": " + broken})
+		if broken := layerOf(edge.From).breach(layerOf(edge.To), rules.Layers); broken != "" {
+			found = append(found, Violation{
+				"Layered Architecture", edge.From, edge.Line, target, "uses " + target + ": " + broken,
+			})
 		}
 		for _, rule := range rules.Forbidden {
 			if applies(rule, edge.From) && rule.To.Match(edge.To) != "" && rule.To.Match(edge.From) == "" {
@@ -66,8 +70,12 @@ func Violations(rules config.Architecture, edges []index.Edge, imports map[strin
 	slices.SortStableFunc(found, func(a, b Violation) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Description, b.Description), a.Line-b.Line)
 	})
-	found = slices.CompactFunc(found, func(a, b Violation) bool { return a.Path == b.Path && a.Description == b.Description })
-	slices.SortStableFunc(found, func(a, b Violation) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	found = slices.CompactFunc(found, func(a, b Violation) bool {
+		return a.Path == b.Path && a.Description == b.Description
+	})
+	slices.SortStableFunc(found, func(a, b Violation) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line)
+	})
 	return found
 }
 
@@ -75,7 +83,9 @@ func forbiddenImports(rules []config.Forbidden, imports map[string][]facts.Impor
 	for path, list := range imports {
 		for _, rule := range rules {
 			for _, imported := range list {
-				if applies(rule, path) && slices.ContainsFunc(rule.Imports, func(module string) bool { return takesFrom(imported, module) }) {
+				if applies(rule, path) && slices.ContainsFunc(rule.Imports, func(module string) bool {
+					return takesFrom(imported, module)
+				}) {
 					found = append(found, forbidden(rule, path, imported.Line, imported.Path))
 				}
 			}
@@ -90,7 +100,9 @@ func takesFrom(imported facts.Import, module string) bool {
 	if rest, ok := strings.CutPrefix(imported.Path, module); ok {
 		return rest == "" || rest[0] == '/' || rest[0] == '.'
 	}
-	return slices.ContainsFunc(imported.Names, func(name facts.Binding) bool { return imported.Path+"."+name.Name == module })
+	return slices.ContainsFunc(imported.Names, func(name facts.Binding) bool {
+		return imported.Path+"."+name.Name == module
+	})
 }
 
 func applies(rule config.Forbidden, path string) bool {
@@ -98,31 +110,34 @@ func applies(rule config.Forbidden, path string) bool {
 }
 
 func forbidden(rule config.Forbidden, path string, line int, target string) Violation {
-	return Violation{"Forbidden Import", path, line, target, "uses " + target + ": " + cmp.Or(rule.Reason, "forbidden in "+rule.From.Match(path))}
+	return Violation{
+		"Forbidden Import", path, line, target,
+		"uses " + target + ": " + cmp.Or(rule.Reason, "forbidden in "+rule.From.Match(path)),
+	}
 }
 
-// layerPlace is a file's layer and the pattern that puts it there, which is "" for a file in none.
-type layerPlace struct {
+// layerMatch is a file's layer and the pattern that puts it there, which is "" for a file in none.
+type layerMatch struct {
 	layer   int
 	pattern string
 }
 
-func locateLayer(layers []config.Layer, path string) (place layerPlace) {
+func locateLayer(layers []config.Layer, path string) (match layerMatch) {
 	for i, layer := range layers {
-		if pattern := layer.Paths.Match(path); len(pattern) > len(place.pattern) {
-			place = layerPlace{i, pattern}
+		if pattern := layer.Paths.Match(path); len(pattern) > len(match.pattern) {
+			match = layerMatch{i, pattern}
 		}
 	}
-	return place
+	return match
 }
 
 // LayerOf gives the index of the declared layer that a file is in.
 func LayerOf(layers []config.Layer, path string) (int, bool) {
-	place := locateLayer(layers, path)
-	return place.layer, place.pattern != ""
+	match := locateLayer(layers, path)
+	return match.layer, match.pattern != ""
 }
 
-func (from layerPlace) breach(to layerPlace, layers []config.Layer) string {
+func (from layerMatch) breach(to layerMatch, layers []config.Layer) string {
 	switch {
 	case from.pattern == "" || to.pattern == "":
 	case to.layer < from.layer:
@@ -133,17 +148,22 @@ func (from layerPlace) breach(to layerPlace, layers []config.Layer) string {
 	return ""
 }
 
-// IdleRules warns of the rules' paths that match no file and of miscased modules, since such a rule can never be broken.
+// IdleRules warns of the rules' paths that match no file and of miscased modules, since such a rule can never be
+// broken.
 func (p *Project) IdleRules() (warnings []string) {
 	for _, pattern := range slices.Compact(slices.Sorted(slices.Values(p.Settings.Architecture.Patterns()))) {
-		if !slices.ContainsFunc(p.Index.Files(), func(file index.File) bool { return config.Patterns{pattern}.Match(file.Path) != "" }) {
-			warnings = append(warnings, fmt.Sprintf("%s: the architecture's path %q matches no file; mend or remove it", config.FileName, pattern))
+		if !slices.ContainsFunc(p.Index.Files(), func(file index.File) bool {
+			return config.Patterns{pattern}.Match(file.Path) != ""
+		}) {
+			warnings = append(warnings, fmt.Sprintf("%s: the architecture's path %q matches no file; fix or remove it",
+				config.FileName, pattern))
 		}
 	}
 	for _, rule := range p.Settings.Architecture.Forbidden {
 		for _, module := range rule.Imports {
 			if path := p.miscased(module); path != "" {
-				warnings = append(warnings, fmt.Sprintf("%s: nothing imports %q, but %s imports it in another letter case; write it as the code does", config.FileName, module, path))
+				warnings = append(warnings, fmt.Sprintf("%s: nothing imports %q, but %s imports it in another letter "+
+					"case; write it as the code does", config.FileName, module, path))
 			}
 		}
 	}
@@ -151,7 +171,7 @@ func (p *Project) IdleRules() (warnings []string) {
 }
 
 // miscased names a file that imports a module in another letter case, if none imports it as written.
-// A module that nothing imports is no fault: that is what a rule is there for.
+// A module that nothing imports is no error: that is what a rule is there for.
 func (p *Project) miscased(module string) (path string) {
 	for _, file := range p.Files {
 		for _, imported := range file.Facts.Imports {

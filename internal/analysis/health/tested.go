@@ -20,7 +20,7 @@ const (
 	LowCoverage = 50
 	// wideUse is the number of users from which a file is central.
 	wideUse = 20
-	// HowToCover says how to get the figures that need a report.
+	// HowToCover says how to get the metrics that need a report.
 	HowToCover = "no coverage report was found; run 'cairn metrics --run', or name one with --coverage"
 )
 

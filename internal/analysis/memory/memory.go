@@ -52,7 +52,7 @@ const (
 	maxLine = 1000
 )
 
-// cleaner readies the texts of one request for storing, and keeps the first fault that it meets.
+// cleaner readies the texts of one request for storing, and keeps the first error.
 type cleaner struct {
 	err     error
 	removed []string
@@ -60,7 +60,8 @@ type cleaner struct {
 
 func (c *cleaner) limited(name, text string, limit int) string {
 	if len(text) > limit {
-		c.err = cmp.Or(c.err, inputf("the %s is %d bytes, and the limit is %d; shorten it, or put it in a file and cite that", name, len(text), limit))
+		c.err = cmp.Or(c.err, inputf("the %s is %d bytes, and the limit is %d; "+
+			"shorten it, or put it in a file and cite that", name, len(text), limit))
 		return ""
 	}
 	return c.redact(strings.TrimSpace(md.Printable(text)))
@@ -150,13 +151,13 @@ func pick(what, typed string, texts []string) (string, error) {
 }
 
 func quoted(texts []string) string {
-	const most = 10
+	const maxShown = 10
 	if len(texts) == 0 {
 		return "none"
 	}
-	list := strings.Trim(fmt.Sprintf("%.120q", texts[:min(len(texts), most)]), "[]")
-	if len(texts) > most {
-		list += fmt.Sprintf(" and %d more", len(texts)-most)
+	list := strings.Trim(fmt.Sprintf("%.120q", texts[:min(len(texts), maxShown)]), "[]")
+	if len(texts) > maxShown {
+		list += fmt.Sprintf(" and %d more", len(texts)-maxShown)
 	}
 	return list
 }

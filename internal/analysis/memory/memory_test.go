@@ -29,8 +29,9 @@ const logFile = ".workspace/decisions/decisions-log.md"
 
 func open(dir string) *Memory {
 	return Open(Options{
-		Store: store.Store{Root: safefile.At(dir), Dir: ".workspace", Threshold: 1 << 20, Keep: 50, History: noHistory{},
-			Now: time.Now, Notify: func(string, ...any) {}},
+		Store: store.Store{Root: safefile.At(dir), Dir: ".workspace", Threshold: 1 << 20, Keep: 50,
+			History: noHistory{},
+			Now:     time.Now, Notify: func(string, ...any) {}},
 		Siblings: func() []string { return nil },
 		Rel:      func(typed string) (string, error) { return typed, nil },
 	})
@@ -64,8 +65,10 @@ func decided(t *testing.T, titles ...string) *Memory {
 	return m
 }
 
-const byHand = "\ufeffMy log\r\n======\r\n\r\n### decision #4 - Hand\r\n**DATE**: 3rd March 2024\r\n**rationale:** One\r\n\r\nTwo\r\n" +
-	"```\r\n## Decision 005: Example\r\n```\r\n**Status:** Accepted ✅\r\n\r\n### Decision 6: Plain\r\n- Date: 7/23/2025, 5:21:44 PM\r\n- Decision: Yes\r\n" +
+const byHand = "\ufeffMy log\r\n======\r\n\r\n### decision #4 - Hand\r\n**DATE**: 3rd March 2024\r\n" +
+	"**rationale:** One\r\n\r\nTwo\r\n" +
+	"```\r\n## Decision 005: Example\r\n```\r\n**Status:** Accepted ✅\r\n\r\n### Decision 6: Plain\r\n" +
+	"- Date: 7/23/2025, 5:21:44 PM\r\n- Decision: Yes\r\n" +
 	"#### Status\r\nproposed\r\n\r\n## Glossary\r\nKept"
 
 func TestHandWrittenFileIsReadAndKept(t *testing.T) {
@@ -83,7 +86,8 @@ func TestHandWrittenFileIsReadAndKept(t *testing.T) {
 	}
 	ok(m.Deprecate(t.Context(), found[0].ID))
 	text := get(m, logFile)
-	if !strings.HasPrefix(text, strings.Replace(byHand, "Accepted ✅", "deprecated", 1)+"\r\n\r\n### Decision 007: New\r\n") || strings.Count(text, "\n") != strings.Count(text, "\r\n") {
+	if !strings.HasPrefix(text, strings.Replace(byHand, "Accepted ✅", "deprecated", 1)+
+		"\r\n\r\n### Decision 007: New\r\n") || strings.Count(text, "\n") != strings.Count(text, "\r\n") {
 		t.Errorf("text %q", text)
 	}
 	versions := ok(m.Versions("decisions"))
@@ -93,19 +97,14 @@ func TestHandWrittenFileIsReadAndKept(t *testing.T) {
 	}
 }
 
-func TestOriginalToolsFiles(t *testing.T) {
-	samples := filepath.Join("..", "..", "..", "..", "shared", "samples", "upstream")
-	if _, err := os.Stat(samples); err != nil {
-		t.Skip("the original tool's sample files are not here")
-	}
-	m := open(t.TempDir())
-	for _, kind := range document.Main() {
-		put(m, m.store.Path(kind.Path), string(ok(os.ReadFile(filepath.Join(samples, "bmad-generated-"+filepath.Base(kind.Path))))))
-	}
-	put(m, ".workspace/handoffs/a.md", string(ok(os.ReadFile(filepath.Join(samples, "bmad-handoff-d3b9448d06e1.md")))))
+func TestFilesInBMADsLayout(t *testing.T) {
+	dir := t.TempDir()
+	ok(0, os.CopyFS(filepath.Join(dir, ".workspace"), os.DirFS("testdata/bmad")))
+	m := open(dir)
 	s := ok(m.Summary(t.Context()))
 	all := slices.Collect(s.Decisions)
-	got := fmt.Sprintf("%q", []any{all[0].Rationale, all[1].Rationale, s.Quality.Latest.Overall, s.Quality.Trend, s.Tasks.Pending, s.Context.Focus,
+	got := fmt.Sprintf("%q", []any{all[0].Rationale, all[1].Rationale, s.Quality.Latest.Overall, s.Quality.Trend,
+		s.Tasks.Pending, s.Context.Focus,
 		s.Handoff.To, s.Handoff.Notes, document.Timestamp(s.Handoff.Time)})
 	if want := `["" "No server to run\nEasy to rebuild" "A" "improving" ["Sync" "Query"] "2.1 Indexer" "dev" "" "2025-07-23T17:21:44.000Z"]`; got != want {
 		t.Errorf("got %s", got)
@@ -116,11 +115,13 @@ func TestADRsAndFilePerDecision(t *testing.T) {
 	m := decided(t, "Log")
 	const adr = "# 1. Tools\n\nDate: 2020-01-02\n\n## Status\n\nAccepted\n\n## Decision\n\nUse it.\n"
 	put(m, "doc/adr/0001-tools.md", adr)
-	put(m, "docs/decisions/0002-madr.md", "---\nstatus: \"superseded by ADR-0009\"\ndate: 2021-01-02\n---\n# Madr\n\n## Decision Outcome\n\nChosen.\n")
+	put(m, "docs/decisions/0002-madr.md",
+		"---\nstatus: \"superseded by ADR-0009\"\ndate: 2021-01-02\n---\n# Madr\n\n## Decision Outcome\n\nChosen.\n")
 	m.options.FilePerDecision = true
 	before := get(m, logFile)
 	added := ok(m.Decide(t.Context(), NewDecision{Title: "Own/file", Supersedes: "adr-1"}))
-	if _, err := m.Deprecate(t.Context(), "adr-2"); err == nil || get(m, "doc/adr/0001-tools.md") != adr || get(m, logFile) != before {
+	if _, err := m.Deprecate(t.Context(), "adr-2"); err == nil || get(m, "doc/adr/0001-tools.md") != adr ||
+		get(m, logFile) != before {
 		t.Errorf("an ADR or the log was written; error %v", err)
 	}
 	if got := titles(m, Filter{Status: "superseded"}) + ";" + titles(m, Filter{Status: "active"}); got != "Tools,Madr;Log,Own/file" || !strings.Contains(added.File, "002-own-file-d-") {
@@ -133,16 +134,19 @@ func TestWriteMergesOrReportsTheConflict(t *testing.T) {
 	shown := ok(m.Show("decisions"))
 	ok(m.Decide(t.Context(), NewDecision{Title: "B"}))
 	edit := func(text string) Written {
-		return ok(m.Write(t.Context(), "decisions", shown.Hash, strings.Replace(shown.Content, "Impact not assessed", text, 1)))
+		return ok(m.Write(t.Context(), "decisions", shown.Hash,
+			strings.Replace(shown.Content, "Impact not assessed", text, 1)))
 	}
-	if w := edit("token=abc123def"); !w.Merged || len(w.Removed) != 1 || titles(m, Filter{}) != "A,B" || !strings.Contains(get(m, logFile), "token=[removed]") {
+	if w := edit("token=abc123def"); !w.Merged || len(w.Removed) != 1 || titles(m, Filter{}) != "A,B" ||
+		!strings.Contains(get(m, logFile), "token=[removed]") {
 		t.Fatalf("%+v gave %s", w, get(m, logFile))
 	}
 	before := get(m, logFile)
 	if w := edit("Other"); len(w.Conflicts) != 1 || w.Conflicts[0].Field != "Impact" || get(m, logFile) != before {
 		t.Errorf("%+v", w)
 	}
-	if w := ok(m.Write(t.Context(), "decisions", "0123456789abcdef", "x")); len(w.Conflicts) != 1 || get(m, logFile) != before {
+	if w := ok(m.Write(t.Context(), "decisions", "0123456789abcdef", "x")); len(w.Conflicts) != 1 ||
+		get(m, logFile) != before {
 		t.Errorf("unknown base: %+v", w)
 	}
 }
@@ -173,10 +177,12 @@ func TestRepair(t *testing.T) {
 		"empty":           {func(string) string { return "" }, true, "A,B,C"},
 		"cut in a line":   {func(s string) string { return s[:len(s)-5] }, true, "A,B,C"},
 		"cut in an entry": {func(s string) string { return strings.Split(s, "**Status")[0] }, true, "A,B,C"},
-		"zeros":           {func(s string) string { return s[:99] + "\x00\x00" + s[300:] + extra }, true, "A,B,C,Extra"},
-		"no Markdown":     {func(string) string { return "lorem ipsum" }, true, "A,B,C"},
-		"entry deleted":   {func(s string) string { return strings.Split(s, "## Decision 003")[0] }, false, "A,B"},
-		"another branch":  {func(string) string { return "# Log\n" + extra }, false, "Extra"},
+		"zeros": {func(s string) string {
+			return s[:99] + "\x00\x00" + s[300:] + extra
+		}, true, "A,B,C,Extra"},
+		"no Markdown":    {func(string) string { return "lorem ipsum" }, true, "A,B,C"},
+		"entry deleted":  {func(s string) string { return strings.Split(s, "## Decision 003")[0] }, false, "A,B"},
+		"another branch": {func(string) string { return "# Log\n" + extra }, false, "Extra"},
 	} {
 		m := decided(t, "A", "B", "C")
 		spoiled := c.spoil(get(m, logFile))
@@ -187,7 +193,8 @@ func TestRepair(t *testing.T) {
 			}
 		}
 		repaired := ok(m.Repair(t.Context()))
-		if got := titles(m, Filter{}); got != c.titles || c.damaged != (len(repaired) == 1) || c.damaged && get(m, repaired[0].Copy) != spoiled {
+		if got := titles(m, Filter{}); got != c.titles || c.damaged != (len(repaired) == 1) ||
+			c.damaged && get(m, repaired[0].Copy) != spoiled {
 			t.Errorf("%s: %s after %+v", name, got, repaired)
 		}
 	}
@@ -196,7 +203,8 @@ func TestRepair(t *testing.T) {
 func TestRestoreKeepsNewerEntries(t *testing.T) {
 	m := decided(t, "Old", "Live")
 	ok(m.Deprecate(t.Context(), "1"))
-	ok(m.Progress(t.Context(), ProgressChange{Add: []string{"Open"}, Done: []string{"First"}, Block: []string{"Stuck"}}))
+	ok(m.Progress(t.Context(),
+		ProgressChange{Add: []string{"Open"}, Done: []string{"First"}, Block: []string{"Stuck"}}))
 	archives := ok(m.Compact(t.Context(), 0))
 	ok(m.Decide(t.Context(), NewDecision{Title: "New"}))
 	ok(m.Progress(t.Context(), ProgressChange{Done: []string{"Second"}}))
@@ -211,7 +219,8 @@ func TestRestoreKeepsNewerEntries(t *testing.T) {
 		_, _, err := m.Restore(t.Context(), archive)
 		ok(0, err)
 	}
-	if got := state(); !strings.HasSuffix(got, "New[First Second] [Open] [Stuck]") || titles(m, Filter{Status: "deprecated"}) != "Old" {
+	if got := state(); !strings.HasSuffix(got, "New[First Second] [Open] [Stuck]") ||
+		titles(m, Filter{Status: "deprecated"}) != "Old" {
 		t.Errorf("restored: %s", got)
 	}
 }

@@ -128,11 +128,11 @@ func termWeights(all []candidate, terms int) []float64 {
 
 // topicScore is 0 unless the title has a word of the task or the text has two; twice that for a long task.
 func (c candidate) topicScore(weights []float64) (score float64) {
-	least := min(2, len(weights))
+	minShared := min(2, len(weights))
 	if len(weights) > longTask {
-		least = 4
+		minShared = 4
 	}
-	if bits.OnesCount64(c.head)+bits.OnesCount64(c.body) < least {
+	if bits.OnesCount64(c.head)+bits.OnesCount64(c.body) < minShared {
 		return 0
 	}
 	for i, weight := range weights {

@@ -73,7 +73,8 @@ func (m *Memory) searchEntries(q *query, archived bool) (hits []Hit, err error) 
 		add(file, "pending", tasks.Pending...)
 		add(file, "blocker", tasks.Blockers...)
 		for _, a := range document.ReadAssessments(doc) {
-			add(file, "quality", strings.Join(slices.DeleteFunc([]string{a.Date, a.Story, a.Score(), a.Details}, func(s string) bool { return s == "" }), "; "))
+			add(file, "quality", strings.Join(slices.DeleteFunc([]string{a.Date, a.Story, a.Score(), a.Details},
+				func(s string) bool { return s == "" }), "; "))
 		}
 	}
 	for _, kind := range []document.Kind{document.SharedContext, document.Progress, document.Quality} {

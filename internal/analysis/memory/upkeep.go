@@ -43,9 +43,11 @@ func (m *Memory) Status() (status Status, err error) {
 	return status, err
 }
 
-// Repair mends each document that is damaged or has conflict markers.
+// Repair fixes each document that is damaged or has conflict markers.
 func (m *Memory) Repair(ctx context.Context) (repaired []store.Repaired, err error) {
-	if !m.exists() && !slices.ContainsFunc(document.All(), func(kind document.Kind) bool { return m.store.Check(kind, nil) == store.Deleted }) {
+	if !m.exists() && !slices.ContainsFunc(document.All(), func(kind document.Kind) bool {
+		return m.store.Check(kind, nil) == store.Deleted
+	}) {
 		return nil, nil
 	}
 	err = m.store.Locked(ctx, func(tx store.Tx) error {

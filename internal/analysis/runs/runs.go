@@ -209,7 +209,7 @@ func (s Store) count(isNew bool) error {
 		return err
 	}
 	if text, _ := charset.Decode(data); len(data) > 0 && (json.Unmarshal(text, &state) != nil || state == nil) {
-		return fmt.Errorf("%s is not a JSON object; mend or delete it", name)
+		return fmt.Errorf("%s is not a JSON object; fix or delete it", name)
 	}
 	total, _ := state["total_runs"].(float64)
 	if isNew {

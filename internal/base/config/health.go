@@ -62,8 +62,8 @@ type Metrics struct {
 // Off stands for a command that must not run.
 const Off = "off"
 
-// leastDuplicateTokens is the shortest copy that the index can find.
-const leastDuplicateTokens = 50
+// minDuplicateTokens is the shortest copy that the index can find.
+const minDuplicateTokens = 50
 
 // Limit is Timeout as a duration, or 0 if it is none.
 func (m Metrics) Limit() time.Duration {
@@ -118,8 +118,8 @@ func (c *Config) checkHealth() error {
 	switch h := c.Health; {
 	case h.MaxCyclomatic < 1 || h.MaxCognitive < 1:
 		return fmt.Errorf("%s: health.max_cyclomatic and health.max_cognitive are %d and %d; give 1 or more", FileName, h.MaxCyclomatic, h.MaxCognitive)
-	case h.DuplicateTokens < leastDuplicateTokens:
-		return fmt.Errorf("%s: health.duplicate_tokens is %d; give %d or more", FileName, h.DuplicateTokens, leastDuplicateTokens)
+	case h.DuplicateTokens < minDuplicateTokens:
+		return fmt.Errorf("%s: health.duplicate_tokens is %d; give %d or more", FileName, h.DuplicateTokens, minDuplicateTokens)
 	case c.Metrics.Limit() <= 0:
 		return fmt.Errorf("%s: metrics.timeout is %q; write it as 90s or 10m", FileName, c.Metrics.Timeout)
 	}

@@ -22,8 +22,8 @@ type Memory struct {
 const (
 	defaultThreshold = 10 << 20
 	defaultVersions  = 50
-	// leastVersions leaves room for a hand edit beside the text that replaced it.
-	leastVersions = 2
+	// minVersions leaves space for a hand edit beside the text that replaced it.
+	minVersions = 2
 )
 
 // Threshold is CompactThreshold in bytes.
@@ -47,8 +47,8 @@ func (m Memory) check() error {
 	if _, err := ParseSize(m.CompactThreshold); err != nil && m.CompactThreshold != "" {
 		return fmt.Errorf("%s: memory.compact_threshold: %w", FileName, err)
 	}
-	if m.KeepVersions < leastVersions {
-		return fmt.Errorf("%s: memory.keep_versions is %d; give %d or more", FileName, m.KeepVersions, leastVersions)
+	if m.KeepVersions < minVersions {
+		return fmt.Errorf("%s: memory.keep_versions is %d; give %d or more", FileName, m.KeepVersions, minVersions)
 	}
 	for _, folder := range m.ADRFolders {
 		if !filepath.IsLocal(folder) {

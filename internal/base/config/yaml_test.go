@@ -15,7 +15,7 @@ func TestSpellingsOfOneSetting(t *testing.T) {
 	}
 }
 
-func TestErrorsNameTheLineAndTheMend(t *testing.T) {
+func TestErrorsNameTheLineAndTheFix(t *testing.T) {
 	for text, want := range map[string]string{
 		"# a\npath:\n  index: x":      `.cairn.yml:2: unknown key "path"; did you mean paths?`,
 		"paths:\n\tindex: a/b":        "indent with spaces",

@@ -55,7 +55,7 @@ func (c Command) Run(ctx context.Context) error {
 	defer release()
 	err = cmd.Run()
 	if cmd.Process != nil {
-		sweep(cmd.Process)
+		killChildren(cmd.Process)
 	}
 	switch {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay) || errors.Is(err, os.ErrProcessDone):

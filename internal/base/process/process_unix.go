@@ -15,8 +15,8 @@ func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: tr
 
 func interrupt(p *os.Process) error { return syscall.Kill(-p.Pid, syscall.SIGTERM) }
 
-// sweep fails when the group is empty, which is the usual case.
-func sweep(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }
+// killChildren fails when the group is empty, which is the usual case.
+func killChildren(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }
 
 // tether has a watcher in the group wait on a pipe that only this process holds open. When this
 // process dies, however it dies, the watcher ends the group.

@@ -22,8 +22,8 @@ func interrupt(p *os.Process) error {
 	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run()
 }
 
-// sweep does nothing: Windows finds children only through a living parent.
-func sweep(*os.Process) {}
+// killChildren does nothing: Windows finds children only through a living parent.
+func killChildren(*os.Process) {}
 
 // tether does nothing here: a step outlives a Cairn that is killed outright.
 func tether(*exec.Cmd) (release func(), err error) { return func() {}, nil }

@@ -16,13 +16,13 @@ func Near(typed string, known []string, limit int) []string {
 		distance int
 	}
 	typed = strings.ToLower(typed)
-	most := max(2, len(typed)/4)
+	maxEdits := max(2, len(typed)/4)
 	var matches []match
 	for _, name := range known {
-		if len(name) > len(typed)+most || len(name) < len(typed)-most {
+		if len(name) > len(typed)+maxEdits || len(name) < len(typed)-maxEdits {
 			continue
 		}
-		if d := levenshtein.ComputeDistance(typed, strings.ToLower(name)); d <= most && d < len(typed) {
+		if d := levenshtein.ComputeDistance(typed, strings.ToLower(name)); d <= maxEdits && d < len(typed) {
 			matches = append(matches, match{name, d})
 		}
 	}

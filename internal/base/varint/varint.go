@@ -13,7 +13,7 @@ var ErrDamaged = errors.New("damaged record")
 // Writer appends values to a record.
 type Writer []byte
 
-// Int appends a number; small non-negative ones take the least room.
+// Int appends a number; small non-negative ones take the least space.
 func (w *Writer) Int(n int) { *w = binary.AppendUvarint(*w, uint64(n)) }
 
 // Signed appends a number that may be negative.
@@ -37,7 +37,7 @@ func (w *Writer) Text(s string) {
 	*w = append(*w, s...)
 }
 
-// Reader takes values from a record. After a fault it gives zeros, and Err says so.
+// Reader takes values from a record. After an error it gives zeros, and Err says so.
 type Reader struct {
 	data    []byte
 	damaged bool

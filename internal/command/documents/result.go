@@ -127,7 +127,7 @@ type Repaired struct {
 // Text implements render.Result.
 func (a Repaired) Text() (text string) {
 	for _, r := range a.Repaired {
-		text += fmt.Sprintf("%s was %s; rebuilt from: %s", render.Path(r.Path), r.Fault, r.Source)
+		text += fmt.Sprintf("%s was %s; rebuilt from: %s", render.Path(r.Path), r.Problem, r.Source)
 		if r.Copy != "" {
 			text += "; the old bytes are in " + render.Path(r.Copy)
 		}

@@ -26,7 +26,8 @@ func findAgent(command, preset, current string) ([]string, error) {
 	if command != "" {
 		args, err := shellquote.Split(command)
 		if err != nil || len(args) == 0 {
-			return nil, project.Usagef("--agent-command %q is empty or has an open quote; give a program and its arguments", command)
+			return nil, project.Usagef("--agent-command %q is empty or has an open quote; "+
+				"give a program and its arguments", command)
 		}
 		return locate(args, current)
 	}
@@ -38,9 +39,11 @@ func findAgent(command, preset, current string) ([]string, error) {
 		names = append(names, args[0])
 	}
 	if preset != "" {
-		return nil, project.Usagef("no agent preset %q; give one of %s, or use --agent-command", preset, strings.Join(names, ", "))
+		return nil, project.Usagef("no agent preset %q; give one of %s, or use --agent-command",
+			preset, strings.Join(names, ", "))
 	}
-	return nil, errors.New("no agent is on PATH; install one of " + strings.Join(names, ", ") + ", or give --agent-command")
+	return nil, errors.New("no agent is on PATH; install one of " + strings.Join(names, ", ") +
+		", or give --agent-command")
 }
 
 func locate(args []string, current string) ([]string, error) {
@@ -50,7 +53,8 @@ func locate(args []string, current string) ([]string, error) {
 	}
 	found, err := exec.LookPath(program)
 	if err != nil {
-		return nil, fmt.Errorf("the agent program %q was not found; install it, or give another with --agent-command", args[0])
+		return nil, fmt.Errorf("the agent program %q was not found; install it, or give another with --agent-command",
+			args[0])
 	}
 	return append([]string{found}, args[1:]...), nil
 }

@@ -57,11 +57,15 @@ func (r *run) refresh(ctx context.Context, step *workflow.Step) error {
 		return err
 	}
 	// The user's checkout has the newest decisions, committed or not.
-	r.advice, err = project.With(ctx, r.options, func(p *project.Project) (string, error) { return r.advise(ctx, p, step, health) })
+	r.advice, err = project.With(ctx, r.options, func(p *project.Project) (string, error) {
+		return r.advise(ctx, p, step, health)
+	})
 	return errors.Join(err, os.MkdirAll(filepath.Dir(r.specFile()), 0o755))
 }
 
-func (r *run) advise(ctx context.Context, home *project.Project, step *workflow.Step, health *healthcmd.Result) (string, error) {
+func (r *run) advise(
+	ctx context.Context, home *project.Project, step *workflow.Step, health *healthcmd.Result,
+) (string, error) {
 	var out strings.Builder
 	files := []string{r.variables()["ARG"]}
 	if health != nil && len(health.FixFirst) > 0 {
@@ -97,8 +101,8 @@ func (r *run) check(ctx context.Context) error {
 	return &failure{reason: "cairn check found that it made something worse", output: found.Text()}
 }
 
-// figures measures the project, and with record adds the metrics to their history.
-func (r *run) figures(ctx context.Context, record bool) ([]Metric, error) {
+// measure measures the project, and with record adds the metrics to their history.
+func (r *run) measure(ctx context.Context, record bool) ([]Metric, error) {
 	return inWork(ctx, r, func(p *project.Project) ([]Metric, error) {
 		if record {
 			if _, err := new(metricscmd.Request).Run(ctx, p); err != nil {
@@ -139,7 +143,7 @@ func measure(ctx context.Context, p *project.Project) ([]Metric, error) {
 
 // remember adds the run's progress and quality to the memory.
 func (r *run) remember(ctx context.Context, cause error) (err error) {
-	r.after, err = r.figures(ctx, false)
+	r.after, err = r.measure(ctx, false)
 	if err != nil {
 		return err
 	}
@@ -150,19 +154,20 @@ func (r *run) remember(ctx context.Context, cause error) (err error) {
 			change = memory.ProgressChange{Block: []string{entry}}
 		}
 		if r.Blocker != "" {
-			_, _ = p.EditMemory(ctx).Progress(ctx, memory.ProgressChange{Unblock: []string{r.Blocker}}) // Someone may have removed it already.
+			// Someone may have removed it already.
+			_, _ = p.EditMemory(ctx).Progress(ctx, memory.ProgressChange{Unblock: []string{r.Blocker}})
 		}
 		r.Blocker = strings.Join(change.Block, "")
 		if _, err := p.EditMemory(ctx).Progress(ctx, change); err != nil {
 			return nil, err
 		}
 		assessment := document.Assessment{Story: "cook " + r.record.SessionID, Details: r.answer().Metrics()}
-		for _, figure := range r.after {
-			switch figure.Name {
+		for _, metric := range r.after {
+			switch metric.Name {
 			case debtScore:
-				assessment.DebtScore = fmt.Sprint(figure.Value)
+				assessment.DebtScore = fmt.Sprint(metric.Value)
 			case overallScore:
-				assessment.Overall = fmt.Sprint(figure.Value)
+				assessment.Overall = fmt.Sprint(metric.Value)
 			}
 		}
 		return p.EditMemory(ctx).Assess(ctx, assessment)

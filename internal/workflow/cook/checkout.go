@@ -76,7 +76,8 @@ type change struct {
 
 // changes lists the uncommitted paths: Cairn's own, or all the others.
 func (c checkout) changes(own bool) (found []change, err error) {
-	out, err := c.git("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty")
+	out, err := c.git("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames",
+		"--ignore-submodules=dirty")
 	for _, entry := range git.Fields([]byte(out)) {
 		// A path that ends in a slash is a repository of its own.
 		if path := entry[3:]; c.owns(path) == own && !strings.HasSuffix(path, "/") {
@@ -111,12 +112,16 @@ func (c checkout) commit(changes []change, message string, options ...string) er
 	}
 	staged, err := c.git("diff-index", "--cached", "-z", "--name-only", "--no-renames", "HEAD")
 	slices.Sort(paths)
-	others := slices.DeleteFunc(git.Fields([]byte(staged)), func(path string) bool { _, ours := slices.BinarySearch(paths, path); return ours })
+	others := slices.DeleteFunc(git.Fields([]byte(staged)), func(path string) bool {
+		_, ours := slices.BinarySearch(paths, path)
+		return ours
+	})
 	if err != nil || len(others) == strings.Count(staged, "\x00") {
 		return err
 	}
 	if len(others) > 0 { // What was staged beside them goes back to being a mere edit.
-		if _, err := c.pipe(others, "--literal-pathspecs", "reset", "-q", "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
+		if _, err := c.pipe(others, "--literal-pathspecs", "reset", "-q", "--pathspec-from-file=-",
+			"--pathspec-file-nul"); err != nil {
 			return err
 		}
 	}

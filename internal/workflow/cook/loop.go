@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// mostFailures is how many iterations in a row may fail before the run gives up.
-	mostFailures = 3
+	// maxFailures is how many iterations in a row may fail before the run gives up.
+	maxFailures = 3
 	// detailSize is how many bytes of a failure's output the next iteration is told.
 	detailSize = 1500
 )
@@ -47,8 +47,9 @@ func (r *run) loop(ctx context.Context) error {
 		if err := r.iterate(ctx); err != nil {
 			return err
 		}
-		if last := r.Log[len(r.Log)-1]; r.Failures >= mostFailures || r.Failures > 0 && r.FailFast {
-			return fmt.Errorf("gave up after %s in a row (%s)", render.Count(r.Failures, "failed iteration"), last.Reason)
+		if last := r.Log[len(r.Log)-1]; r.Failures >= maxFailures || r.Failures > 0 && r.FailFast {
+			return fmt.Errorf("gave up after %s in a row (%s)",
+				render.Count(r.Failures, "failed iteration"), last.Reason)
 		}
 	}
 	return nil
@@ -70,11 +71,12 @@ func (r *run) getReady(ctx context.Context) (err error) {
 	}
 	if !r.plan.SkipFirstVerify && r.Start == "" {
 		if err := r.aside(ctx, "verify", r.plan.verify); err != nil {
-			return fmt.Errorf("%w, before any step ran. Start a new run whose workflow has a setup command or verify_first: false, or mend the cause in %s", err, r.work.root())
+			return fmt.Errorf("%w, before any step ran. Start a new run whose workflow has a setup command or "+
+				"verify_first: false, or fix the cause in %s", err, r.work.root())
 		}
 	}
 	if r.Before == nil {
-		r.Before, err = r.figures(ctx, r.Metrics)
+		r.Before, err = r.measure(ctx, r.Metrics)
 		if err != nil {
 			return err
 		}
@@ -126,7 +128,8 @@ func (r *run) commit(subject string, options ...string) error {
 		return err
 	}
 	changes = slices.DeleteFunc(changes, func(c change) bool { return r.isResidue(r.work, c) })
-	return r.work.commit(changes, fmt.Sprintf("cook: %.60s\n\nIteration %d of the run %s.", redacted(subject), len(r.Log)+1, r.record.SessionID), options...)
+	return r.work.commit(changes, fmt.Sprintf("cook: %.60s\n\nIteration %d of the run %s.",
+		redacted(subject), len(r.Log)+1, r.record.SessionID), options...)
 }
 
 func (r *run) iterate(ctx context.Context) (err error) {
@@ -170,7 +173,7 @@ func (r *run) iterate(ctx context.Context) (err error) {
 	if err := errors.Join(r.tally(), r.save()); err != nil || !r.Metrics {
 		return err
 	}
-	_, err = r.figures(ctx, true)
+	_, err = r.measure(ctx, true)
 	return err
 }
 
@@ -199,7 +202,8 @@ func (r *run) attempt(ctx context.Context, done *Iteration) (err error) {
 		return outcome
 	}
 	if !r.inWorktree() {
-		return fmt.Errorf("iteration %d, which began at %.10s: %w; your files are as it left them", done.Number, r.Start, outcome)
+		return fmt.Errorf("iteration %d, which began at %.10s: %w; your files are as it left them",
+			done.Number, r.Start, outcome)
 	}
 	done.Outcome = RolledBack
 	done.Reason = redacted(failed.reason)
@@ -224,7 +228,10 @@ func (r *run) steps(ctx context.Context) error {
 			return err
 		}
 		files, err := r.work.since(r.StepStart)
-		r.record.LastCheckpoint = &runs.Checkpoint{Iteration: len(r.Log) + 1, LastCommand: step.Text(), LastSpecID: r.specID(), FilesModified: append([]string{}, files...)}
+		r.record.LastCheckpoint = &runs.Checkpoint{
+			Iteration: len(r.Log) + 1, LastCommand: step.Text(), LastSpecID: r.specID(),
+			FilesModified: append([]string{}, files...),
+		}
 		r.Step = r.Step + 1
 		r.StepStart = ""
 		err = errors.Join(err, r.tally(), r.save())
@@ -236,7 +243,7 @@ func (r *run) steps(ctx context.Context) error {
 }
 
 func (r *run) judge(ctx context.Context) error {
-	// A run that stopped here may have been mended by hand before it was resumed.
+	// A run that stopped here may have been fixed by hand before it was resumed.
 	if err := r.commit("changes made while the run was stopped"); err != nil {
 		return err
 	}

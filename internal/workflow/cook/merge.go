@@ -84,7 +84,9 @@ func (c checkout) commitShared(branch string) error {
 		return err
 	}
 	theirs := git.Fields([]byte(out))
-	return c.commit(slices.DeleteFunc(changes, func(own change) bool { return !slices.Contains(theirs, own.path) }), ownMessage, "--no-verify")
+	return c.commit(slices.DeleteFunc(changes, func(own change) bool {
+		return !slices.Contains(theirs, own.path)
+	}), ownMessage, "--no-verify")
 }
 
 // join merges a branch, and returns the files in conflict.
@@ -115,7 +117,8 @@ func (c checkout) settle(file string) bool {
 	var sides [3]string // The base, ours and theirs, as git numbers them.
 	for i := range sides {
 		sides[i] = filepath.Join(dir, strconv.Itoa(i))
-		text, missing := git.Pipe(context.Background(), c.Top, nil, "cat-file", "--filters", fmt.Sprintf(":%d:%s", i+1, file))
+		text, missing := git.Pipe(context.Background(), c.Top, nil, "cat-file", "--filters",
+			fmt.Sprintf(":%d:%s", i+1, file))
 		if !c.owns(file) || missing != nil && i > 0 || os.WriteFile(sides[i], text, 0o600) != nil {
 			return false
 		}
@@ -170,14 +173,16 @@ func (c checkout) merging() bool {
 func (c checkout) checkMergeable(run *runs.Run) error {
 	var stopped progress
 	if json.Unmarshal(run.Resume, &stopped) == nil && stopped.Start != "" && run.Resumable {
-		return fmt.Errorf("the run stopped inside an iteration that was never verified; finish it with cairn cook --resume %s, or use git merge %s", run.SessionID, run.Branch)
+		return fmt.Errorf("the run stopped inside an iteration that was never verified; "+
+			"finish it with cairn cook --resume %s, or use git merge %s", run.SessionID, run.Branch)
 	}
 	changes, err := c.changes(false)
 	if c.merging() {
 		return errors.New("the checkout has a merge under way; finish or abort it first")
 	}
 	if at := slices.IndexFunc(changes, func(c change) bool { return !c.untracked }); at >= 0 {
-		return fmt.Errorf("the checkout has uncommitted changes, as in %s; commit or stash first", render.Path(changes[at].path))
+		return fmt.Errorf("the checkout has uncommitted changes, as in %s; commit or stash first",
+			render.Path(changes[at].path))
 	}
 	return err
 }

@@ -19,7 +19,9 @@ func (c checkout) nested() (found []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	found = slices.DeleteFunc(git.Fields([]byte(others)), func(file string) bool { return !strings.HasSuffix(file, "/") || c.owns(file) })
+	found = slices.DeleteFunc(git.Fields([]byte(others)), func(file string) bool {
+		return !strings.HasSuffix(file, "/") || c.owns(file)
+	})
 	folders, err := c.git("ls-tree", "-r", "-d", "-z", "HEAD")
 	for _, entry := range git.Fields([]byte(folders)) {
 		about, folder, _ := strings.Cut(entry, "\t")

@@ -89,9 +89,12 @@ func (b busy) Error() string { return string(b) }
 
 func prepare(ctx context.Context, p *project.Project, request Request) (*run, error) {
 	if p.Repo == nil || p.Repo.Head(ctx) == "" {
-		return nil, errors.New("cook commits its work, so it needs a git repository with a commit; run git init and commit first")
+		return nil, errors.New("cook commits its work, so it needs a git repository with a commit; " +
+			"run git init and commit first")
 	}
-	r := &run{options: p.Options, output: request.Output, store: p.Runs(), home: checkoutOf(p.Repo, p.Root, p.Config.Paths)}
+	r := &run{
+		options: p.Options, output: request.Output, store: p.Runs(), home: checkoutOf(p.Repo, p.Root, p.Config.Paths),
+	}
 	var err error
 	if request.Resume != "" {
 		err = r.reopen(request)
@@ -106,7 +109,8 @@ func prepare(ctx context.Context, p *project.Project, request Request) (*run, er
 		return nil, err
 	}
 	r.record.Workflow = r.plan.Name
-	r.record.Iterations.Max = cmp.Or(request.MaxIterations, r.record.Iterations.Max, r.plan.MaxIterations, DefaultIterations)
+	r.record.Iterations.Max = cmp.Or(request.MaxIterations, r.record.Iterations.Max, r.plan.MaxIterations,
+		DefaultIterations)
 	r.plan.verify = r.plan.Verify
 	if r.plan.NoVerify {
 		r.plan.verify = ""
@@ -135,7 +139,8 @@ func testCommand(ctx context.Context, p *project.Project) (string, error) {
 func (r *run) begin(ctx context.Context, p *project.Project, request Request) (err error) {
 	r.record = runs.New(request.Worktree)
 	r.settings = settings{
-		AgentCommand: request.AgentCommand, Preset: request.Preset, Metrics: request.Metrics, FailFast: request.FailFast, SkipAnalysis: request.SkipAnalysis,
+		AgentCommand: request.AgentCommand, Preset: request.Preset, Metrics: request.Metrics,
+		FailFast: request.FailFast, SkipAnalysis: request.SkipAnalysis,
 	}
 	r.WorkflowName, r.WorkflowText, err = readWorkflow(r.store, request.Workflow, r.options.Dir)
 	if err != nil {
@@ -147,14 +152,16 @@ func (r *run) begin(ctx context.Context, p *project.Project, request Request) (e
 
 func (r *run) reopen(request Request) (err error) {
 	if request.Workflow != "" || request.Worktree || len(request.Args)+len(request.Maps) > 0 {
-		return project.Usagef("--resume goes on as the run began; give no workflow, --worktree, --args or --map with it")
+		return project.Usagef("--resume goes on as the run began; " +
+			"give no workflow, --worktree, --args or --map with it")
 	}
 	r.record, err = r.store.Find(request.Resume)
 	if err != nil {
 		return err
 	}
 	if !r.record.Resumable {
-		return fmt.Errorf("the run %s is %s, so there is nothing to resume; start a new one", r.record.SessionID, r.record.Status)
+		return fmt.Errorf("the run %s is %s, so there is nothing to resume; start a new one",
+			r.record.SessionID, r.record.Status)
 	}
 	if err := json.Unmarshal(r.record.Resume, &r.progress); err != nil || r.Step < 0 || r.Input < 0 {
 		return fmt.Errorf("the run %s is damaged; start a new one", r.record.SessionID)
@@ -186,7 +193,8 @@ func readWorkflow(store runs.Store, named, current string) (name string, text []
 		}
 	}
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > config.MaxSize {
-		return "", nil, fmt.Errorf("%s is no workflow file; give a YAML file of at most %d MiB", named, config.MaxSize>>20)
+		return "", nil, fmt.Errorf("%s is no workflow file; give a YAML file of at most %d MiB",
+			named, config.MaxSize>>20)
 	}
 	text, err = os.ReadFile(file)
 	return named, text, err
@@ -248,13 +256,17 @@ func (r *run) findAgent(dry bool) (err error) {
 // describe is the plan as the user is shown it. It holds every command that would run.
 func (r *run) describe() *Result {
 	shown := &PlanSummary{
-		Workflow: r.plan.Name, Worktree: r.inWorktree(), MaxIterations: r.record.Iterations.Max, Inputs: r.Inputs, Agent: r.plan.agent,
+		Workflow: r.plan.Name, Worktree: r.inWorktree(), MaxIterations: r.record.Iterations.Max, Inputs: r.Inputs,
+		Agent: r.plan.agent,
 		Setup: r.plan.Setup, Verify: r.plan.verify, Check: !r.plan.SkipCheck, Env: environment(r.plan.Env),
 	}
 	var show func(step *workflow.Step, when string, depth int)
 	show = func(step *workflow.Step, when string, depth int) {
 		if step != nil {
-			shown.Steps = append(shown.Steps, StepSummary{Name: step.Name, Prompt: step.Prompt, Shell: step.Shell, Env: environment(step.Env), When: when, Depth: depth})
+			shown.Steps = append(shown.Steps, StepSummary{
+				Name: step.Name, Prompt: step.Prompt, Shell: step.Shell, Env: environment(step.Env), When: when,
+				Depth: depth,
+			})
 			show(step.OnFailure, "on failure", depth+1)
 			show(step.OnSuccess, "on success", depth+1)
 		}
@@ -263,7 +275,8 @@ func (r *run) describe() *Result {
 		show(step, "", 0)
 	}
 	if r.resumed {
-		shown.Resumes = fmt.Sprintf("%s at iteration %d, step %d; uncommitted changes are taken as that step's", r.record.SessionID, len(r.Log)+1, r.Step+1)
+		shown.Resumes = fmt.Sprintf("%s at iteration %d, step %d; uncommitted changes are taken as that step's",
+			r.record.SessionID, len(r.Log)+1, r.Step+1)
 	}
 	return &Result{Summary: "dry run: nothing was run", Plan: shown}
 }

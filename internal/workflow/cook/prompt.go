@@ -20,8 +20,10 @@ var builtinPrompts embed.FS
 func commandText(root safefile.Root, healthDir, name string) string {
 	file := strings.ReplaceAll(name, ":", "/")
 	for _, place := range []string{
-		path.Join(healthDir, "commands", file+".md"), ".claude/commands/" + file + ".md", ".claude/skills/" + file + "/SKILL.md",
-		".agents/skills/" + file + "/SKILL.md", ".opencode/commands/" + file + ".md", ".gemini/commands/" + file + ".toml",
+		path.Join(healthDir, "commands", file+".md"), ".claude/commands/" + file + ".md",
+		".claude/skills/" + file + "/SKILL.md",
+		".agents/skills/" + file + "/SKILL.md", ".opencode/commands/" + file + ".md",
+		".gemini/commands/" + file + ".toml",
 	} {
 		data, err := root.Read(place)
 		if text, ok := charset.Decode(data); err == nil && ok {
@@ -60,7 +62,8 @@ func (r *run) prompt(step *workflow.Step) string {
 	text := r.variables().Expand(step.Prompt)
 	if template := r.plan.commands[name]; isCommand && template != "" {
 		text = "Step: " + step.Name + " (/" + name + ")\n\n" + strings.NewReplacer(
-			"{{arguments}}", r.variables().Expand(arguments), "{{context}}", r.contextDir(), "{{spec}}", r.specFile(), "{{start}}", r.Start,
+			"{{arguments}}", r.variables().Expand(arguments), "{{context}}", r.contextDir(), "{{spec}}", r.specFile(),
+			"{{start}}", r.Start,
 		).Replace(template)
 	}
 	return strings.TrimSpace(text) + "\n\n" + r.briefing()
@@ -72,7 +75,8 @@ const recalledIterations = 5
 // briefing says what to fix first, what is decided, and what has been tried.
 func (r *run) briefing() string {
 	var out strings.Builder
-	out.WriteString("# Brief from Cairn\n\nNobody is watching this run, so ask no questions. Do not commit: Cairn commits after each step.\n")
+	out.WriteString("# Brief from Cairn\n\nNobody is watching this run, so ask no questions. " +
+		"Do not commit: Cairn commits after each step.\n")
 	if r.plan.verify != "" {
 		out.WriteString("An iteration stays only if this passes: " + r.plan.verify + "\n")
 	}

@@ -11,7 +11,10 @@ import (
 // the user's checkout, so the tests would otherwise pass on code that no step has touched.
 func pythonPath(root string) []string {
 	has := func(patterns ...string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool { found, _ := fs.Glob(os.DirFS(root), pattern); return len(found) > 0 })
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			found, _ := fs.Glob(os.DirFS(root), pattern)
+			return len(found) > 0
+		})
 	}
 	if !has("pyproject.toml", "setup.py", "setup.cfg") {
 		return nil

@@ -130,7 +130,8 @@ func (r *run) execute(ctx context.Context, confirm func(string) error) error {
 func (r *run) checkHome() error {
 	if r.resumed {
 		if branch := r.home.branch(); !r.inWorktree() && branch != r.record.Branch {
-			return fmt.Errorf("the run began on the branch %q, and %q is checked out; switch back first", r.record.Branch, branch)
+			return fmt.Errorf("the run began on the branch %q, and %q is checked out; switch back first",
+				r.record.Branch, branch)
 		}
 		return nil
 	}
@@ -142,7 +143,8 @@ func (r *run) checkHome() error {
 		r.notify("the worktree starts from HEAD, without your %s", render.Count(len(changes), "uncommitted file"))
 		return nil
 	}
-	return fmt.Errorf("the checkout has %s, such as %s; commit or stash, or use --worktree", render.Count(len(changes), "uncommitted file"), render.Path(changes[0].path))
+	return fmt.Errorf("the checkout has %s, such as %s; commit or stash, or use --worktree",
+		render.Count(len(changes), "uncommitted file"), render.Path(changes[0].path))
 }
 
 // enter records the run, and makes or finds the place where it works.
@@ -176,7 +178,8 @@ func (r *run) enter() (unlock func(), err error) {
 	// Rolling back resets this work tree, so it must be the run's own beyond doubt.
 	r.work.Repo = git.At(dir)
 	if r.work.Repo == nil || r.work.Dir == r.home.Dir || r.work.branch() != branch {
-		return nil, fmt.Errorf("%s is not a worktree on the branch %s; check that branch out there, or remove the folder", dir, branch)
+		return nil, fmt.Errorf("%s is not a worktree on the branch %s; "+
+			"check that branch out there, or remove the folder", dir, branch)
 	}
 	if err := os.MkdirAll(r.work.root(), 0o755); err != nil {
 		return nil, err
@@ -230,7 +233,8 @@ func (r *run) summary(cause error) string {
 	for _, iteration := range r.Log {
 		outcomes[iteration.Outcome]++
 	}
-	text := fmt.Sprintf("%s: %s, %d kept, %d rolled back; %s changed", r.plan.Name, render.Count(len(r.Log), "iteration"),
+	text := fmt.Sprintf("%s: %s, %d kept, %d rolled back; %s changed",
+		r.plan.Name, render.Count(len(r.Log), "iteration"),
 		outcomes[Kept], outcomes[RolledBack], render.Count(r.record.Stats.FilesChanged, "file"))
 	if cause != nil {
 		text += "; stopped: " + cause.Error()
@@ -240,8 +244,9 @@ func (r *run) summary(cause error) string {
 
 func (r *run) answer() *Result {
 	answer := &Result{
-		SessionID: r.record.SessionID, Iterations: len(r.Log), FilesChanged: r.record.Stats.FilesChanged, Summary: r.record.Summary,
-		Log: r.Log, Before: r.Before, After: r.after,
+		SessionID: r.record.SessionID, Iterations: len(r.Log), FilesChanged: r.record.Stats.FilesChanged,
+		Summary: r.record.Summary,
+		Log:     r.Log, Before: r.Before, After: r.after,
 	}
 	if r.inWorktree() {
 		answer.Branch = r.record.Branch

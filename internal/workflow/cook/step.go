@@ -41,7 +41,8 @@ func (r *run) perform(ctx context.Context, step *workflow.Step, since string) er
 		if step.OnFailure != nil {
 			r.Values["CAPTURED_OUTPUT"] = failed.output
 			r.Values["shell.output"] = failed.output
-			if err := r.perform(ctx, step.OnFailure, r.work.head()); err != nil && (!step.ContinueOnError || !errors.As(err, &failed)) {
+			if err := r.perform(ctx, step.OnFailure, r.work.head()); err != nil &&
+				(!step.ContinueOnError || !errors.As(err, &failed)) {
 				return err
 			}
 		}
@@ -62,7 +63,9 @@ func (r *run) once(ctx context.Context, step *workflow.Step, since string) error
 	if step.Shell != "" {
 		printed, err = r.shell(ctx, "the step "+strconv.Quote(step.Name), step.Shell, step.Env, step.Timeout)
 	} else {
-		command := process.Command{Args: r.plan.agent, Stdin: strings.NewReader(r.prompt(step)), Env: r.environ(step.Env), Limit: step.Timeout}
+		command := process.Command{
+			Args: r.plan.agent, Stdin: strings.NewReader(r.prompt(step)), Env: r.environ(step.Env), Limit: step.Timeout,
+		}
 		printed, err = r.spawn(ctx, "the step "+strconv.Quote(step.Name), command)
 	}
 	if step.Capture {
@@ -75,18 +78,22 @@ func (r *run) once(ctx context.Context, step *workflow.Step, since string) error
 	if err != nil {
 		return err
 	}
-	// Hooks that format code refuse the first commit, and pass what they have mended.
+	// Hooks that format code refuse the first commit, and pass what they have fixed.
 	err = r.commit(step.Name)
 	if err != nil && r.work.hasUnstaged() {
 		err = r.commit(step.Name)
 	}
 	if err != nil {
 		_, _ = fmt.Fprintln(r.output, err)
-		return &failure{reason: fmt.Sprintf("the work of the step %q could not be committed", step.Name), output: err.Error()}
+		return &failure{
+			reason: fmt.Sprintf("the work of the step %q could not be committed", step.Name), output: err.Error(),
+		}
 	}
 	files, err := r.work.since(since)
 	if err == nil && step.MustChange && len(files) == 0 {
-		return &failure{reason: fmt.Sprintf("the step %q changed nothing, and has commit_required", step.Name), idle: true}
+		return &failure{
+			reason: fmt.Sprintf("the step %q changed nothing, and has commit_required", step.Name), idle: true,
+		}
 	}
 	for name, pattern := range step.Outputs {
 		r.Values[step.ID+"."+name] = r.written(pattern, files, started)
@@ -127,7 +134,8 @@ func (r *run) specFile() string {
 
 func (r *run) variables() workflow.Variables {
 	values := workflow.Variables{
-		"ARG": "", "INDEX": strconv.Itoa(r.Input + 1), "TOTAL": strconv.Itoa(max(len(r.Inputs), 1)), "CAPTURED_OUTPUT": "",
+		"ARG": "", "INDEX": strconv.Itoa(r.Input + 1), "TOTAL": strconv.Itoa(max(len(r.Inputs), 1)),
+		"CAPTURED_OUTPUT": "",
 	}
 	if r.Input < len(r.Inputs) {
 		values["ARG"] = r.Inputs[r.Input]
@@ -139,7 +147,8 @@ func (r *run) variables() workflow.Variables {
 func (r *run) environ(own map[string]string) []string {
 	values := r.variables()
 	env := append(git.Environ(), "PWD="+r.work.root(), "PRODIGY_AUTOMATION=true", "PRODIGY_CONTEXT_DIR="+r.contextDir(),
-		"PRODIGY_CONTEXT_AVAILABLE="+strconv.FormatBool(!r.SkipAnalysis), "PRODIGY_ITERATION="+strconv.Itoa(len(r.Log)+1),
+		"PRODIGY_CONTEXT_AVAILABLE="+strconv.FormatBool(!r.SkipAnalysis),
+		"PRODIGY_ITERATION="+strconv.Itoa(len(r.Log)+1),
 		"PRODIGY_SESSION_ID="+r.record.SessionID, "PRODIGY_SPEC_FILE="+r.specFile())
 	for _, name := range []string{"ARG", "INDEX", "TOTAL", "CAPTURED_OUTPUT"} {
 		env = append(env, name+"="+values[name])
@@ -154,9 +163,13 @@ func (r *run) environ(own map[string]string) []string {
 }
 
 // shell always uses sh, on Windows too, since cmd.exe reads the values of variables as code.
-func (r *run) shell(ctx context.Context, what, line string, env map[string]string, limit time.Duration) (string, error) {
+func (r *run) shell(
+	ctx context.Context, what, line string, env map[string]string, limit time.Duration,
+) (string, error) {
 	script, values := r.variables().Bind(line)
-	return r.spawn(ctx, what, process.Command{Args: []string{"sh", "-c", script}, Env: append(r.environ(env), values...), Limit: limit})
+	return r.spawn(ctx, what, process.Command{
+		Args: []string{"sh", "-c", script}, Env: append(r.environ(env), values...), Limit: limit,
+	})
 }
 
 // spawn runs a command in the project, shows its output, and returns the end of its stdout.
@@ -170,7 +183,8 @@ func (r *run) spawn(ctx context.Context, what string, command process.Command) (
 	err := command.Run(ctx)
 	// A commit or a rollback would now change a branch that is not the run's.
 	if branch := r.work.branch(); branch != r.record.Branch {
-		return "", fmt.Errorf("%s left the branch %q for %q; switch back in %s", what, r.record.Branch, branch, r.work.Top)
+		return "", fmt.Errorf("%s left the branch %q for %q; switch back in %s",
+			what, r.record.Branch, branch, r.work.Top)
 	}
 	if err != nil && ctx.Err() == nil {
 		err = &failure{reason: fmt.Sprintf("%s failed: %v", what, err), output: asValue(all)}

@@ -119,13 +119,16 @@ func (c checkout) unmerged(work checkout, branch string, hasBranch bool, run *ru
 		_ = json.Unmarshal(run.Resume, &stopped) // With no record of residue, all of it counts as work.
 		changes, err := work.changes(false)
 		own, _ := work.changes(true)
-		if err != nil || len(own) > 0 || slices.ContainsFunc(changes, func(c change) bool { return !stopped.isResidue(work, c) }) {
+		if err != nil || len(own) > 0 || slices.ContainsFunc(changes, func(c change) bool {
+			return !stopped.isResidue(work, c)
+		}) {
 			return "it has uncommitted work; merge it"
 		}
 		nested, _ := work.nested()
 		for _, repository := range nested {
 			if _, left := stopped.Residue[repository]; !left {
-				return "it holds a git repository of its own, " + render.Path(repository) + ", which no merge carries; move that out"
+				return "it holds a git repository of its own, " + render.Path(repository) +
+					", which no merge carries; move that out"
 			}
 		}
 		tips = append(tips, work.head())

@@ -83,7 +83,7 @@ func sameCycle(p *health.Project, a, b string) bool {
 	return false
 }
 
-// AddTrends fills in each figure that any of the snapshots has.
+// AddTrends fills in each metric that any of the snapshots has.
 func (d *Data) AddTrends(snapshots []metrics.Snapshot) {
 	trends := []Trend{
 		{Name: "Overall score", Good: 1}, {Name: "Debt score", Good: -1}, {Name: "Test coverage", Unit: "%", Good: 1},

@@ -59,7 +59,7 @@ type File struct {
 	Users []int `json:"users,omitempty"`
 }
 
-// Function is one function's figures.
+// Function is one function's metrics.
 type Function assess.FunctionHealth
 
 // MarshalJSON writes a list, since keys would be most of a large page.
@@ -89,7 +89,7 @@ type Finding struct {
 	Note string `json:"note"`
 }
 
-// Trend is one figure over time.
+// Trend is one metric over time.
 type Trend struct {
 	Name string `json:"name"`
 	Unit string `json:"unit"`
@@ -147,7 +147,7 @@ func (d *Data) count() counts {
 	return c
 }
 
-// shrink drops a third or so of what takes the most room, and reports whether there was any.
+// shrink drops a third or so of what takes the most space, and reports whether there was any.
 func (d *Data) shrink() bool {
 	switch c := d.count(); {
 	case c.functions > 0 && c.functions >= c.files:

@@ -46,13 +46,24 @@ func clients() []client {
 	return []client{
 		{"claude", ".claude CLAUDE.md CLAUDE.local.md", "claude", claudeParts,
 			`Claude Code: start it in the project's root, and approve the server "cairn" when it asks`},
-		{"codex", ".codex", "codex", codexParts, "Codex: trust the project when it asks, then trust Cairn's hooks under /hooks"},
-		{"cursor", ".cursor .cursorrules", "cursor cursor-agent", cursorParts, `Cursor: switch on the server "cairn" in its MCP settings`},
-		{"gemini", ".gemini GEMINI.md", "gemini", geminiParts, "Gemini CLI: start it in the project's root, and trust the folder when it asks"},
-		{"vscode", ".vscode/mcp.json .github/copilot-instructions.md .github/instructions .github/hooks", "code", vscodeParts,
+		{
+			"codex", ".codex", "codex", codexParts,
+			"Codex: trust the project when it asks, then trust Cairn's hooks under /hooks",
+		},
+		{
+			"cursor", ".cursor .cursorrules", "cursor cursor-agent", cursorParts,
+			`Cursor: switch on the server "cairn" in its MCP settings`,
+		},
+		{
+			"gemini", ".gemini GEMINI.md", "gemini", geminiParts,
+			"Gemini CLI: start it in the project's root, and trust the folder when it asks",
+		},
+		{"vscode", ".vscode/mcp.json .github/copilot-instructions.md .github/instructions .github/hooks", "code",
+			vscodeParts,
 			`VS Code: trust the workspace, and start the server "cairn" from .vscode/mcp.json`},
 		{"windsurf", ".windsurf .windsurfrules .devin", "windsurf devin", windsurfParts,
-			"Windsurf: Cascade reads servers only from ~/.codeium/windsurf/mcp_config.json; under mcpServers there, add \"cairn\": " + plainServer},
+			"Windsurf: Cascade reads servers only from ~/.codeium/windsurf/mcp_config.json; " +
+				"under mcpServers there, add \"cairn\": " + plainServer},
 		{"opencode", ".opencode opencode.json opencode.jsonc", "opencode", opencodeParts, ""},
 		{"bmad", project.BMADConfig, "", bmadParts, "BMAD: after reinstalling it, run cairn setup bmad again"},
 	}
@@ -67,10 +78,11 @@ func Names() (names []string) {
 }
 
 func (c client) detected(p *plan) bool {
-	return slices.ContainsFunc(strings.Fields(c.signs), p.exists) || slices.ContainsFunc(strings.Fields(c.programs), func(program string) bool {
-		_, err := exec.LookPath(program)
-		return err == nil
-	})
+	return slices.ContainsFunc(strings.Fields(c.signs), p.exists) ||
+		slices.ContainsFunc(strings.Fields(c.programs), func(program string) bool {
+			_, err := exec.LookPath(program)
+			return err == nil
+		})
 }
 
 func (p *plan) withMemory(text string) string {
@@ -127,12 +139,15 @@ func claudeInstructions(p *plan) []part {
 
 func claudeParts(p *plan) []part {
 	const edits = "Edit|Write|MultiEdit|NotebookEdit"
-	hooks := hookFile{file: ".claude/settings.json", handler: handler{Type: "command", Timeout: hookTimeout}, nested: true,
-		events: "SessionStart UserPromptSubmit PreToolUse=" + edits + " PostToolUse=" + edits + "|Bash|TodoWrite|TaskCreate|TaskUpdate PostToolUseFailure=Bash Stop"}
+	hooks := hookFile{file: ".claude/settings.json", handler: handler{Type: "command", Timeout: hookTimeout},
+		nested: true,
+		events: "SessionStart UserPromptSubmit PreToolUse=" + edits + " PostToolUse=" + edits +
+			"|Bash|TodoWrite|TaskCreate|TaskUpdate PostToolUseFailure=Bash Stop"}
 	if p.local {
 		hooks.file = ".claude/settings.local.json"
 	}
-	return append(claudeInstructions(p), serverPart(".mcp.json", "mcpServers", stdioServer), hooks.part(), skill(".claude"))
+	return append(claudeInstructions(p), serverPart(".mcp.json", "mcpServers", stdioServer), hooks.part(),
+		skill(".claude"))
 }
 
 func codexParts(p *plan) []part {
@@ -161,9 +176,13 @@ func (p *plan) ruleFile(file, frontMatter string) part {
 }
 
 func geminiParts(p *plan) []part {
-	hooks := hookFile{file: ".gemini/settings.json", handler: handler{Type: "command", Timeout: hookTimeout * 1000}, nested: true,
-		events: "SessionStart BeforeAgent AfterTool=write_file|replace|run_shell_command|write_todos PreCompress=manual AfterAgent"}
-	return []part{serverPart(hooks.file, "mcpServers", plainServer), hooks.part(), p.instructions("GEMINI.md"), skill(".agents")}
+	hooks := hookFile{file: ".gemini/settings.json", handler: handler{Type: "command", Timeout: hookTimeout * 1000},
+		nested: true,
+		events: "SessionStart BeforeAgent AfterTool=write_file|replace|run_shell_command|write_todos " +
+			"PreCompress=manual AfterAgent"}
+	return []part{
+		serverPart(hooks.file, "mcpServers", plainServer), hooks.part(), p.instructions("GEMINI.md"), skill(".agents"),
+	}
 }
 
 func vscodeParts(p *plan) []part {
@@ -177,18 +196,24 @@ func vscodeParts(p *plan) []part {
 }
 
 func windsurfParts(p *plan) []part {
-	hooks := hookFile{file: p.either(".devin/hooks.json", ".windsurf/hooks.json"), events: "pre_user_prompt post_write_code post_run_command post_cascade_response"}
+	hooks := hookFile{
+		file:   p.either(".devin/hooks.json", ".windsurf/hooks.json"),
+		events: "pre_user_prompt post_write_code post_run_command post_cascade_response",
+	}
 	rules := p.instructions(agentsFile)
 	if p.local {
 		rules = p.ruleFile(".windsurf/rules/cairn.md", "trigger: always_on")
 	}
-	return []part{serverPart(".devin/mcp_config.json", "mcpServers", plainServer), hooks.part(), rules, skill(".windsurf")}
+	return []part{
+		serverPart(".devin/mcp_config.json", "mcpServers", plainServer), hooks.part(), rules, skill(".windsurf"),
+	}
 }
 
 func opencodeParts(p *plan) []part {
 	plugin := wholePart(".opencode/plugins/cairn.js", pluginText)
 	plugin.hooks = true
-	server := serverPart(p.either("opencode.jsonc", "opencode.json"), "mcp", `{"type":"local","command":["cairn","mcp"]}`)
+	server := serverPart(p.either("opencode.jsonc", "opencode.json"), "mcp",
+		`{"type":"local","command":["cairn","mcp"]}`)
 	return []part{server, plugin, p.instructions(agentsFile), skill(".agents")}
 }
 
@@ -203,7 +228,8 @@ func bmadParts(p *plan) []part {
 		files, _ := safefile.At(p.project.Root).List(core + "/" + folder)
 		for _, file := range files {
 			name := file.Name()
-			if strings.HasSuffix(name, ".md") && (folder == "agents" || strings.HasPrefix(name, "reality-audit") || strings.HasPrefix(name, "workspace-handoff")) {
+			if strings.HasSuffix(name, ".md") && (folder == "agents" || strings.HasPrefix(name, "reality-audit") ||
+				strings.HasPrefix(name, "workspace-handoff")) {
 				parts = append(parts, inMarkdown.part(path.Join(core, folder, name), text))
 			}
 		}

@@ -69,7 +69,9 @@ func (p *plan) hide(removing bool) error {
 		if err != nil {
 			return "", err
 		}
-		lines := slices.DeleteFunc(strings.Split(like("", block), "\n"), func(line string) bool { return !strings.HasPrefix(line, "/") })
+		lines := slices.DeleteFunc(strings.Split(like("", block), "\n"), func(line string) bool {
+			return !strings.HasPrefix(line, "/")
+		})
 		for _, f := range files {
 			switch line := p.fromTop(f.name); {
 			case f.root.Dir != p.project.Root || len(f.parts) == 0:

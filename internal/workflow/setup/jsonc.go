@@ -20,15 +20,16 @@ type settings struct {
 	newline, indent string
 }
 
-// mostBrackets keeps the parser, which recurses, from running out of stack.
-const mostBrackets = 20_000
+// maxBrackets keeps the parser, which recurses, from running out of stack.
+const maxBrackets = 20_000
 
 func parseSettings(text string) (*settings, error) {
-	if strings.Count(text, "[")+strings.Count(text, "{") > mostBrackets {
-		return nil, fmt.Errorf("more than %d objects and lists", mostBrackets)
+	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
+		return nil, fmt.Errorf("more than %d objects and lists", maxBrackets)
 	}
 	s := &settings{newline: newlineOf(text), indent: "  "}
-	if blank, err := hujson.Parse([]byte(text + "\n0")); err == nil && blank.Value.Kind() == '0' { // Only spaces and comments.
+	// Only spaces and comments.
+	if blank, err := hujson.Parse([]byte(text + "\n0")); err == nil && blank.Value.Kind() == '0' {
 		text = endLine(text) + "{}" + s.newline
 	}
 	var err error
@@ -105,7 +106,8 @@ func (s *settings) push(container *hujson.Value, depth int, name string, value a
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	var before hujson.Extra
-	if comments, closingLead := splitLastLine(*e.closing); closingLead != nil || len(e.first) == 0 && len(comments) == 0 {
+	if comments, closingLead := splitLastLine(*e.closing); closingLead != nil ||
+		len(e.first) == 0 && len(comments) == 0 {
 		encoder.SetIndent(lead, s.indent)
 		if closingLead == nil {
 			closingLead = hujson.Extra(s.newline + strings.Repeat(s.indent, depth))
@@ -121,7 +123,9 @@ func (s *settings) push(container *hujson.Value, depth int, name string, value a
 	switch container := container.Value.(type) {
 	case *hujson.Object:
 		added.BeforeExtra = hujson.Extra(" ")
-		container.Members = append(container.Members, hujson.ObjectMember{Name: hujson.Value{BeforeExtra: before, Value: hujson.String(name)}, Value: added})
+		container.Members = append(container.Members, hujson.ObjectMember{
+			Name: hujson.Value{BeforeExtra: before, Value: hujson.String(name)}, Value: added,
+		})
 	case *hujson.Array:
 		added.BeforeExtra = before
 		container.Elements = append(container.Elements, added)
@@ -168,7 +172,8 @@ func (s *settings) reach(path []string, empty string) (*hujson.Value, error) {
 			next = s.push(at, depth, name, json.RawMessage(want))
 		} else if next.Value.Kind() != hujson.Kind(want[0]) {
 			s.root.UpdateOffsets()
-			return nil, fmt.Errorf("%q at line %d is not of the form %s", name, 1+strings.Count(s.String()[:next.StartOffset], "\n"), want)
+			return nil, fmt.Errorf("%q at line %d is not of the form %s",
+				name, 1+strings.Count(s.String()[:next.StartOffset], "\n"), want)
 		}
 		at = next
 	}

@@ -45,11 +45,11 @@ func (all originals) note(f *file) {
 	}
 	from := 0
 	tail := 0
-	most := min(len(bare), len(f.before))
-	for from < most && bare[from] == f.before[from] {
+	shorter := min(len(bare), len(f.before))
+	for from < shorter && bare[from] == f.before[from] {
 		from++
 	}
-	for tail < most-from && bare[len(bare)-1-tail] == f.before[len(f.before)-1-tail] {
+	for tail < shorter-from && bare[len(bare)-1-tail] == f.before[len(f.before)-1-tail] {
 		tail++
 	}
 	text := f.before[from : len(f.before)-tail]

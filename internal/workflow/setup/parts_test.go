@@ -1,12 +1,12 @@
 package setup
 
 import (
-	"flag"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"cairn/internal/base/testenv"
 	"cairn/internal/project"
 )
 
@@ -23,33 +23,35 @@ func roundTrip(t interface{ Fatalf(string, ...any) }, text string, parts []part)
 			return false
 		}
 	}
-	wired, all := f.after, originals{}
+	configured, all := f.after, originals{}
 	all.note(f)
 	for _, part := range parts {
-		if again, err := part.add(wired); err != nil || again != wired {
-			t.Fatalf("a second setup of %q gave %q, %v", wired, again, err)
+		if again, err := part.add(configured); err != nil || again != configured {
+			t.Fatalf("a second setup of %q gave %q, %v", configured, again, err)
 		}
 	}
-	f = &file{before: wired, after: wired, existed: true}
+	f = &file{before: configured, after: configured, existed: true}
 	for _, part := range parts {
 		if err := f.remove(part); err != nil {
-			t.Fatalf("removal from %q: %v", wired, err)
+			t.Fatalf("removal from %q: %v", configured, err)
 		}
 	}
 	if all.restore(f); f.after != text || f.action() == "delete" {
-		t.Fatalf("%q became %q, and then %q", text, wired, f.after)
+		t.Fatalf("%q became %q, and then %q", text, configured, f.after)
 	}
 	return true
 }
 
 func drawObject(t *rapid.T, depth int) string {
 	gap := func() string {
-		return rapid.SampledFrom([]string{"", " ", "\n", "\r\n\t", " // note\n  ", "/* a\nb */", "\n\n    "}).Draw(t, "gap")
+		return rapid.SampledFrom([]string{"", " ", "\n", "\r\n\t", " // note\n  ", "/* a\nb */", "\n\n    "}).Draw(t,
+			"gap")
 	}
 	var members []string
 	names := [][]string{{"servers", "hooks", "other"}, {"Start", "Tool", "Mine"}}[depth]
 	for _, name := range rapid.SliceOfDistinct(rapid.SampledFrom(names), rapid.ID).Draw(t, "names") {
-		value := "[" + gap() + rapid.SampledFrom([]string{"", `{"command":"mine"}`, "1,"}).Draw(t, "items") + gap() + "]"
+		value := "[" + gap() + rapid.SampledFrom([]string{"", `{"command":"mine"}`, "1,"}).Draw(t, "items") + gap() +
+			"]"
 		if depth == 0 {
 			value = drawObject(t, 1)
 		}
@@ -62,9 +64,7 @@ func drawObject(t *rapid.T, depth int) string {
 }
 
 func TestRemovalGivesBackAnySettings(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == seed.DefValue {
-		_ = seed.Value.Set("1")
-	}
+	testenv.Property()
 	rapid.Check(t, func(t *rapid.T) {
 		if text := drawObject(t, 0); !roundTrip(t, text, settingsParts()) {
 			t.Fatalf("%q was refused", text)
@@ -90,7 +90,8 @@ func TestRemovalNeedsNoRecordForUsualFiles(t *testing.T) {
 				t.Errorf("%q became %q, %v", text, f.after, err)
 			}
 		}
-		if bare := f.without(f.after); bare != text || strings.Contains(text, "\r") && strings.Count(f.after, "\r") != strings.Count(f.after, "\n") {
+		if bare := f.without(f.after); bare != text ||
+			strings.Contains(text, "\r") && strings.Count(f.after, "\r") != strings.Count(f.after, "\n") {
 			t.Errorf("%q became %q, and then %q", text, f.after, bare)
 		}
 	}
@@ -98,14 +99,16 @@ func TestRemovalNeedsNoRecordForUsualFiles(t *testing.T) {
 
 func FuzzParts(f *testing.F) {
 	f.Add("only carriage returns\r")
-	for _, seed := range []string{"", "{}", "// note", `{"hooks":{"Start":[]},}`, "a = 1", "devLoadAlwaysFiles:\n  - a\n"} {
+	for _, seed := range []string{"", "{}", "// note", `{"hooks":{"Start":[]},}`, "a = 1",
+		"devLoadAlwaysFiles:\n  - a\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Contains(text, "cairn") {
 			t.Skip("already set up")
 		}
-		for _, parts := range [][]part{settingsParts(), {inMarkdown.part("", "x\n")}, {codexServerPart()}, {alwaysLoadedPart("", "cairn.md")}} {
+		for _, parts := range [][]part{settingsParts(), {inMarkdown.part("", "x\n")}, {codexServerPart()},
+			{alwaysLoadedPart("", "cairn.md")}} {
 			roundTrip(t, text, parts)
 		}
 	})

@@ -137,7 +137,8 @@ func codexServerPart() part {
 			return "", err
 		}
 		if _, err := tomlServers(text); err != nil {
-			return "", errors.New("mcp_servers is an inline table, which takes no addition; write each server as [mcp_servers.NAME]")
+			return "", errors.New("mcp_servers is an inline table, which takes no addition; " +
+				"write each server as [mcp_servers.NAME]")
 		}
 		return text, nil
 	}}
@@ -154,14 +155,16 @@ func alwaysLoadedPart(file, loaded string) part {
 				return text, err
 			}
 			// The key's line up to a "[", or else to its end with the indent of the first item.
-			found := regexp.MustCompile(`(?m)^` + key + `:[ \t]*(?:(\[)|(?:#.*)?\r?\n()(?:(?:[ \t]*(?:#.*)?\r?\n)*([ \t]*)-)?)`).FindStringSubmatchIndex(text)
+			found := regexp.MustCompile(`(?m)^` + key +
+				`:[ \t]*(?:(\[)|(?:#.*)?\r?\n()(?:(?:[ \t]*(?:#.*)?\r?\n)*([ \t]*)-)?)`).FindStringSubmatchIndex(text)
 			switch {
 			case found == nil:
 				text, err = inConfig.put(text, key+":\n  - "+loaded+"\n")
 			case found[2] >= 0:
 				text = text[:found[3]] + loaded + ", " + text[found[3]:]
 			default:
-				text = text[:found[4]] + text[max(found[6], 0):max(found[7], 0)] + "- " + loaded + newlineOf(text) + text[found[4]:]
+				text = text[:found[4]] + text[max(found[6], 0):max(found[7], 0)] + "- " + loaded + newlineOf(text) +
+					text[found[4]:]
 			}
 			if files, _ := alwaysLoaded(text); err == nil && !slices.Contains(files, loaded) {
 				err = fmt.Errorf("%s is not a plain list", key)

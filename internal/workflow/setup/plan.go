@@ -68,7 +68,8 @@ func (p *plan) open(name string) (*file, error) {
 	rel, err := filepath.Rel(root, realPath(filepath.Join(root, name), hops))
 	rel = filepath.ToSlash(rel)
 	if err != nil || !filepath.IsLocal(rel) || files.Under(strings.ToLower(rel), ".git") {
-		return nil, fmt.Errorf("%s leads out of the project's files through a link; make it a plain file, or name only other clients", name)
+		return nil, fmt.Errorf("%s leads out of the project's files through a link; "+
+			"make it a plain file, or name only other clients", name)
 	}
 	return p.openAt(safefile.At(root), rel)
 }
@@ -122,10 +123,11 @@ func (p *plan) holds(part part) bool {
 	return err != nil || less != f.before
 }
 
-// wired reports whether a client has Cairn's hooks or its server. Files that clients share do not tell.
-func (p *plan) wired(c client) bool {
+// isSetUp reports whether a client has Cairn's hooks or its server. Files that clients share do not tell.
+func (p *plan) isSetUp(c client) bool {
 	for _, part := range c.parts(p) {
-		shared := strings.HasPrefix(part.file, "AGENTS") || strings.HasPrefix(part.file, ".agents/") || part.file == "CLAUDE.md" || part.file == "GEMINI.md"
+		shared := strings.HasPrefix(part.file, "AGENTS") || strings.HasPrefix(part.file, ".agents/") ||
+			part.file == "CLAUDE.md" || part.file == "GEMINI.md"
 		if (part.hooks || !shared && !p.local) && p.holds(part) {
 			return true
 		}

@@ -19,13 +19,15 @@ func (p *plan) forms(visit func(asked bool) error) error {
 	return nil
 }
 
-// needed returns the files of the clients that stay wired.
+// needed returns the files of the clients that stay set up.
 func (p *plan) needed(leaving []client) map[*file]bool {
 	needed := map[*file]bool{}
 	_ = p.forms(func(asked bool) error {
 		for _, c := range clients() {
-			goes := slices.ContainsFunc(leaving, func(other client) bool { return other.name == c.name }) && (asked || p.hidden(c))
-			if goes || !p.wired(c) {
+			goes := slices.ContainsFunc(leaving, func(other client) bool {
+				return other.name == c.name
+			}) && (asked || p.hidden(c))
+			if goes || !p.isSetUp(c) {
 				continue
 			}
 			for _, part := range c.parts(p) {
@@ -38,7 +40,7 @@ func (p *plan) needed(leaving []client) map[*file]bool {
 	return needed
 }
 
-// hidden reports whether a client's wiring can only be local: its shared hooks are absent, or hidden from git.
+// hidden reports whether a client's setup can only be local: its shared hooks are absent, or hidden from git.
 func (p *plan) hidden(c client) bool {
 	if p.project.Repo == nil {
 		return true
@@ -49,27 +51,28 @@ func (p *plan) hidden(c client) bool {
 	})
 }
 
-// unwire reports whether any client stays wired, and so needs the merge driver.
-func (p *plan) unwire(chosen []client, answer *Result) (some bool, err error) {
+// removeClients reports whether any client stays set up, and so needs the merge driver.
+func (p *plan) removeClients(chosen []client, answer *Result) (some bool, err error) {
 	needed := p.needed(chosen)
 	err = p.forms(func(asked bool) error {
 		if !asked {
 			return nil
 		}
-		return p.unwireForm(chosen, needed, answer)
+		return p.removeVariant(chosen, needed, answer)
 	})
 	for _, f := range p.files {
 		if len(f.parts) > 0 && (strings.Contains(f.after, `"cairn"`) || strings.Contains(f.after, "cairn hook")) {
-			answer.Todo = append(answer.Todo, f.name+" still names Cairn, in an entry that setup did not write or that was edited since; remove it by hand")
+			answer.Todo = append(answer.Todo, f.name+
+				" still names Cairn, in an entry that setup did not write or that was edited since; remove it by hand")
 		}
 	}
 	return len(needed) > 0, err
 }
 
-// unwireForm passes over a file that cannot be opened, since setup cannot have written it either.
-func (p *plan) unwireForm(chosen []client, needed map[*file]bool, answer *Result) error {
+// removeVariant passes over a file that cannot be opened, since setup cannot have written it either.
+func (p *plan) removeVariant(chosen []client, needed map[*file]bool, answer *Result) error {
 	for _, c := range chosen {
-		if p.wired(c) && !slices.Contains(answer.Clients, c.name) {
+		if p.isSetUp(c) && !slices.Contains(answer.Clients, c.name) {
 			answer.Clients = append(answer.Clients, c.name)
 		}
 		for _, part := range c.parts(p) {

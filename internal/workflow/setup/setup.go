@@ -1,4 +1,4 @@
-// Package setup wires coding clients to Cairn, takes that wiring out again, and checks it. It edits
+// Package setup connects coding clients to Cairn, undoes that, and checks it. It edits
 // only its own parts of users' files, and nothing outside the project.
 package setup
 
@@ -19,7 +19,7 @@ import (
 
 // Request says what to set up.
 type Request struct {
-	// Clients are from Names. None is those detected, or with Remove all that are wired.
+	// Clients are from Names. None is those detected, or with Remove all that are set up.
 	Clients               []string
 	Local, DryRun, Remove bool
 }
@@ -34,9 +34,9 @@ func Run(ctx context.Context, proj *project.Project, request Request) (*Result, 
 	answer := &Result{DryRun: request.DryRun, Removed: request.Remove}
 	driver := true
 	if request.Remove {
-		driver, err = p.unwire(chosen, answer)
+		driver, err = p.removeClients(chosen, answer)
 	} else {
-		err = p.wire(ctx, chosen, answer)
+		err = p.addClients(ctx, chosen, answer)
 	}
 	if err == nil && proj.Repo != nil {
 		err = p.hide(request.Remove)
@@ -58,7 +58,9 @@ func Run(ctx context.Context, proj *project.Project, request Request) (*Result, 
 
 func (p *plan) choose(request Request) ([]client, error) {
 	names := strings.Join(Names(), ", ")
-	wanted := strings.FieldsFunc(strings.ToLower(strings.Join(request.Clients, ",")), func(r rune) bool { return r == ',' })
+	wanted := strings.FieldsFunc(strings.ToLower(strings.Join(request.Clients, ",")), func(r rune) bool {
+		return r == ','
+	})
 	for _, name := range wanted {
 		if !slices.Contains(Names(), name) {
 			return nil, project.Usagef("unknown client %q; give any of %s", name, names)
@@ -89,7 +91,7 @@ func (f *file) remove(part part) error {
 	return f.edit(part.remove)
 }
 
-func (p *plan) wire(ctx context.Context, chosen []client, answer *Result) error {
+func (p *plan) addClients(ctx context.Context, chosen []client, answer *Result) error {
 	todo := func(text string) {
 		if text != "" && !slices.Contains(answer.Todo, text) {
 			answer.Todo = append(answer.Todo, text)
@@ -111,7 +113,8 @@ func (p *plan) wire(ctx context.Context, chosen []client, answer *Result) error 
 			}
 			if p.local && f.action() != "" && p.tracked(ctx, f) {
 				f.after = f.before
-				todo(fmt.Sprintf("%s is tracked and has no personal form, so it was left alone; cairn setup --dry-run shows what it lacks", f.name))
+				todo(fmt.Sprintf("%s is tracked and has no personal form, so it was left alone; "+
+					"cairn setup --dry-run shows what it lacks", f.name))
 			}
 		}
 	}
@@ -139,7 +142,8 @@ func (p *plan) apply(ctx context.Context, driver bool, answer *Result) error {
 		}
 		if change := (Change{Path: p.shown(f), Action: f.action()}); change.Action != "" {
 			if answer.DryRun {
-				_, lines, _ := strings.Cut(string(diff.Diff("a/"+change.Path, []byte(f.before), "b/"+change.Path, []byte(f.after))), "\n")
+				_, lines, _ := strings.Cut(string(diff.Diff("a/"+change.Path, []byte(f.before), "b/"+change.Path,
+					[]byte(f.after))), "\n")
 				change.Diff, _ = secret.Redact(lines)
 			}
 			answer.Changes = append(answer.Changes, change)
@@ -159,7 +163,7 @@ func (p *plan) save(record *file, all originals) error {
 		err = p.files[i].save()
 	}
 	if err != nil {
-		return fmt.Errorf("%w; mend that and run the same command again, which finishes the work", err)
+		return fmt.Errorf("%w; fix that and run the same command again, which finishes the work", err)
 	}
 	return nil
 }

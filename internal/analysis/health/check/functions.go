@@ -10,7 +10,7 @@ import (
 	"cairn/internal/source/lang/facts"
 )
 
-// slack is how far a function that was already past a limit may grow unremarked, so that mending it is not a finding.
+// slack is how far a function that was already past a limit may grow unremarked, so that fixing it is not a finding.
 const slack = 2
 
 type function struct {
@@ -67,7 +67,8 @@ func (c *Change) complexity(paired pairs) (findings []Finding) {
 	for _, file := range c.files {
 		for _, m := range file.Facts.Functions {
 			was, existed := paired[function{file.Path, m}]
-			grew := m.Cognitive > was.Cognitive+slack || m.Cyclomatic > was.Cyclomatic+slack && m.Cognitive > was.Cognitive
+			grew := m.Cognitive > was.Cognitive+slack ||
+				m.Cyclomatic > was.Cyclomatic+slack && m.Cognitive > was.Cognitive
 			if !health.TooComplex(m, limits) || health.TooComplex(was, limits) && !grew {
 				continue
 			}
@@ -92,9 +93,14 @@ func (c *Change) untested(paired pairs) (findings []Finding) {
 			severity = Notice
 			verdict = "by an estimate from the graph, no test reaches "
 		}
-		fresh := slices.DeleteFunc(judged.Untested(), func(m facts.Measure) bool { _, existed := paired[function{file.Path, m}]; return existed })
+		fresh := slices.DeleteFunc(judged.Untested(), func(m facts.Measure) bool {
+			_, existed := paired[function{file.Path, m}]
+			return existed
+		})
 		if len(fresh) > 0 {
-			findings = append(findings, Finding{Untested, file.Path, fresh[0].Line, severity, verdict + health.NameSome(fresh)})
+			findings = append(findings, Finding{
+				Untested, file.Path, fresh[0].Line, severity, verdict + health.NameSome(fresh),
+			})
 		}
 	}
 	return findings
@@ -129,7 +135,8 @@ func (c *Change) naming() (findings []Finding) {
 	for _, file := range c.files {
 		for _, name := range found[file.Path] {
 			if !known[name.Text] {
-				message := fmt.Sprintf("%s, as %d of %d %s names are %s", name, name.Convention.Matching, name.Convention.Total, name.Kind, name.Convention.Style)
+				message := fmt.Sprintf("%s, as %d of %d %s names are %s",
+					name, name.Convention.Matching, name.Convention.Total, name.Kind, name.Convention.Style)
 				findings = append(findings, Finding{Naming, file.Path, name.Line, Warning, message})
 			}
 		}

@@ -98,8 +98,12 @@ func Find(ctx context.Context, sources []Source, minTokens int) ([]Pair, error) 
 		if end-start < minTokens {
 			continue
 		}
-		pair := Pair{placeOf(tokens, s.a, start, end), placeOf(tokens, s.b, start+int(s.shift), end+int(s.shift)), end - start, Hash(tokens[s.a][start:end])}
-		if min(pair.A.EndLine-pair.A.Line, pair.B.EndLine-pair.B.Line)+1 >= MinLines && !repeats(tokens[s.a][start:end], minTokens) {
+		pair := Pair{
+			locate(tokens, s.a, start, end), locate(tokens, s.b, start+int(s.shift), end+int(s.shift)), end - start,
+			Hash(tokens[s.a][start:end]),
+		}
+		if min(pair.A.EndLine-pair.A.Line, pair.B.EndLine-pair.B.Line)+1 >= MinLines &&
+			!repeats(tokens[s.a][start:end], minTokens) {
 			pairs = append(pairs, pair)
 		}
 	}
@@ -135,7 +139,9 @@ func seedsOf(sources []Source) (seeds []seed) {
 			}
 		}
 	}
-	slices.SortFunc(seeds, func(x, y seed) int { return int(cmp.Or(x.a-y.a, x.b-y.b, x.shift-y.shift, x.token-y.token)) })
+	slices.SortFunc(seeds, func(x, y seed) int {
+		return int(cmp.Or(x.a-y.a, x.b-y.b, x.shift-y.shift, x.token-y.token))
+	})
 	return seeds
 }
 
@@ -163,8 +169,8 @@ func repeats(run []Token, minTokens int) bool {
 	return false
 }
 
-// placeOf leaves out a line at either end of which the run holds only a scrap, such as a closing bracket.
-func placeOf(tokens [][]Token, source int32, start, end int) Place {
+// locate leaves out a line at either end of which the run holds only a scrap, such as a closing bracket.
+func locate(tokens [][]Token, source int32, start, end int) Place {
 	const scrap = 3
 	all := tokens[source]
 	first := start

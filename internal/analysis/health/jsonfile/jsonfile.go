@@ -58,18 +58,18 @@ type Cut struct {
 	Omitted map[string]int
 }
 
-// First returns the start of a list, never nil, and no more than most of it.
-func First[T any](c *Cut, name string, items []T, most int) []T {
-	n := min(len(items), c.Keep, most)
+// First returns the start of a list, never nil, and no more than limit items.
+func First[T any](c *Cut, name string, items []T, limit int) []T {
+	n := min(len(items), c.Keep, limit)
 	c.Omitted[name] += len(items) - n
 	return append([]T{}, items[:n]...)
 }
 
-// Fit builds a report with the longest lists that leave it under size bytes. No list has over most items.
-func Fit[T any](size, depth, most int, build func(*Cut) T) T {
+// Fit builds a report with the longest lists that leave it under size bytes. No list has over limit items.
+func Fit[T any](size, depth, limit int, build func(*Cut) T) T {
 	with := func(keep int) T { return build(&Cut{keep, map[string]int{}}) }
-	if whole := with(most); len(Encode(whole, depth)) < size {
+	if whole := with(limit); len(Encode(whole, depth)) < size {
 		return whole
 	}
-	return with(sort.Search(most, func(keep int) bool { return len(Encode(with(keep+1), depth)) >= size }))
+	return with(sort.Search(limit, func(keep int) bool { return len(Encode(with(keep+1), depth)) >= size }))
 }

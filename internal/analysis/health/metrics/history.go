@@ -54,7 +54,7 @@ func ParseHistory(name string, data []byte) (*History, error) {
 		line, err = h.readLines(text)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s:%d: %w; mend it, or restore it from git", name, line, err)
+		return nil, fmt.Errorf("%s:%d: %w; fix it, or restore it from git", name, line, err)
 	}
 	h.settle()
 	return h, nil
@@ -64,7 +64,8 @@ func (h *History) readWhole(text []byte) error {
 	var entries []json.RawMessage
 	if json.Unmarshal(text, &entries) != nil {
 		var top map[string]json.RawMessage
-		if json.Unmarshal(text, &top) != nil || top["snapshots"] == nil || json.Unmarshal(top["snapshots"], &entries) != nil {
+		if json.Unmarshal(text, &top) != nil || top["snapshots"] == nil ||
+			json.Unmarshal(top["snapshots"], &entries) != nil {
 			return errors.New("expected an object with a list of snapshots")
 		}
 		if err := h.keepOthers(top); err != nil {
@@ -102,7 +103,8 @@ func (h *History) readLines(text []byte) (number int, err error) {
 		case len(line) >= 7 && bytes.ContainsAny(line[:1], "<=>|") && bytes.Count(line[:7], line[:1]) == 7:
 		case line[0] == '{':
 			err = h.read(line)
-		case json.Unmarshal(slices.Concat([]byte("{"), line, []byte("}")), &top) == nil && !bytes.HasPrefix(text, []byte("[")) && bytes.Contains(text, []byte(formatName)):
+		case json.Unmarshal(slices.Concat([]byte("{"), line, []byte("}")), &top) == nil &&
+			!bytes.HasPrefix(text, []byte("[")) && bytes.Contains(text, []byte(formatName)):
 			err = h.keepOthers(top)
 		default:
 			err = errors.New("malformed JSON")
@@ -127,7 +129,9 @@ func (h *History) read(entry []byte) error {
 	s.line = jsonfile.Line(json.RawMessage(entry))
 	if stored.Metrics == nil {
 		stored.Metrics = entry
-		s.line = jsonfile.Line(map[string]any{"metrics": stored.Metrics, "iteration": 0, "commit_sha": "", "timestamp": s.Timestamp})
+		s.line = jsonfile.Line(map[string]any{
+			"metrics": stored.Metrics, "iteration": 0, "commit_sha": "", "timestamp": s.Timestamp,
+		})
 	}
 	var err error
 	s.Metrics, err = Parse(stored.Metrics)
@@ -157,13 +161,13 @@ func (h *History) Adopt(current []byte) {
 	}
 }
 
-// Add appends a measurement if a figure differs from the last one's, and sets its velocity either way.
+// Add appends a measurement if a metric differs from the last one's, and sets its velocity either way.
 func (h *History) Add(m *Metrics, commit string) (added bool) {
 	series := make([]Metrics, len(h.Snapshots))
 	for i, s := range h.Snapshots {
 		series[i] = s.Metrics
 	}
-	added = len(series) == 0 || !sameFigures(series[len(series)-1], *m)
+	added = len(series) == 0 || !sameMetrics(series[len(series)-1], *m)
 	if added {
 		series = append(series, *m)
 	}
@@ -195,7 +199,8 @@ const formatName = "cairn-metrics-history"
 // branches' additions is still JSON. The lines that never change keep git from taking the trends
 // and the snapshots for one conflict.
 func (h *History) Encode() []byte {
-	out := fmt.Appendf(nil, "{\n\"trends\": %s,\n\"format\": %q,\n\"version\": %d,\n", jsonfile.Line(h.Trends), formatName, formatVersion)
+	out := fmt.Appendf(nil, "{\n\"trends\": %s,\n\"format\": %q,\n\"version\": %d,\n",
+		jsonfile.Line(h.Trends), formatName, formatVersion)
 	for _, key := range slices.Sorted(maps.Keys(h.others)) {
 		out = fmt.Appendf(out, "%s: %s,\n", jsonfile.Line(key), jsonfile.Line(h.others[key]))
 	}

@@ -1,4 +1,4 @@
-// Package metrics sums a project up in figures, in Prodigy's shapes, and keeps their history.
+// Package metrics sums a project up in metrics, in Prodigy's shapes, and keeps their history.
 package metrics
 
 import (
@@ -14,7 +14,7 @@ import (
 	"cairn/internal/source/lang/facts"
 )
 
-// Metrics is one measurement. Shares are percentages. A figure is nil where it could not be had.
+// Metrics is one measurement. Shares are percentages. A metric is nil where it could not be had.
 type Metrics struct {
 	TestCoverage *float64            `json:"test_coverage"`
 	TypeCoverage *float64            `json:"type_coverage"`
@@ -33,7 +33,7 @@ type Metrics struct {
 	Velocity     *float64            `json:"improvement_velocity"`
 	Timestamp    string              `json:"timestamp"`
 	IterationID  string              `json:"iteration_id"`
-	// Unavailable says, by key, why a figure is nil.
+	// Unavailable says, by key, why a metric is nil.
 	Unavailable map[string]string `json:"unavailable,omitempty"`
 	Omitted     map[string]int    `json:"omitted,omitempty"`
 }
@@ -71,11 +71,11 @@ const (
 	Size  = 10_000
 	depth = 3
 	// simple is the highest cyclomatic complexity that is of no interest.
-	simple       = 5
-	mostHotspots = 20
+	simple      = 5
+	maxHotspots = 20
 )
 
-// Static computes the figures that need no tool. Call Score once the others are in.
+// Static computes the metrics that need no tool. Call Score once the others are in.
 func Static(p *health.Project) Metrics {
 	m := Metrics{TestCoverage: p.Percent(), MaxNesting: new(0), TotalLines: new(0), Unavailable: map[string]string{}}
 	var functions []Hotspot
@@ -87,7 +87,7 @@ func Static(p *health.Project) Metrics {
 		for _, f := range file.Facts.Functions {
 			functions = append(functions, Hotspot{file.Path, f.Name, f.Cyclomatic, f.Cognitive})
 			*m.MaxNesting = max(*m.MaxNesting, f.Nesting)
-			have, could := typedPlaces(file.Language, f)
+			have, could := typedSlots(file.Language, f)
 			typed = typed + have
 			typeable = typeable + could
 		}
@@ -104,21 +104,23 @@ func Static(p *health.Project) Metrics {
 	m.DocCoverage = health.Percent(documented, exported)
 	m.setFunctions(functions, p.Settings.Health.MaxCyclomatic)
 	for key, why := range map[string]struct {
-		figure *float64
+		number *float64
 		text   string
 	}{
-		"test_coverage": {m.TestCoverage, health.HowToCover}, "type_coverage": {m.TypeCoverage, "there are no functions"},
-		"doc_coverage": {m.DocCoverage, "there are no exported types or functions"}, "code_duplication": {m.Duplication, "there is no source code"},
+		"test_coverage":    {m.TestCoverage, health.HowToCover},
+		"type_coverage":    {m.TypeCoverage, "there are no functions"},
+		"doc_coverage":     {m.DocCoverage, "there are no exported types or functions"},
+		"code_duplication": {m.Duplication, "there is no source code"},
 	} {
-		if why.figure == nil {
+		if why.number == nil {
 			m.Unavailable[key] = why.text
 		}
 	}
 	return m
 }
 
-// typedPlaces counts a function's parameters and result that have a type, and all that could.
-func typedPlaces(language string, f facts.Measure) (have, could int) {
+// typedSlots counts a function's parameters and result that have a type, and all that could.
+func typedSlots(language string, f facts.Measure) (have, could int) {
 	switch {
 	case strings.HasSuffix(f.Name, facts.Anonymous):
 		return 0, 0
@@ -152,23 +154,25 @@ func (m *Metrics) setFunctions(functions []Hotspot, limit int) {
 		c.ByFile[path] = file
 	}
 	m.Hotspots = slices.DeleteFunc(functions, func(f Hotspot) bool { return f.Cyclomatic <= simple })
-	slices.SortStableFunc(m.Hotspots, func(a, b Hotspot) int { return cmp.Or(b.Cyclomatic-a.Cyclomatic, b.Cognitive-a.Cognitive) })
+	slices.SortStableFunc(m.Hotspots, func(a, b Hotspot) int {
+		return cmp.Or(b.Cyclomatic-a.Cyclomatic, b.Cognitive-a.Cognitive)
+	})
 	c.Simple = c.Functions - len(m.Hotspots)
 	m.Complexity = c
 }
 
 // Score sets the debt score and the overall score. A part without data is left out, and the rest are scaled up.
 func (m *Metrics) Score() {
-	type part struct{ points, most float64 }
+	type part struct{ points, possible float64 }
 	total := func(parts []part) *float64 {
 		var sum part
 		for _, p := range parts {
-			sum = part{sum.points + p.points, sum.most + p.most}
+			sum = part{sum.points + p.points, sum.possible + p.possible}
 		}
-		if sum.most == 0 {
+		if sum.possible == 0 {
 			return nil
 		}
-		return new(health.Round(100*sum.points/sum.most, 1))
+		return new(health.Round(100*sum.points/sum.possible, 1))
 	}
 	var debt, overall []part
 	if c := m.TestCoverage; c != nil {
@@ -199,20 +203,22 @@ func (m *Metrics) Score() {
 
 // Fit cuts the lists to the most complex files and functions that leave current.json under its Size.
 func (m Metrics) Fit() Metrics {
-	const mostItems = 100
+	const maxItems = 100
 	all := m.Complexity.ByFile
-	paths := slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(all))), func(a, b string) int { return all[b].MaxCyclomatic - all[a].MaxCyclomatic })
+	paths := slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(all))), func(a, b string) int {
+		return all[b].MaxCyclomatic - all[a].MaxCyclomatic
+	})
 	names := slices.Sorted(maps.Keys(m.Benchmarks))
-	return jsonfile.Fit(Size, depth, mostItems, func(cut *jsonfile.Cut) Metrics {
+	return jsonfile.Fit(Size, depth, maxItems, func(cut *jsonfile.Cut) Metrics {
 		fitted := m
 		fitted.Complexity.ByFile = map[string]FileComplexity{}
 		fitted.Benchmarks = map[string]Duration{}
 		fitted.Omitted = cut.Omitted
-		fitted.Hotspots = jsonfile.First(cut, "complexity_hotspots", m.Hotspots, mostHotspots)
-		for _, path := range jsonfile.First(cut, "by_file", paths, mostItems) {
+		fitted.Hotspots = jsonfile.First(cut, "complexity_hotspots", m.Hotspots, maxHotspots)
+		for _, path := range jsonfile.First(cut, "by_file", paths, maxItems) {
 			fitted.Complexity.ByFile[path] = all[path]
 		}
-		for _, name := range jsonfile.First(cut, "benchmark_results", names, mostItems) {
+		for _, name := range jsonfile.First(cut, "benchmark_results", names, maxItems) {
 			fitted.Benchmarks[name] = m.Benchmarks[name]
 		}
 		if m.Benchmarks == nil {
@@ -241,7 +247,7 @@ func Parse(data []byte) (m Metrics, err error) {
 	}
 	if c := &m.Complexity; len(functions) > 0 {
 		m.setFunctions(functions, 2*simple)
-		m.Hotspots = m.Hotspots[:min(len(m.Hotspots), mostHotspots)]
+		m.Hotspots = m.Hotspots[:min(len(m.Hotspots), maxHotspots)]
 	} else if c.Cyclomatic == 0 {
 		for _, file := range c.ByFile {
 			c.Cyclomatic += int(file.MeanCyclomatic*float64(file.Functions) + 0.5)

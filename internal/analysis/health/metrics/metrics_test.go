@@ -13,26 +13,28 @@ import (
 
 func TestLegacyForms(t *testing.T) {
 	read := func(name string) []byte {
-		data, err := os.ReadFile(filepath.Join("..", "..", "..", "..", "..", "shared", "samples", "upstream", name))
+		data, err := os.ReadFile(filepath.Join("testdata", name))
 		if err != nil {
-			t.Skip("the files of the original tool are not here")
+			t.Fatal(err)
 		}
 		return data
 	}
-	h, err := ParseHistory("h", read("mmm-history-array.json"))
+	h, err := ParseHistory("h", read("history-array.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	h.Adopt(read("mmm-current-legacy.json"))
-	h.Adopt(read("mmm-current-compressed.json"))
+	h.Adopt(read("current-legacy.json"))
+	h.Adopt(read("current-compressed.json"))
 	if h, err = ParseHistory("h", h.Encode()); err != nil {
 		t.Fatal(err)
 	}
 	var got []string
 	for _, s := range h.Snapshots {
-		got = append(got, fmt.Sprintf("%.0f %s %t", *s.Metrics.TestCoverage, s.Metrics.CompileTime, s.Metrics.Complexity.Cyclomatic > 0))
+		got = append(got, fmt.Sprintf("%.0f %s %t",
+			*s.Metrics.TestCoverage, s.Metrics.CompileTime, s.Metrics.Complexity.Cyclomatic > 0))
 	}
-	if want := "40 36.9s true, 41 223ms false, 61 53s true"; strings.Join(got, ", ") != want || *h.Trends.Coverage != "Improving(19.4)" {
+	if want := "40 36.9s true, 41 223ms false, 61 53s true"; strings.Join(got, ", ") != want ||
+		*h.Trends.Coverage != "Improving(19.4)" {
 		t.Errorf("got %v and %s, want %s", got, *h.Trends.Coverage, want)
 	}
 }
@@ -61,10 +63,12 @@ func TestConflictsMergeByUnion(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if text := string(h.Encode()); len(h.Snapshots) != 2 || !strings.Contains(text, "Improving(4.0)") || !strings.Contains(text, `"later":1`) || !strings.Contains(text, "baselines") {
+	if text := string(h.Encode()); len(h.Snapshots) != 2 || !strings.Contains(text, "Improving(4.0)") ||
+		!strings.Contains(text, `"later":1`) || !strings.Contains(text, "baselines") {
 		t.Errorf("something was lost:\n%s", text)
 	}
-	if _, err := ParseHistory("h", []byte(strings.Replace(conflicted, `"later":1}`, "", 1))); err == nil || !strings.HasPrefix(err.Error(), "h:12:") {
+	if _, err := ParseHistory("h", []byte(strings.Replace(conflicted, `"later":1}`, "", 1))); err == nil ||
+		!strings.HasPrefix(err.Error(), "h:12:") {
 		t.Errorf("a damaged entry gave %v", err)
 	}
 }
@@ -87,7 +91,10 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 }
 
 func TestScoresAndTrends(t *testing.T) {
-	full := Metrics{TestCoverage: new(50.0), LintWarnings: new(10), DocCoverage: new(80.0), TypeCoverage: new(100.0), Complexity: Complexity{Functions: 2, Cyclomatic: 6}}
+	full := Metrics{
+		TestCoverage: new(50.0), LintWarnings: new(10), DocCoverage: new(80.0), TypeCoverage: new(100.0),
+		Complexity: Complexity{Functions: 2, Cyclomatic: 6},
+	}
 	if full.Score(); *full.DebtScore != 30 || *full.Overall != 72 {
 		t.Errorf("debt %v and overall %v, want 30 and 72", *full.DebtScore, *full.Overall)
 	}

@@ -11,7 +11,8 @@ import (
 	"cairn/internal/analysis/health/jsonfile"
 )
 
-// Trends compares two measurements. Each is "Stable", "Improving(N)" or "Degrading(N)", or nil where one side lacks the figure.
+// Trends compares two measurements. Each is "Stable", "Improving(N)" or "Degrading(N)", or nil where one side lacks
+// the metric.
 type Trends struct {
 	Coverage    *string `json:"coverage_trend"`
 	Complexity  *string `json:"complexity_trend"`
@@ -55,7 +56,7 @@ func trend(gain, band float64) *string {
 	return new("Stable")
 }
 
-// qualityGain scores both sides on the figures that both have, so that running a tool for the first time is no trend.
+// qualityGain scores both sides on the metrics that both have, so that running a tool for the first time is no trend.
 func qualityGain(a, b Metrics) (gain float64, ok bool) {
 	share(&a.TestCoverage, &b.TestCoverage)
 	share(&a.LintWarnings, &b.LintWarnings)
@@ -97,10 +98,11 @@ func velocity(series []Metrics) *float64 {
 	return new(health.Round(sum/steps, 2) + 0)
 }
 
-// sameFigures reports whether a measurement says nothing new. A tool that was not run this time changes nothing.
-func sameFigures(before, now Metrics) bool {
+// sameMetrics reports whether a measurement says nothing new. A tool that was not run this time changes nothing.
+func sameMetrics(before, now Metrics) bool {
 	const startUp = 1 // A build's time varies by about a second with the state of its cache.
-	if now.CompileTime != nil && (before.CompileTime == nil || !(*now.CompileTime + startUp).near(*before.CompileTime+startUp)) {
+	if now.CompileTime != nil &&
+		(before.CompileTime == nil || !(*now.CompileTime + startUp).near(*before.CompileTime+startUp)) {
 		return false
 	}
 	for name, took := range now.Benchmarks {
@@ -108,11 +110,14 @@ func sameFigures(before, now Metrics) bool {
 			return false
 		}
 	}
-	figures := func(m Metrics) []any {
+	numbers := func(m Metrics) []any {
 		c := m.Complexity
-		return []any{m.TestCoverage, m.TypeCoverage, m.LintWarnings, m.Duplication, m.DocCoverage, m.BinarySize, m.MaxNesting, m.TotalLines, c.Functions, c.Cyclomatic, c.Cognitive}
+		return []any{
+			m.TestCoverage, m.TypeCoverage, m.LintWarnings, m.Duplication, m.DocCoverage, m.BinarySize, m.MaxNesting,
+			m.TotalLines, c.Functions, c.Cyclomatic, c.Cognitive,
+		}
 	}
-	return slices.EqualFunc(figures(before), figures(now), func(was, is any) bool {
+	return slices.EqualFunc(numbers(before), numbers(now), func(was, is any) bool {
 		return string(jsonfile.Line(is)) == "null" || bytes.Equal(jsonfile.Line(was), jsonfile.Line(is))
 	})
 }

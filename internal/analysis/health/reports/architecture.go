@@ -74,10 +74,10 @@ func layersOf(p *health.Project) (layers []layer) {
 	return layers
 }
 
-func cutLayers(cut *jsonfile.Cut, layers []layer, mostModules int) []layer {
+func cutLayers(cut *jsonfile.Cut, layers []layer, maxModules int) []layer {
 	layers = jsonfile.First(cut, "layers", layers, anyNumber)
 	for i := range layers {
-		layers[i].Modules = jsonfile.First(cut, "layer_modules", layers[i].Modules, mostModules)
+		layers[i].Modules = jsonfile.First(cut, "layer_modules", layers[i].Modules, maxModules)
 	}
 	return layers
 }
@@ -94,27 +94,31 @@ func buildArchitecture(p *health.Project, layers []layer, broken []health.Violat
 	}
 	var violations []violation
 	for _, v := range broken {
-		violations = append(violations, violation{v.Rule, fmt.Sprintf("%s:%d", v.Path, v.Line), health.High, v.Description})
+		violations = append(violations, violation{
+			v.Rule, fmt.Sprintf("%s:%d", v.Path, v.Line), health.High, v.Description,
+		})
 	}
 	patterns := p.Patterns(".")
 	return jsonfile.Fit(architectureSize, depth, anyNumber, func(cut *jsonfile.Cut) architectureReport {
 		r := architectureReport{
-			Patterns: []string{}, Evidence: jsonfile.First(cut, "patterns", patterns, anyNumber), Layers: cutLayers(cut, layers, anyNumber),
-			Components: map[string]component{}, Violations: jsonfile.First(cut, "violations", violations, anyNumber), Omitted: cut.Omitted,
+			Patterns: []string{}, Evidence: jsonfile.First(cut, "patterns", patterns, anyNumber),
+			Layers:     cutLayers(cut, layers, anyNumber),
+			Components: map[string]component{}, Violations: jsonfile.First(cut, "violations", violations, anyNumber),
+			Omitted: cut.Omitted,
 		}
 		for _, pattern := range r.Evidence {
 			r.Patterns = append(r.Patterns, pattern.Name)
 		}
 		for _, module := range jsonfile.First(cut, "components", list, anyNumber) {
 			c := components[module.Path]
-			c.Dependencies = jsonfile.First(cut, "component_dependencies", c.Dependencies, mostPerComponent)
+			c.Dependencies = jsonfile.First(cut, "component_dependencies", c.Dependencies, maxPerComponent)
 			r.Components[module.Path] = c
 		}
 		return r
 	})
 }
 
-const mostPerComponent = 8
+const maxPerComponent = 8
 
 // componentOf gives as a module's interfaces the exported types and functions of its most used files.
 func componentOf(p *health.Project, module *modules.Module, links []modules.Link) component {
@@ -134,9 +138,10 @@ func componentOf(p *health.Project, module *modules.Module, links []modules.Link
 		}
 	}
 	slices.SortStableFunc(files, func(a, b *health.File) int { return cmp.Compare(b.FanIn, a.FanIn) })
-	for _, file := range files[:min(len(files), mostPerComponent)] {
+	for _, file := range files[:min(len(files), maxPerComponent)] {
 		for _, symbol := range exported(file) {
-			if len(c.Interfaces) < mostPerComponent && (symbol.Kind.IsType() || symbol.Kind.IsCallable()) && !slices.Contains(c.Interfaces, symbol.Name) {
+			if len(c.Interfaces) < maxPerComponent && (symbol.Kind.IsType() || symbol.Kind.IsCallable()) &&
+				!slices.Contains(c.Interfaces, symbol.Name) {
 				c.Interfaces = append(c.Interfaces, symbol.Name)
 			}
 		}

@@ -28,13 +28,16 @@ type habits struct {
 
 func buildConventions(p *health.Project) conventionsReport {
 	all := p.Habits()
-	whole := conventionsReport{Naming: map[string]*naming.Style{}, Languages: map[string]habits{}, CodePatterns: []string{}}
+	whole := conventionsReport{
+		Naming: map[string]*naming.Style{}, Languages: map[string]habits{}, CodePatterns: []string{},
+	}
 	for _, kind := range naming.Kinds {
 		whole.Naming[kind+"_naming"] = nil
 	}
 	layouts := p.TestLayouts()
-	for _, layout := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(layouts))), func(a, b string) int { return layouts[b] - layouts[a] }) {
-		if len(whole.Idioms) < mostLayouts {
+	for _, layout := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(layouts))),
+		func(a, b string) int { return layouts[b] - layouts[a] }) {
+		if len(whole.Idioms) < maxLayouts {
 			whole.Idioms = append(whole.Idioms, fmt.Sprintf("tests: %s (%d)", layout, layouts[layout]))
 		}
 	}
@@ -56,7 +59,9 @@ func buildConventions(p *health.Project) conventionsReport {
 		whole.Languages[language] = h
 	}
 	misnamed := p.Misnamed(all)
-	paths := slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(misnamed))), func(a, b string) int { return p.File(b).FanIn - p.File(a).FanIn })
+	paths := slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(misnamed))), func(a, b string) int {
+		return p.File(b).FanIn - p.File(a).FanIn
+	})
 	return jsonfile.Fit(conventionsSize, depth, anyNumber, func(cut *jsonfile.Cut) conventionsReport {
 		r := whole
 		r.Idioms = jsonfile.First(cut, "project_idioms", r.Idioms, anyNumber)
@@ -71,4 +76,4 @@ func buildConventions(p *health.Project) conventionsReport {
 	})
 }
 
-const mostLayouts = 4
+const maxLayouts = 4

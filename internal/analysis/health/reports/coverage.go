@@ -22,7 +22,7 @@ type coverageReport struct {
 	Omitted  map[string]int          `json:"omitted"`
 }
 
-// fileCoverage has no figures for a file that is in no report.
+// fileCoverage has no metrics for a file that is in no report.
 type fileCoverage struct {
 	Path            string   `json:"path"`
 	Share           *float64 `json:"coverage_percentage"`
@@ -57,7 +57,10 @@ func share(percent *float64) *float64 {
 }
 
 func coverageOf(file *health.File) fileCoverage {
-	c := fileCoverage{Share: share(file.Percent()), TotalLines: file.Facts.CodeLines, TotalFunctions: len(file.Named()), HasTests: file.Reached}
+	c := fileCoverage{
+		Share: share(file.Percent()), TotalLines: file.Facts.CodeLines, TotalFunctions: len(file.Named()),
+		HasTests: file.Reached,
+	}
 	if covered, total := file.Coverage.Total(); total > 0 {
 		c.TestedLines = &covered
 		c.TotalLines = total
@@ -85,7 +88,9 @@ func buildCoverage(p *health.Project) coverageReport {
 	for _, file := range p.Files {
 		for _, m := range file.Untested() {
 			level := file.Criticality(m)
-			functions[level] = append(functions[level], untested{file.Path, m.Name, m.Line, level, file.Coverage == nil, m.Cyclomatic * (1 + file.FanIn)})
+			functions[level] = append(functions[level], untested{
+				file.Path, m.Name, m.Line, level, file.Coverage == nil, m.Cyclomatic * (1 + file.FanIn),
+			})
 		}
 	}
 	for _, list := range functions {
@@ -95,9 +100,9 @@ func buildCoverage(p *health.Project) coverageReport {
 	overall := share(p.Percent())
 	paths := criticalPaths(gaps)
 	return jsonfile.Fit(coverageSize, depth, anyNumber, func(cut *jsonfile.Cut) coverageReport {
-		const mostMedium, mostLow, mostFiles = 30, 10, 10
+		const maxMedium, maxLow, maxFiles = 30, 10, 10
 		r := coverageReport{
-			Overall: overall, Estimate: overall == nil, Reports: jsonfile.First(cut, "reports", p.Reports, mostFiles),
+			Overall: overall, Estimate: overall == nil, Reports: jsonfile.First(cut, "reports", p.Reports, maxFiles),
 			Files: map[string]fileCoverage{}, Paths: orEmpty(paths), Omitted: cut.Omitted,
 		}
 		if r.Estimate {
@@ -109,11 +114,11 @@ func buildCoverage(p *health.Project) coverageReport {
 		}
 		r.Untested = orEmpty(slices.Concat(
 			jsonfile.First(cut, "untested_high", functions[health.High], anyNumber),
-			jsonfile.First(cut, "untested_medium", functions[health.Medium], mostMedium),
-			jsonfile.First(cut, "untested_low", functions[health.Low], mostLow),
+			jsonfile.First(cut, "untested_medium", functions[health.Medium], maxMedium),
+			jsonfile.First(cut, "untested_low", functions[health.Low], maxLow),
 		))
 		for i := range r.Paths {
-			r.Paths[i].Files = jsonfile.First(cut, "critical_path_files", r.Paths[i].Files, mostFiles)
+			r.Paths[i].Files = jsonfile.First(cut, "critical_path_files", r.Paths[i].Files, maxFiles)
 		}
 		return r
 	})

@@ -17,30 +17,33 @@ type occurrence struct {
 	Hash string `json:"content_hash"`
 }
 
-// The most items of each sort.
+// The most items of each kind.
 const (
-	mostDebts        = 500
-	mostDebtsPerType = 100
-	mostDuplicates   = 100
-	mostPlaces       = 20
-	mostHotspots     = 50
+	maxDebts        = 500
+	maxDebtsPerType = 100
+	maxDuplicates   = 100
+	maxPlaces       = 20
+	maxHotspots     = 50
 )
 
 func buildDebt(p *health.Project, all []health.Debt) debtReport {
 	var debts []health.Debt
 	perType := map[string]int{}
 	for _, debt := range all {
-		if perType[debt.Type]++; perType[debt.Type] <= mostDebtsPerType && len(debts) < mostDebts {
+		if perType[debt.Type]++; perType[debt.Type] <= maxDebtsPerType && len(debts) < maxDebts {
 			debts = append(debts, debt)
 		}
 	}
 	p.Quote(debts)
 	hotspots := p.Hotspots()
-	return jsonfile.Fit(debtSize, depth, mostDebts, func(cut *jsonfile.Cut) debtReport {
+	return jsonfile.Fit(debtSize, depth, maxDebts, func(cut *jsonfile.Cut) debtReport {
 		cut.Omitted["debt_items"] = len(all) - len(debts)
-		r := debtReport{jsonfile.First(cut, "debt_items", debts, mostDebts), jsonfile.First(cut, "hotspots", hotspots, mostHotspots), map[string][]occurrence{}, cut.Omitted}
-		for _, duplicate := range jsonfile.First(cut, "duplication_map", p.Duplicates, mostDuplicates) {
-			for _, place := range jsonfile.First(cut, "duplicate_places", duplicate.Places, mostPlaces) {
+		r := debtReport{
+			jsonfile.First(cut, "debt_items", debts, maxDebts), jsonfile.First(cut, "hotspots", hotspots, maxHotspots),
+			map[string][]occurrence{}, cut.Omitted,
+		}
+		for _, duplicate := range jsonfile.First(cut, "duplication_map", p.Duplicates, maxDuplicates) {
+			for _, place := range jsonfile.First(cut, "duplicate_places", duplicate.Places, maxPlaces) {
 				r.Duplicates[duplicate.Hash] = append(r.Duplicates[duplicate.Hash], occurrence{place, duplicate.Hash})
 			}
 		}

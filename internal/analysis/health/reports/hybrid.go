@@ -22,8 +22,11 @@ type hybridReport struct {
 	Omitted     map[string]int `json:"omitted"`
 }
 
-const hybridNote = "Percentages, the score and the correlations are null without a coverage report. Lint figures need 'cairn metrics --run', " +
-	"and their trend two runs. The other trends compare a file with its version 30 days before the newest commit, and are null for a file that is newer."
+const hybridNote = "Percentages, the score and the correlations are null without a coverage report. " +
+	"Lint metrics need 'cairn metrics --run', " +
+	"and their trend two runs. " +
+	"The other trends compare a file with its version 30 days before the newest commit, and are null for a file " +
+	"that is newer."
 
 type priorityGap struct {
 	Gap struct {
@@ -36,14 +39,14 @@ type priorityGap struct {
 		File string `json:"file"`
 		Trends
 		Changes int `json:"recent_changes"`
-		// Bugs is the share of those changes that mended a fault.
+		// Bugs is the share of those changes that fixed a bug.
 		Bugs float64 `json:"bug_frequency"`
 	} `json:"quality_metrics"`
 	Score  float64 `json:"priority_score"`
 	Reason string  `json:"priority_reason"`
 }
 
-// Trends says which way a file's figures are going. Each is nil where there is nothing to compare with.
+// Trends says which way a file's metrics are going. Each is nil where there is nothing to compare with.
 type Trends struct {
 	Complexity  *string `json:"complexity_trend"`
 	Lint        *string `json:"lint_warnings_trend"`
@@ -75,9 +78,9 @@ type criticalFile struct {
 }
 
 const (
-	mostGaps      = 50
-	mostFunctions = 8
-	degrading     = "Degrading"
+	maxGaps      = 50
+	maxFunctions = 8
+	degrading    = "Degrading"
 	// criticalRisk is the risk from which a gap is a critical file.
 	criticalRisk = 4
 )
@@ -85,7 +88,7 @@ const (
 // Gaps returns the paths of the riskiest files with too few tests, whose Trends the reports need.
 func Gaps(p *health.Project) (paths []string) {
 	gaps := gapsByRisk(p)
-	for _, file := range gaps[:min(len(gaps), mostGaps)] {
+	for _, file := range gaps[:min(len(gaps), maxGaps)] {
 		paths = append(paths, file.Path)
 	}
 	return paths
@@ -93,11 +96,14 @@ func Gaps(p *health.Project) (paths []string) {
 
 // FindTrends compares the Gaps with their earlier contents. lint holds the warnings by file of the
 // last two runs of the linter, the newest first, each nil if there was none.
-func FindTrends(ctx context.Context, p *health.Project, contents map[string][]byte, lint [2]map[string]int) (map[string]Trends, error) {
+func FindTrends(
+	ctx context.Context, p *health.Project, contents map[string][]byte, lint [2]map[string]int,
+) (map[string]Trends, error) {
 	earlier := map[string]*health.Version{}
 	marks := health.Marks{}
 	for path, data := range contents {
-		if version := health.ParseVersion(path, data); version != nil && version.Facts.Fingerprint != p.File(path).Fingerprint {
+		if version := health.ParseVersion(path, data); version != nil &&
+			version.Facts.Fingerprint != p.File(path).Fingerprint {
 			earlier[path] = version
 		}
 	}
@@ -143,12 +149,15 @@ func buildHybrid(p *health.Project, covered coverageReport, trends map[string]Tr
 	all := gapsByRisk(p)
 	criticals := 0
 	for i, file := range all {
-		if i < mostGaps {
+		if i < maxGaps {
 			gaps = append(gaps, gapOf(file, trends[file.Path]))
 		}
 		if risk := p.Risk(file); risk >= criticalRisk || health.Concern(file.Path) != "" {
-			if criticals++; i < mostGaps {
-				critical = append(critical, criticalFile{file.Path, file.Percent(), health.Complexity(file.Facts), trends[file.Path].warnings, file.Fixes, risk})
+			if criticals++; i < maxGaps {
+				critical = append(critical, criticalFile{
+					file.Path, file.Percent(), health.Complexity(file.Facts), trends[file.Path].warnings, file.Fixes,
+					risk,
+				})
 			}
 		}
 	}
@@ -159,11 +168,12 @@ func buildHybrid(p *health.Project, covered coverageReport, trends map[string]Tr
 		score = new(health.Round(max(0, *score-float64(2*len(all)+5*criticals)/max(1, float64(len(p.Files))/100)), 1))
 	}
 	related := correlationOf(p)
-	return jsonfile.Fit(hybridSize, depth, mostGaps, func(cut *jsonfile.Cut) hybridReport {
+	return jsonfile.Fit(hybridSize, depth, maxGaps, func(cut *jsonfile.Cut) hybridReport {
 		cut.Omitted["priority_gaps"] = len(all) - len(gaps)
 		cut.Omitted["critical_files"] = criticals - len(critical)
 		return hybridReport{
-			covered, jsonfile.First(cut, "priority_gaps", gaps, mostGaps), related, jsonfile.First(cut, "critical_files", critical, mostGaps),
+			covered, jsonfile.First(cut, "priority_gaps", gaps, maxGaps), related,
+			jsonfile.First(cut, "critical_files", critical, maxGaps),
 			score, hybridNote, cut.Omitted,
 		}
 	})
@@ -177,7 +187,7 @@ func gapOf(file *health.File, trends Trends) (g priorityGap) {
 	g.Reason = "Low coverage"
 	functions := file.Untested()
 	slices.SortStableFunc(functions, func(a, b facts.Measure) int { return b.Cyclomatic - a.Cyclomatic })
-	for _, m := range functions[:min(len(functions), mostFunctions)] {
+	for _, m := range functions[:min(len(functions), maxFunctions)] {
 		g.Gap.Functions = append(g.Gap.Functions, m.Name)
 	}
 	percent := *cmp.Or(g.Gap.Percent, new(0.0))
@@ -199,7 +209,8 @@ func gapOf(file *health.File, trends Trends) (g priorityGap) {
 		points float64
 		text   string
 	}{
-		{worse(q.Complexity), 3, "increasing complexity"}, {worse(q.Lint), 2, "growing lint warnings"}, {worse(q.Duplication), 2, "growing duplication"},
+		{worse(q.Complexity), 3, "increasing complexity"}, {worse(q.Lint), 2, "growing lint warnings"},
+		{worse(q.Duplication), 2, "growing duplication"},
 		{q.Changes > 5, 0, "frequent changes"}, {q.Bugs > 0.5, 0, "high bug frequency"},
 	} {
 		if cause.holds {
@@ -214,23 +225,24 @@ func gapOf(file *health.File, trends Trends) (g priorityGap) {
 	return g
 }
 
-// correlationOf relates the files' coverage to their other figures.
+// correlationOf relates the files' coverage to their other metrics.
 func correlationOf(p *health.Project) correlation {
 	const weak = 0.1
 	c := correlation{Positive: []correlate{}, Negative: []correlate{}}
 	var covered []float64
-	var figures [4][]float64
+	var numbers [4][]float64
 	for _, file := range p.Files {
 		if percent := file.Percent(); percent != nil && len(file.Facts.Functions) > 0 {
 			covered = append(covered, *percent)
 			mean := float64(health.Complexity(file.Facts)) / float64(len(file.Facts.Functions))
-			for i, figure := range [...]float64{mean, float64(file.Changes), float64(file.Fixes), float64(file.DuplicatedLines)} {
-				figures[i] = append(figures[i], figure)
+			for i, number := range [...]float64{mean, float64(file.Changes), float64(file.Fixes),
+				float64(file.DuplicatedLines)} {
+				numbers[i] = append(numbers[i], number)
 			}
 		}
 	}
 	for i, name := range [...]string{"complexity", "recent_changes", "recent_bugs", "duplication"} {
-		r, ok := pearson(covered, figures[i])
+		r, ok := pearson(covered, numbers[i])
 		if ok && i == 0 {
 			c.Coefficient = new(0 - r)
 		}
@@ -243,7 +255,7 @@ func correlationOf(p *health.Project) correlation {
 	return c
 }
 
-// pearson has no result for fewer than three points, or for a figure that never varies.
+// pearson has no result for fewer than three points, or for a metric that never varies.
 func pearson(xs, ys []float64) (r float64, ok bool) {
 	var x, y, xx, yy, xy float64
 	for i := range xs {

@@ -10,7 +10,8 @@ import (
 	"cairn/internal/base/safefile"
 )
 
-// The size limits, in bytes. With those of the other five, the debt's keeps analysis.json under 500 KB and the folder under 1 MB.
+// The size limits, in bytes. With those of the other five, the debt's keeps analysis.json under 500 KB and the
+// folder under 1 MB.
 const (
 	graphSize        = 20_000
 	architectureSize = 30_000
@@ -23,7 +24,7 @@ const (
 const (
 	// depth puts each item of each list on a line of its own.
 	depth = 2
-	// anyNumber is more items than any report has room for.
+	// anyNumber is more items than any report can hold.
 	anyNumber = 1000
 )
 
@@ -63,8 +64,9 @@ type Analysis struct {
 func Build(p *health.Project, violations []health.Violation, debts []health.Debt, trends map[string]Trends) *Analysis {
 	layers := layersOf(p)
 	a := &Analysis{
-		Graph: buildGraph(p, layers), Architecture: buildArchitecture(p, layers, violations), Conventions: buildConventions(p),
-		Debt: buildDebt(p, debts), Coverage: buildCoverage(p),
+		Graph: buildGraph(p, layers), Architecture: buildArchitecture(p, layers, violations),
+		Conventions: buildConventions(p),
+		Debt:        buildDebt(p, debts), Coverage: buildCoverage(p),
 	}
 	a.hybrid = buildHybrid(p, a.Coverage, trends)
 	return a

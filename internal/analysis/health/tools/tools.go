@@ -21,14 +21,14 @@ import (
 // maxOutput bounds what is kept of a command's output, in bytes.
 const maxOutput = 16 << 20
 
-// Results are the figures that the commands gave.
+// Results are the metrics that the commands gave.
 type Results struct {
 	// Lint counts the warnings by file, and is nil if the linter did not run.
 	Lint        map[string]int
 	CompileTime *metrics.Duration
 	BinarySize  *int64
 	Benchmarks  map[string]metrics.Duration
-	// Failures says, by the figure's key, why there is none.
+	// Failures says, by the metric's key, why there is none.
 	Failures map[string]string
 }
 
@@ -44,7 +44,7 @@ type Runner struct {
 	Announce func(format string, args ...any)
 }
 
-// Run runs every command. One that fails leaves its figure out; only an interruption is an error.
+// Run runs every command. One that fails leaves its metric out; only an interruption is an error.
 func (r Runner) Run(ctx context.Context) (Results, error) {
 	results := Results{Failures: map[string]string{}}
 	fail := func(key string, err error) bool {
@@ -112,7 +112,7 @@ func (r Runner) binarySize() (*int64, error) {
 	if r.Commands.Binary != "" {
 		info, err := os.Stat(filepath.Join(r.Root, r.Commands.Binary))
 		if err != nil || !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("the build left no file %s; mend metrics.binary in %s", r.Commands.Binary, config.FileName)
+			return nil, fmt.Errorf("the build left no file %s; fix metrics.binary in %s", r.Commands.Binary, config.FileName)
 		}
 		return new(info.Size()), nil
 	}
@@ -131,7 +131,7 @@ func (r Runner) binarySize() (*int64, error) {
 	return &largest, nil
 }
 
-// Apply puts the figures in a measurement. Results of no run give the way to get each.
+// Apply puts the metrics in a measurement. Results of no run give the way to get each.
 func (results Results) Apply(m *metrics.Metrics) {
 	m.CompileTime = results.CompileTime
 	m.BinarySize = results.BinarySize

@@ -14,11 +14,11 @@ import (
 
 // Bounds on one conversation's record.
 const (
-	mostFiles = 100
-	mostTests = 5
-	mostTodos = 50
-	mostTold  = 1000
-	longest   = 200
+	maxFiles = 100
+	maxTests = 5
+	maxTodos = 50
+	maxTold  = 1000
+	longest  = 200
 )
 
 // The states of a Todo.
@@ -77,23 +77,23 @@ func (c *Conversation) Tell(key string) bool {
 	if slices.Contains(c.Told, key) {
 		return false
 	}
-	c.Told = append(c.Told[max(0, len(c.Told)-mostTold):], key)
+	c.Told = append(c.Told[max(0, len(c.Told)-maxTold):], key)
 	return true
 }
 
-func putFirst[T any](list []T, item T, same func(T) bool, most int) []T {
+func putFirst[T any](list []T, item T, same func(T) bool, limit int) []T {
 	list = slices.Insert(slices.DeleteFunc(list, same), 0, item)
-	return list[:min(len(list), most)]
+	return list[:min(len(list), limit)]
 }
 
 // Edited records a file, given from the root.
 func (w *Work) Edited(file string) {
-	w.Files = putFirst(w.Files, file, func(old string) bool { return old == file }, mostFiles)
+	w.Files = putFirst(w.Files, file, func(old string) bool { return old == file }, maxFiles)
 }
 
 // Tested records a run in place of an earlier one of the same command.
 func (w *Work) Tested(run TestRun) {
-	w.Tests = putFirst(w.Tests, run, func(old TestRun) bool { return old.Command == run.Command }, mostTests)
+	w.Tests = putFirst(w.Tests, run, func(old TestRun) bool { return old.Command == run.Command }, maxTests)
 }
 
 // Plan replaces the to-do list, or with merge changes the items that it names and adds the others.
@@ -114,7 +114,7 @@ func (w *Work) Plan(todos []Todo, merge bool) {
 		old.Status = cmp.Or(todo.Status, old.Status)
 	}
 	w.Todos = slices.DeleteFunc(w.Todos, func(todo Todo) bool { return todo.Text == "" || todo.Status == Dropped })
-	w.Todos = w.Todos[max(0, len(w.Todos)-mostTodos):]
+	w.Todos = w.Todos[max(0, len(w.Todos)-maxTodos):]
 }
 
 // clean makes a text fit to store: one short line, without credentials.

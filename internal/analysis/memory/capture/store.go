@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// A record is kept for life, and only while it is among the mostKept newest.
-	life     = 30 * 24 * time.Hour
-	mostKept = 200
-	// mostRecent is how many conversations the next one is told of.
-	mostRecent = 3
-	maxRecord  = 1 << 20
+	// A record is kept for life, and only while it is among the maxKept newest.
+	life    = 30 * 24 * time.Hour
+	maxKept = 200
+	// maxRecent is how many conversations the next one is told of.
+	maxRecent = 3
+	maxRecord = 1 << 20
 )
 
 // Store is a folder with one file for each conversation.
@@ -89,7 +89,7 @@ func (s Store) records() (records []record) {
 
 func (s Store) prune() {
 	for i, r := range s.records() {
-		if i >= mostKept || time.Since(r.written) > life {
+		if i >= maxKept || time.Since(r.written) > life {
 			_ = s.Root.Remove(r.name) // The next new conversation tries again.
 		}
 	}
@@ -104,7 +104,7 @@ func (s Store) Recent(root, id string) []Work {
 		own = append(own, c.Work)
 	}
 	for _, r := range s.records() {
-		if len(own)+len(here) == mostRecent || time.Since(r.written) > life {
+		if len(own)+len(here) == maxRecent || time.Since(r.written) > life {
 			break
 		}
 		switch c := s.read(r.name); {

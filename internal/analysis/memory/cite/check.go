@@ -90,10 +90,10 @@ func compare(cited, now Citation) Freshness {
 // follow looks for what has left its place: first the same code, then the file's new name in
 // version control, then the only symbol of that name. Several equal matches are no answer.
 func (c *Checker) follow(cited Citation) (Citation, bool) {
-	var namesakes, same []Citation
+	var sameName, same []Citation
 	for _, name := range c.code.Candidates(cited) {
 		if now, ok := c.current(Ref{name, cited.Symbol}); ok {
-			namesakes = append(namesakes, now)
+			sameName = append(sameName, now)
 			if now.Fingerprint == cited.Fingerprint {
 				same = append(same, now)
 			}
@@ -112,8 +112,8 @@ func (c *Checker) follow(cited Citation) (Citation, bool) {
 			}
 		}
 	}
-	if cited.Symbol != "" && len(namesakes) == 1 && path.Ext(namesakes[0].Path) == path.Ext(cited.Path) {
-		return namesakes[0], true
+	if cited.Symbol != "" && len(sameName) == 1 && path.Ext(sameName[0].Path) == path.Ext(cited.Path) {
+		return sameName[0], true
 	}
 	return Citation{}, false
 }

@@ -30,7 +30,7 @@ type Taken struct {
 func Compact(kind Kind, doc *md.Doc, threshold int) Taken {
 	title, _, _ := strings.Cut(kind.Template, "\n")
 	taken := Taken{Doc: md.Parse([]byte(title + "\n"))}
-	room := threshold / 4
+	space := threshold / 4
 	going := map[*md.Section]bool{}
 	known := map[*md.Section]bool{}
 	mark := func(group []*md.Section, goes bool) {
@@ -52,13 +52,13 @@ func Compact(kind Kind, doc *md.Doc, threshold int) Taken {
 	case Quality.Name:
 		all := ReadAssessments(doc)
 		// Two always stay, since the trend needs them.
-		kept := max(2, recent(all, room, func(a Assessment) int { return len(md.Join(a.sections)) }))
+		kept := max(2, recent(all, space, func(a Assessment) int { return len(md.Join(a.sections)) }))
 		for i, a := range all {
 			mark(a.sections, i < len(all)-kept)
 		}
 	default:
 		for _, l := range []*List{KeyDecisions, Notes, Completed} {
-			taken.takeOld(l, doc, room)
+			taken.takeOld(l, doc, space)
 		}
 	}
 	for _, l := range lists() {
@@ -67,7 +67,7 @@ func Compact(kind Kind, doc *md.Doc, threshold int) Taken {
 		}
 	}
 	for _, s := range doc.Sections {
-		if !known[s] && s.Level > 1 && len(s.Body) > max(room, smallSection) {
+		if !known[s] && s.Level > 1 && len(s.Body) > max(space, smallSection) {
 			mark([]*md.Section{s}, true)
 		}
 	}
@@ -77,11 +77,11 @@ func Compact(kind Kind, doc *md.Doc, threshold int) Taken {
 	return taken
 }
 
-// recent counts the last entries that fit in room.
-func recent[T any](all []T, room int, size func(T) int) (count int) {
+// recent counts the last entries that fit in space.
+func recent[T any](all []T, space int, size func(T) int) (count int) {
 	for _, entry := range slices.Backward(all) {
-		room -= size(entry)
-		if room < 0 || count == recentKept {
+		space -= size(entry)
+		if space < 0 || count == recentKept {
 			break
 		}
 		count++
@@ -89,9 +89,9 @@ func recent[T any](all []T, room int, size func(T) int) (count int) {
 	return count
 }
 
-func (t *Taken) takeOld(l *List, doc *md.Doc, room int) {
+func (t *Taken) takeOld(l *List, doc *md.Doc, space int) {
 	entries := l.Entries(doc)
-	old := len(entries) - recent(entries, room, func(e md.Entry) int { return len(e.Raw) })
+	old := len(entries) - recent(entries, space, func(e md.Entry) int { return len(e.Raw) })
 	if removed := l.Remove(doc, func(md.Entry) bool { old--; return old >= 0 }); len(removed) > 0 {
 		t.Doc.Add(2, l.title, md.JoinEntries(removed))
 		t.Entries += len(removed)

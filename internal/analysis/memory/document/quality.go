@@ -25,7 +25,7 @@ type Assessment struct {
 	sections []*md.Section
 }
 
-// Score is the one figure that stands for the assessment.
+// Score is the one metric that stands for the assessment.
 func (a Assessment) Score() string { return cmp.Or(a.Overall, a.AuditScore) }
 
 const assessmentTitle = "Quality Assessment"

@@ -2,7 +2,7 @@ package md
 
 import "strings"
 
-// Kind is the sort of a Block.
+// Kind is the type of a Block.
 type Kind int
 
 // The kinds of block.

@@ -2,18 +2,18 @@ package md
 
 import (
 	"bytes"
-	"flag"
 	"slices"
 	"strings"
 	"testing"
 
 	"cairn/internal/base/charset"
+	"cairn/internal/base/testenv"
 
 	"pgregory.net/rapid"
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // The command line may give another.
+	testenv.Property()
 	m.Run()
 }
 
@@ -110,7 +110,7 @@ func TestSetLineFollowsTheAuthorsStyle(t *testing.T) {
 }
 
 func TestPrintable(t *testing.T) {
-	if got := Printable("a\x1b[0m\u202e\U000e0041caf\xe9\r\n👩\u200d💻"); got != "acafé\n👩\u200d💻" {
+	if got := Printable("a\x1b[0m\u202e\U000e0041caf\xe9\r\n👩\u200d💻"); got != "acaf\ufffd\n👩\u200d💻" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -15,10 +14,11 @@ import (
 
 	"cairn/internal/analysis/memory/document"
 	"cairn/internal/analysis/memory/md"
+	"cairn/internal/base/testenv"
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // The command line may give another.
+	testenv.Property()
 	m.Run()
 }
 

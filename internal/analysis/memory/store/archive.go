@@ -18,15 +18,15 @@ const (
 	archiveSuffix = ".md.gz"
 	// maxArchive bounds an archive's text, so that a small file cannot fill the machine's memory.
 	maxArchive = 256 << 20
-	// leastGain is the part of a document, as a divisor, that an automatic compaction must free.
+	// minGain is the part of a document, as a divisor, that an automatic compaction must free.
 	// Without it a document whose live entries pass the threshold would make an archive at each write.
-	leastGain = 10
+	minGain = 10
 )
 
 // saveCompacted saves text, less what an automatic compaction takes, and returns what it saved.
 func (tx Tx) saveCompacted(kind document.Kind, old, text []byte) ([]byte, error) {
 	if len(text) > tx.Threshold && slices.Contains(document.Main(), kind) {
-		shorter, archive, err := tx.archive(kind, text, tx.Threshold, len(text)/leastGain)
+		shorter, archive, err := tx.archive(kind, text, tx.Threshold, len(text)/minGain)
 		if err != nil {
 			return nil, err
 		}
@@ -38,13 +38,13 @@ func (tx Tx) saveCompacted(kind document.Kind, old, text []byte) ([]byte, error)
 	return text, tx.save(kind, old, text)
 }
 
-// archive writes what can be taken from text to a new archive, if that is more than least bytes.
+// archive writes what can be taken from text to a new archive, if that is more than minSize bytes.
 // It comes before the document's own write, so that a crash between the two loses nothing.
-func (tx Tx) archive(kind document.Kind, text []byte, threshold, least int) (shorter []byte, name string, err error) {
+func (tx Tx) archive(kind document.Kind, text []byte, threshold, minSize int) (shorter []byte, name string, err error) {
 	doc := md.Parse(text)
 	taken := document.Compact(kind, doc, threshold)
 	old := taken.Doc.Bytes()
-	if taken.Entries == 0 || len(old) <= least {
+	if taken.Entries == 0 || len(old) <= minSize {
 		return text, "", nil
 	}
 	var packed bytes.Buffer

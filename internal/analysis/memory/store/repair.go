@@ -13,27 +13,27 @@ import (
 	"cairn/internal/base/charset"
 )
 
-// Fault is what is wrong with a document.
-type Fault string
+// Problem is what is wrong with a document.
+type Problem string
 
-// The faults.
+// The problems.
 const (
-	Sound      Fault = ""
-	Truncated  Fault = "truncated"
-	Garbled    Fault = "garbled"
-	Conflicted Fault = "conflicted"
-	Deleted    Fault = "deleted"
+	Intact     Problem = ""
+	Truncated  Problem = "truncated"
+	Garbled    Problem = "garbled"
+	Conflicted Problem = "conflicted"
+	Deleted    Problem = "deleted"
 	// NotUTF8 stops neither readers nor writers.
-	NotUTF8 Fault = "not UTF-8"
+	NotUTF8 Problem = "not UTF-8"
 )
 
 type damage struct {
-	Fault Fault
+	Problem Problem
 	// whole is the text that a truncated file was cut from, or that a deleted one had.
 	whole []byte
 }
 
-func (d damage) harmful() bool { return d.Fault != Sound }
+func (d damage) harmful() bool { return d.Problem != Intact }
 
 // damage judges a document's bytes against its latest versions, as many as depth. A text that Cairn
 // wrote or that git has checked out is as its author meant it, however much shorter it is.
@@ -48,7 +48,7 @@ func (s *Store) damage(kind document.Kind, data []byte, depth int) damage {
 	}
 	text, _ := md.Text(data)
 	if isNoise(text) {
-		return damage{Fault: Garbled}
+		return damage{Problem: Garbled}
 	}
 	if slices.ContainsFunc(versions, func(v Version) bool { return v.Hash == hash }) {
 		return damage{}
@@ -61,7 +61,7 @@ func (s *Store) damage(kind document.Kind, data []byte, depth int) damage {
 			break
 		}
 		if i == 0 && whole != nil && hasLostItsShape(kind, data, whole) {
-			found.Fault = Garbled
+			found.Problem = Garbled
 		}
 	}
 	// A fresh clone has no versions, so there a missing last line end is reason enough to ask git.
@@ -108,9 +108,9 @@ func hasLostItsShape(kind document.Kind, data, last []byte) bool {
 }
 
 // Check returns what is wrong with a document's bytes.
-func (s *Store) Check(kind document.Kind, data []byte) Fault {
+func (s *Store) Check(kind document.Kind, data []byte) Problem {
 	if damage := s.damage(kind, data, s.Keep); damage.harmful() {
-		return damage.Fault
+		return damage.Problem
 	}
 	if _, has := merge.Split(data); has {
 		return Conflicted
@@ -118,7 +118,7 @@ func (s *Store) Check(kind document.Kind, data []byte) Fault {
 	if hasStrayBytes(data) {
 		return NotUTF8
 	}
-	return Sound
+	return Intact
 }
 
 // hasStrayBytes reports whether a file is text, but neither UTF-8 nor marked as UTF-16.
@@ -139,24 +139,24 @@ func (s *Store) warnOfEncoding(kind document.Kind, data []byte) {
 
 // Repaired says what was done to one document.
 type Repaired struct {
-	Path  string `json:"path"`
-	Fault Fault  `json:"damage"`
+	Path    string  `json:"path"`
+	Problem Problem `json:"damage"`
 	// Copy is where the damaged bytes are kept, or "" for a deleted file.
 	Copy string `json:"copy"`
 	// Source is "earlier text", "both sides", "Windows-1252", or "remains" when there was nothing to restore from.
 	Source string `json:"source"`
 }
 
-// Repair restores a damaged document, resolves its conflict markers and converts it to UTF-8. It returns nil for a sound one.
+// Repair restores a damaged document, resolves its conflict markers and converts it to UTF-8. It returns nil for an intact one.
 func (tx Tx) Repair(kind document.Kind) (*Repaired, error) {
 	old, err := tx.Raw(kind)
 	if err != nil {
 		return nil, err
 	}
-	done := &Repaired{Path: tx.Path(kind.Path), Fault: tx.Check(kind, old)}
+	done := &Repaired{Path: tx.Path(kind.Path), Problem: tx.Check(kind, old)}
 	var text []byte
-	switch done.Fault {
-	case Sound:
+	switch done.Problem {
+	case Intact:
 		return nil, nil
 	case Truncated, Deleted:
 		text = tx.damage(kind, old, tx.Keep).whole
@@ -178,7 +178,7 @@ func (tx Tx) Repair(kind document.Kind) (*Repaired, error) {
 		mixed, encode := md.Text(text)
 		text = encode(charset.FromWindows1252(mixed))
 	}
-	if done.Fault == Deleted {
+	if done.Problem == Deleted {
 		return done, tx.save(kind, nil, text)
 	}
 	// Unlike a version, this copy is never cleaned away.

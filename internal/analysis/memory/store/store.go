@@ -69,7 +69,7 @@ func (s *Store) Read(kind document.Kind) (*md.Doc, error) {
 	}
 	if data != nil || s.leftTraces(kind) {
 		if damage := s.damage(kind, data, 1); damage.harmful() {
-			s.Notify("%s is %s, so entries may be missing; run `cairn memory repair`", s.Path(kind.Path), damage.Fault)
+			s.Notify("%s is %s, so entries may be missing; run `cairn memory repair`", s.Path(kind.Path), damage.Problem)
 		}
 	}
 	return s.Parse(kind, data), nil
@@ -131,10 +131,10 @@ func (tx Tx) Open(kind document.Kind) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	if damage := tx.damage(kind, old, 1); damage.Fault == Deleted {
+	if damage := tx.damage(kind, old, 1); damage.Problem == Deleted {
 		return nil, fmt.Errorf("%s is deleted; bring it back with `cairn memory repair`, or give a new text to `cairn memory write %s --base %s`", tx.Path(kind.Path), kind.Name, Hash([]byte(kind.Template)))
 	} else if damage.harmful() {
-		return nil, fmt.Errorf("%s is %s; run `cairn memory repair` first, or keep the text as it is with `cairn memory write`", tx.Path(kind.Path), damage.Fault)
+		return nil, fmt.Errorf("%s is %s; run `cairn memory repair` first, or keep the text as it is with `cairn memory write`", tx.Path(kind.Path), damage.Problem)
 	}
 	tx.warnOfEncoding(kind, old)
 	start, _ := tx.resolve(kind, old)

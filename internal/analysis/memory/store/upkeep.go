@@ -15,8 +15,8 @@ type Status struct {
 	Over      bool   `json:"over_threshold"`
 	Versions  int    `json:"versions"`
 	Lock      *Lease `json:"lock"`
-	// Damage is nil for a sound document.
-	Damage *Fault `json:"damage"`
+	// Damage is nil for an intact document.
+	Damage *Problem `json:"damage"`
 }
 
 // Status describes a document whose bytes are data.
@@ -27,8 +27,8 @@ func (s *Store) Status(kind document.Kind, data []byte) (Status, error) {
 	}
 	status := Status{Name: kind.Name, Path: s.Path(kind.Path), Exists: data != nil, Size: len(data),
 		Threshold: s.Threshold, Over: len(data) > s.Threshold, Versions: len(versions)}
-	if fault := s.Check(kind, data); fault != Sound {
-		status.Damage = &fault
+	if problem := s.Check(kind, data); problem != Intact {
+		status.Damage = &problem
 	}
 	status.Lock, err = s.Lease(kind)
 	return status, err

@@ -15,8 +15,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// mostRetries keeps a slip of the keyboard from becoming a night of agent runs.
-const mostRetries = 20
+// maxRetries keeps a slip of the keyboard from becoming a night of agent runs.
+const maxRetries = 20
 
 // fileForm is a workflow as it is written.
 type fileForm struct {
@@ -89,8 +89,10 @@ func (f *stepForm) UnmarshalYAML(node *yaml.Node) error {
 
 func (f *fileForm) workflow() (*Workflow, error) {
 	w := &Workflow{
-		Name: strings.TrimSpace(f.Name), Setup: strings.TrimSpace(f.Setup), Verify: strings.TrimSpace(f.Verify), Agent: strings.ToLower(strings.TrimSpace(f.Agent)),
-		SkipFirstVerify: f.VerifyFirst != nil && !*f.VerifyFirst, SkipCheck: f.Check != nil && !*f.Check, MaxIterations: f.MaxIterations, Env: f.Env,
+		Name: strings.TrimSpace(f.Name), Setup: strings.TrimSpace(f.Setup), Verify: strings.TrimSpace(f.Verify),
+		Agent:           strings.ToLower(strings.TrimSpace(f.Agent)),
+		SkipFirstVerify: f.VerifyFirst != nil && !*f.VerifyFirst, SkipCheck: f.Check != nil &&
+			!*f.Check, MaxIterations: f.MaxIterations, Env: f.Env,
 	}
 	w.NoVerify = slices.Contains([]string{"off", "none"}, strings.ToLower(w.Verify))
 	var err error
@@ -136,8 +138,10 @@ func (f *stepForm) step(w *Workflow, mustChange bool) (_ *Step, err error) {
 	}
 	s := &Step{
 		ID: f.ID, Shell: strings.TrimSpace(f.Shell), Prompt: f.prompt(), line: max(f.line, 1),
-		MustChange: *cmp.Or(f.CommitRequired, f.Metadata.CommitRequired, &mustChange), ContinueOnError: f.ContinueOnError || f.Metadata.ContinueOnError,
-		Capture: f.CaptureOutput, Retries: cmp.Or(f.Retries, f.Metadata.Retries), Env: map[string]string{}, Outputs: map[string]string{},
+		MustChange:      *cmp.Or(f.CommitRequired, f.Metadata.CommitRequired, &mustChange),
+		ContinueOnError: f.ContinueOnError || f.Metadata.ContinueOnError,
+		Capture:         f.CaptureOutput, Retries: cmp.Or(f.Retries, f.Metadata.Retries), Env: map[string]string{},
+		Outputs: map[string]string{},
 		Refresh: f.Analysis.ForceRefresh, MaxAge: time.Duration(f.Analysis.MaxCacheAge) * time.Second,
 	}
 	firstLine, _, _ := strings.Cut(s.Text(), "\n")
@@ -190,8 +194,8 @@ func (f *stepForm) check(s *Step) error {
 		return errors.New("the step runs nothing; give it a command for the agent, or a shell line")
 	case s.Prompt != "" && s.Shell != "" || f.Command != "" && f.Claude != "":
 		return errors.New("the step has more than one of command, claude and shell; make a step of each")
-	case s.Retries < 0 || s.Retries > mostRetries:
-		return fmt.Errorf("retries is %d; give 0 to %d", s.Retries, mostRetries)
+	case s.Retries < 0 || s.Retries > maxRetries:
+		return fmt.Errorf("retries is %d; give 0 to %d", s.Retries, maxRetries)
 	}
 	for name, pattern := range s.Outputs {
 		if pattern == "" || !doublestar.ValidatePattern(pattern) {

@@ -119,7 +119,8 @@ func (w *Workflow) checkVariables() error {
 	for _, step := range w.All() {
 		for _, name := range outputsIn(step.Text()) {
 			if !known[name] {
-				hint := cmp.Or(suggest.Hint(name, slices.Collect(maps.Keys(known))), "; give an earlier step that id and that output")
+				hint := cmp.Or(suggest.Hint(name, slices.Collect(maps.Keys(known))),
+					"; give an earlier step that id and that output")
 				return fmt.Errorf("%d: no earlier step gives ${%s}%s", step.line, name, hint)
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"cairn/internal/base/testenv"
 )
 
 func describe(w *Workflow) string {
@@ -22,8 +24,9 @@ func TestForms(t *testing.T) {
 		"\ufeffSteps:\r\n  - Shell:  make  \r\n    Commit-Required: true\r\n": "|make|true|0|30m0s",
 		"workflow:\n  commands:\n  - mmm-lint\n  - Fix the build":             "/mmm-lint||true|0|30m0s; Fix the build||true|0|30m0s",
 		"- claude: /a-b\n  timeout: 2m":                                       "/a-b||true|0|2m0s",
-		"commands:\n- name: my-step\n  args: [$ARG]\n  options: {focus: speed}\n  metadata: {retries: 2, timeout: 90, commit_required: false}": "/my-step $ARG --focus=speed||false|2|1m30s",
-		"commands:\n- shell: make test\n  on_failure: {claude: /fix, max_attempts: 3}":                                                         "|make test|true|2|30m0s; /fix||false|0|30m0s",
+		"commands:\n- name: my-step\n  args: [$ARG]\n  options: {focus: speed}\n" +
+			"  metadata: {retries: 2, timeout: 90, commit_required: false}": "/my-step $ARG --focus=speed||false|2|1m30s",
+		"commands:\n- shell: make test\n  on_failure: {claude: /fix, max_attempts: 3}": "|make test|true|2|30m0s; /fix||false|0|30m0s",
 	} {
 		if w, err := Parse("w.yml", []byte(text)); err != nil || describe(w) != want {
 			t.Errorf("%q: %v, want %q", text, err, want)
@@ -34,7 +37,7 @@ func TestForms(t *testing.T) {
 	}
 }
 
-func TestFaultsHaveTheirLine(t *testing.T) {
+func TestErrorsHaveTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"steps:\n- &a {shell: a, on_failure: *a}": "w.yml: anchor 'a' value contains itself",
 		"name: x": "w.yml:1: the workflow has no steps",
@@ -51,24 +54,30 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 	}
 }
 
-func TestOriginalToolsSampleLoads(t *testing.T) {
-	data, err := os.ReadFile("../../../../../shared/samples/upstream/mmm-workflow-code-review.yml")
-	if err != nil {
-		t.Skip("the original tool's sample is not beside the checkout")
-	}
+func TestProdigysPlaybookFormLoads(t *testing.T) {
+	data := []byte(`commands:
+  - claude: "/mmm-code-review"
+    id: plan
+    commit_required: false  # It only writes a plan.
+    outputs:
+      spec:
+        file_pattern: "*-improvements.md"
+  - claude: "/mmm-implement-spec ${plan.spec}"
+  - claude: "/mmm-lint"
+`)
 	w, err := Parse("sample", data)
-	if err != nil || len(w.Steps) != 3 || w.Steps[0].MustChange || !w.Steps[1].MustChange || w.Steps[0].Outputs["spec"] != "*-improvements.md" {
+	if err != nil || len(w.Steps) != 3 || w.Steps[0].MustChange || !w.Steps[1].MustChange ||
+		w.Steps[0].Outputs["spec"] != "*-improvements.md" {
 		t.Errorf("%+v, %v", w, err)
 	}
 }
 
 func TestValuesStayData(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("no sh on PATH")
-	}
+	testenv.Program(t, "sh")
 	const value = "a  b'\"; $(echo no) `echo no` $ARG \\ *"
 	for line, want := range map[string]string{
-		`printf %s $ARG`: value, `printf %s "<${ARG}>"`: "<" + value + ">", `printf %s '<${a.b}>'`: "<" + value + ">", `printf %s \$ARG$ARGS`: "$ARG",
+		`printf %s $ARG`: value, `printf %s "<${ARG}>"`: "<" + value + ">", `printf %s '<${a.b}>'`: "<" + value + ">",
+		`printf %s \$ARG$ARGS`:   "$ARG",
 		"# it's\nprintf %s $ARG": value, "cat <<END\nit's $ARG\nEND\nprintf %s $ARG": "it's " + value + "\n" + value,
 		`printf %s "$(printf %s $ARG)" "$(printf %s "$ARG") ($ARG)"`:            value + value + " (" + value + ")",
 		"cat <<'END'\n$ARG\nEND":                                                "$ARG\n",
@@ -91,7 +100,8 @@ func FuzzParseAndBind(f *testing.F) {
 			t.Error("a workflow without steps")
 		}
 		const value = "\x01value"
-		if script, _ := (Variables{"ARG": value}).Bind(text); strings.Contains(script, value) && !strings.Contains(text, value) {
+		if script, _ := (Variables{"ARG": value}).Bind(text); strings.Contains(script, value) &&
+			!strings.Contains(text, value) {
 			t.Errorf("a value is in the script %q", script)
 		}
 	})

@@ -53,12 +53,12 @@ function table(heads, rows) {
 /**
  * Lists the first items, and the rest on request.
  * @template T
- * @param {T[]} items @param {number} most @param {(item: T) => Child} show @returns {HTMLElement}
+ * @param {T[]} items @param {number} limit @param {(item: T) => Child} show @returns {HTMLElement}
  */
-function list(items, most, show) {
-  const made = el("ul", "", ...items.slice(0, most).map((item) => el("li", "", show(item))));
-  if (items.length > most) {
-    made.append(el("li", "", button(() => made.replaceWith(list(items, most * 10, show)), `and ${items.length - most} more`)));
+function list(items, limit, show) {
+  const made = el("ul", "", ...items.slice(0, limit).map((item) => el("li", "", show(item))));
+  if (items.length > limit) {
+    made.append(el("li", "", button(() => made.replaceWith(list(items, limit * 10, show)), `and ${items.length - limit} more`)));
   }
   return made;
 }

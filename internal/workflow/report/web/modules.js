@@ -13,7 +13,7 @@ function moduleLabeller() {
  * @param {(path: string) => string} labelOf @returns {{boxes: Map<string, Box>, bands: Box[]}} */
 function placeModules(labelOf) {
   const boxes = new Map();
-  const room = diagram.width - diagram.margin - 12;
+  const space = diagram.width - diagram.margin - 12;
   let y = 0;
   const bands = data.layers.map((layer) => {
     const top = y;
@@ -23,12 +23,12 @@ function placeModules(labelOf) {
     const widthOf = (row) => row.reduce((sum, [, w]) => sum + w + 12, 0);
     for (const path of layer) {
       const w = labelOf(path).length * 7 + 18;
-      if (widthOf(rows[rows.length - 1]) + w > room) rows.push([]);
+      if (widthOf(rows[rows.length - 1]) + w > space) rows.push([]);
       rows[rows.length - 1].push([path, w]);
     }
     for (const row of rows) {
-      const spare = Math.min((room - widthOf(row)) / row.length, 90);
-      let x = diagram.margin + (room - widthOf(row) - spare * (row.length - 1)) / 2;
+      const spare = Math.min((space - widthOf(row)) / row.length, 90);
+      let x = diagram.margin + (space - widthOf(row) - spare * (row.length - 1)) / 2;
       for (const [path, w] of row) {
         boxes.set(path, { x, y: y + 10, w, h: diagram.height });
         x += w + 12 + spare;

@@ -1,4 +1,4 @@
-const mostResults = 10;
+const maxResults = 10;
 
 /** @param {string} query @returns {HTMLElement[]} */
 function search(query) {
@@ -13,8 +13,8 @@ function search(query) {
   }
   for (const d of data.decisions) if (matches(`${d.title} ${d.text} ${d.why}`)) decisions.push([d.title, "decision", () => revealDecision(d)]);
   return [decisions, files, functions].flatMap((found) => [
-    ...found.sort((a, b) => a[0].length - b[0].length).slice(0, mostResults).map(([label, note, open]) => button(open, label, el("span", "quiet", "  " + note))),
-    ...(found.length > mostResults ? [el("p", "quiet", `and ${found.length - mostResults} more`)] : []),
+    ...found.sort((a, b) => a[0].length - b[0].length).slice(0, maxResults).map(([label, note, open]) => button(open, label, el("span", "quiet", "  " + note))),
+    ...(found.length > maxResults ? [el("p", "quiet", `and ${found.length - maxResults} more`)] : []),
   ]);
 }
 

@@ -29,13 +29,13 @@ function buildTree() {
 
 /** The ramp darkens steadily, so it reads the same to colour-blind eyes and in grey. */
 const ramp = [[238, 240, 226], [253, 219, 140], [244, 152, 88], [200, 72, 98], [84, 26, 112]];
-const mostChanges = data.files.reduce((most, file) => Math.max(most, file.changes), 1);
+const maxChanges = data.files.reduce((top, file) => Math.max(top, file.changes), 1);
 
 /** @type {Record<string, {low: string, high: string, of: (file: SourceFile) => number | null}>} */
 const scales = {
   risk: { low: "0", high: "10", of: (file) => file.risk / 10 },
   coverage: { low: "100%", high: "0%", of: (file) => (file.coverage === null ? null : 1 - file.coverage / 100) },
-  changes: { low: "0", high: `${mostChanges} a year`, of: (file) => Math.sqrt(file.changes / mostChanges) },
+  changes: { low: "0", high: `${maxChanges} a year`, of: (file) => Math.sqrt(file.changes / maxChanges) },
 };
 
 function scale() {

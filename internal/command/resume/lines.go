@@ -14,9 +14,9 @@ import (
 	"cairn/internal/project/tokens"
 )
 
-// draft orders the entries of a Result. Each kind of entry first gets a share of the budget, so that a thousand of
+// budgetedLines orders the entries of a Result. Each kind of entry first gets a share of the budget, so that a thousand of
 // one cannot crowd out the next; what is left goes to the kinds in the order of showing.
-type draft struct {
+type budgetedLines struct {
 	render.Draft
 	*Result
 	budget int
@@ -26,7 +26,7 @@ type draft struct {
 }
 
 func fit(s memory.Summary, interrupted []runs.State, budget int) *Result {
-	d := &draft{Result: &Result{}, budget: budget, counts: map[string]int{}, costs: map[string]int{}}
+	d := &budgetedLines{Result: &Result{}, budget: budget, counts: map[string]int{}, costs: map[string]int{}}
 	d.addAll(s, interrupted)
 	d.text, d.Omitted = d.Select(budget - min(budget/5, tokens.Estimate(d.footer(d.counts))))
 	d.Commit()
@@ -50,7 +50,7 @@ func fit(s memory.Summary, interrupted []runs.State, budget int) *Result {
 	return d.Result
 }
 
-func (d *draft) footer(omitted map[string]int) string {
+func (d *budgetedLines) footer(omitted map[string]int) string {
 	var parts []string
 	for _, kind := range d.kinds {
 		if omitted[kind] > 0 {
@@ -61,7 +61,7 @@ func (d *draft) footer(omitted map[string]int) string {
 }
 
 // add appends an entry of a kind, and what puts it into the JSON form.
-func (d *draft) add(kind, text string, keep func()) *render.Line {
+func (d *budgetedLines) add(kind, text string, keep func()) *render.Line {
 	const share = 5
 	if d.counts[kind] == 0 {
 		d.kinds = append(d.kinds, kind)
@@ -76,17 +76,17 @@ func (d *draft) add(kind, text string, keep func()) *render.Line {
 }
 
 // shorten holds one text to about an eighth of the budget, since a token is some four bytes.
-func (d *draft) shorten(text string) string {
+func (d *budgetedLines) shorten(text string) string {
 	return render.Shorten(text, max(d.budget/2, render.GistSize/2))
 }
 
-func (d *draft) addList(kind, label string, texts []string, into *[]string) {
+func (d *budgetedLines) addList(kind, label string, texts []string, into *[]string) {
 	for _, text := range render.Map(texts, d.shorten) {
 		d.add(kind, render.Entry(label, text), render.AppendTo(into, text))
 	}
 }
 
-func (d *draft) addOne(kind, text string, into *string) {
+func (d *budgetedLines) addOne(kind, text string, into *string) {
 	if text != "" {
 		text = d.shorten(text)
 		d.add(kind, render.Entry(kind+": ", text), func() { *into = text })
@@ -99,7 +99,7 @@ func newestFirst(texts []string) []string {
 	return texts
 }
 
-func (d *draft) addAll(s memory.Summary, interrupted []runs.State) {
+func (d *budgetedLines) addAll(s memory.Summary, interrupted []runs.State) {
 	if s.Handoff != nil {
 		d.addHandoff(s)
 	}
@@ -142,7 +142,7 @@ func (d *draft) addAll(s memory.Summary, interrupted []runs.State) {
 const minuteLayout = "2006-01-02 15:04Z"
 
 // addHandoff adds the handoff with its notes, and then what else it says that the documents do not.
-func (d *draft) addHandoff(s memory.Summary) {
+func (d *budgetedLines) addHandoff(s memory.Summary) {
 	h := *s.Handoff
 	kept := h
 	kept.Summary = ""
@@ -189,7 +189,7 @@ func (d *draft) addHandoff(s memory.Summary) {
 }
 
 // addConversation says what a conversation was doing, then its files and its test runs.
-func (d *draft) addConversation(kind string, work capture.Work) {
+func (d *budgetedLines) addConversation(kind string, work capture.Work) {
 	const maxFiles = 12
 	head := work
 	head.Files = nil
