@@ -25,32 +25,92 @@ func shape(kind, hints, pattern string, plausible func(string) bool) credential 
 	return credential{kind, strings.Fields(hints), compile, plausible}
 }
 
-const secretName = `(?:password|passwd|passphrase|secret|token|api[_-]?key|(?:access|secret|private|account)[_-]?key)`
+const (
+	passwordName  = `(?:password|passwd|passphrase|secret|api[ _-]?key|(?:access|secret|private|account)[ _-]?key)`
+	passwordHints = "passw passphrase secret apikey api_key api-key access private account"
+	secretName    = `(?:token|` + passwordName + `)`
+	secretHints   = "passw passphrase secret token key"
+	quotedValue   = `["']?[ \t]*(?::=|=>|[:=])[ \t]*["']([^"'\n]{6,})["']`
+	assigned      = "password or token"
+)
 
-const secretNameHints = "passw passphrase secret token key"
+var privateKey = sync.OnceValue(func() credential {
+	return shape("private key", "-----begin",
+		`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z ]*-----|(?:\s+[A-Za-z0-9+/=]{16,})+))`, nil)
+})
 
-var credentials = sync.OnceValue(func() []credential {
+// issued are the shapes that mean the same wherever they stand.
+var issued = sync.OnceValue(func() []credential {
 	return []credential{
-		shape("private key", "-----begin", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z ]*-----|(?:\s+[A-Za-z0-9+/=]{16,})+))`, nil),
+		privateKey(),
 		shape("AWS access key", "akia asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, nil),
 		shape("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `\b((?:gh[pousr]|github_pat)_\w{20,})`, nil),
 		shape("GitLab token", "glpat-", `\b(glpat-[\w-]{20,})`, nil),
-		shape("Slack token", "xox hooks.slack", `\b(xox[a-z]-[\w-]{10,}|hooks\.slack\.com/services/[\w/]{20,})`, nil),
-		shape("API key", "sk- k_live_ k_test_ aiza npm_ hf_ pypi-", `\b(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{35}|(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,})`, mixed),
+		shape("Slack token", "xox hooks.slack",
+			`\b(xox[a-z]-[\w-]{10,}|hooks\.slack\.com/services/[\w/]{20,})`, nil),
+		shape("API key", "sk- k_live_ k_test_ aiza npm_ hf_ pypi-",
+			`\b(sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{35}|(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,})`,
+			mixed),
 		shape("JSON web token", "eyj", `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`, nil),
-		shape("password in a URL", "://", `://[^\s/:@]*:([^\s/]+)@`, literal),
-		shape("authorization header", "bearer authorization", `(?i)(?:\bbearer|authorization: *(?:basic|token)) +([\w.~+/=-]{12,})`, mixed),
 		shape("password", "curl", `\bcurl\b.* (?:-u|--user)[ =]["']?[^\s:]+:([^\s"']+)`, literal),
-		shape("password or token", secretNameHints, `(?i)`+secretName+`["']?[ \t]*[:=][ \t]*["']([^"'\n]{6,})["']`, literal),
-		shape("password or token", secretNameHints, `(?i)(?:--password[ =]|(?:password|passwd|passphrase)=)([^\s"'&;,\x60]{4,})`, literal),
-		shape("password or token", secretNameHints, `(?i)(?:`+secretName+`[ \t]*[:=][ \t]*|--`+secretName+` +|password is +)([^\s"'&;,\x60]{6,})`, random),
 	}
+})
+
+const (
+	urlPassword = `://[^\s/:@]*:([^\s/]+)@`
+	authHeader  = `(?i)(?:\bbearer|authorization: *(?:basic|token)) +([\w.~+/=-]{12,})`
+)
+
+// inProse are the shapes for notes, logs and settings, where a bare word after "password=" is the password.
+var inProse = sync.OnceValue(func() []credential {
+	return slices.Concat(issued(), []credential{
+		shape("password in a URL", "://", urlPassword, literal),
+		shape("authorization header", "bearer authorization", authHeader, mixed),
+		shape(assigned, secretHints, `(?i)`+secretName+quotedValue, literal),
+		shape(assigned, "passw passphrase",
+			`(?i)(?:--password[ =]|(?:password|passwd|passphrase)=)([^\s"'&;,\x60]{4,})`, bare),
+		shape(assigned, secretHints,
+			`(?i)(?:`+secretName+`[ \t]*[:=][ \t]*|--`+secretName+` +|password is +)([^\s"'&;,\x60]{6,})`, random),
+	})
+})
+
+// inCode are the shapes for source code, where a bare word is a variable and most tokens are a lexer's.
+var inCode = sync.OnceValue(func() []credential {
+	return slices.Concat(issued(), []credential{
+		shape("password in a URL", "://", urlPassword, notLabel),
+		shape("authorization header", "bearer authorization", authHeader, random),
+		shape(assigned, passwordHints, `(?i)`+passwordName+quotedValue, notLabel),
+		shape(assigned, "token", `(?i)token`+quotedValue, func(value string) bool {
+			return len(value) >= shortestKey && random(value) && !strings.Contains(value, " ")
+		}),
+		shape(assigned, "password=", `(?i)(?:--|[?&;])password=([^\s"'&;,\x60]{4,})`, notLabel),
+		shape(assigned, "password= secret= token= key=",
+			`(?m)^(?:export +)?[A-Z_]*(?:PASSWORD|SECRET|TOKEN|API_KEY)=([^\s"'&;,\x60]{6,})`, random),
+	})
 })
 
 // literal rejects what only refers to a secret: a variable, a call, a placeholder.
 func literal(value string) bool {
 	return !strings.ContainsAny(value[:1], "$<{[%*") && !strings.Contains(value, "(") &&
 		!strings.Contains(value, "env.") && !strings.Contains(value, "environ")
+}
+
+// bare is literal for a value without quotes, which may also be an expression such as row.token_v2.
+func bare(value string) bool {
+	names := strings.Split(strings.TrimRight(value, ".)]}"), ".")
+	isExpression := len(names) > 1 && !slices.ContainsFunc(names, func(name string) bool {
+		return name == "" || class(name[0]) == digit || Shaped(name) || strings.ContainsAny(name, "!#$%*+/=@^~")
+	})
+	return literal(value) && !isExpression
+}
+
+// notLabel rejects the strings of code that name or describe a secret: "user_password", "Enter it again".
+func notLabel(value string) bool {
+	lower := strings.ToLower(value)
+	names := slices.ContainsFunc([]string{"pass", "pwd", "secret", "token", "key"}, func(word string) bool {
+		return strings.Contains(lower, word)
+	})
+	return literal(value) && !strings.ContainsAny(value, " {") && (!names || strings.ContainsAny(value, "0123456789"))
 }
 
 // mixed accepts a value that no one would take for words: it has digits, or capitals in its middle.
@@ -61,13 +121,29 @@ func mixed(value string) bool {
 // random accepts a literal with both letters and digits, or a long one of mixed case.
 func random(value string) bool {
 	letters := strings.ToLower(value) != strings.ToUpper(value)
-	return literal(value) && letters && (strings.ContainsAny(value, "0123456789") || len(value) >= 32 && mixed(value))
+	return bare(value) && letters && (strings.ContainsAny(value, "0123456789") || len(value) >= 32 && mixed(value))
 }
 
-// Redact replaces each credential in text with Removed, and names the kinds that it found.
-func Redact(text string) (clean string, kinds []string) {
+// Redact replaces each credential in text with Removed, and names the kinds that it found. Line breaks stay.
+func Redact(text string) (clean string, kinds []string) { return redact(text, inProse()) }
+
+// RedactCode is Redact for source code, whose expressions it leaves as they are.
+func RedactCode(text string) string {
+	clean, _ := redact(text, inCode())
+	return clean
+}
+
+// RedactKeys removes private keys alone. They span lines, so a part of a text cannot be cleared of them.
+func RedactKeys(text string) string {
+	if !strings.Contains(text, "PRIVATE KEY") {
+		return text
+	}
+	return privateKey().remove(text)
+}
+
+func redact(text string, shapes []credential) (clean string, kinds []string) {
 	lower := strings.ToLower(text)
-	for _, c := range credentials() {
+	for _, c := range shapes {
 		if !slices.ContainsFunc(c.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 			continue
 		}
@@ -86,9 +162,10 @@ func (c credential) remove(text string) string {
 	for _, match := range c.pattern().FindAllStringSubmatchIndex(text, -1) {
 		start := match[2]
 		end := match[3]
-		if c.plausible == nil || c.plausible(text[start:end]) {
+		if value := text[start:end]; c.plausible == nil || c.plausible(value) {
 			out.WriteString(text[done:start])
 			out.WriteString(Removed)
+			out.WriteString(strings.Repeat("\n", strings.Count(value, "\n")))
 			done = end
 		}
 	}

@@ -31,13 +31,16 @@ func Shaped(word string) bool {
 	if len(word) < shortestKey {
 		return false
 	}
-	for _, prefix := range [...]string{"ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "sk_live_", "sk_test_", "rk_live_", "whsec_", "AKIA", "ASIA", "AIza", "eyJ"} {
+	for _, prefix := range [...]string{
+		"ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "sk_live_", "sk_test_", "rk_live_", "whsec_",
+		"AKIA", "ASIA", "AIza", "eyJ",
+	} {
 		if strings.HasPrefix(word, prefix) && !strings.Contains(word[len(prefix):shortestKey], "_") {
 			return true
 		}
 	}
 	for run := range strings.SplitSeq(word, "_") {
-		if len(run) >= shortestKey && scrambled(run) {
+		if len(run) >= shortestKey && scrambled(run) && !madeOfWords(run) {
 			return true
 		}
 	}
@@ -62,6 +65,27 @@ func scrambled(run string) bool {
 		return hex || changes*10 >= len(run)*3
 	}
 	return changes*3 >= len(run) || len(run) >= 24 && changes*4 >= len(run) && vowels(run)*4 < len(run)
+}
+
+// madeOfWords is true of a name such as ConvertV1Beta1ToV2: most of its letters stand in capitalised
+// words that can be said aloud.
+func madeOfWords(run string) bool {
+	var letters, inWords int
+	for start := 0; start < len(run); {
+		end := start + 1
+		if class(run[start]) != digit {
+			for end < len(run) && class(run[end]) == small {
+				end++
+			}
+			letters += end - start
+		}
+		word := run[start:end]
+		if len(word) >= 3 && (start == 0 || class(word[0]) == capital) && vowels(word)*5 >= len(word) {
+			inWords += len(word)
+		}
+		start = end
+	}
+	return inWords >= shortestKey/2 && inWords*10 >= letters*7
 }
 
 func vowels(run string) int {
