@@ -17,7 +17,7 @@ const (
 	// schemaVersion changes with the tables or the layout of a blob.
 	schemaVersion = 3
 	// termsVersion changes with how files are classified, cut into chunks or split into terms.
-	termsVersion = 2
+	termsVersion = 3
 )
 
 // extractorVersion changes whenever the same file would be indexed differently.

@@ -11,16 +11,28 @@ import (
 const shortestStem = 3
 
 // Stem cuts English endings from a lower-case word, so that "parses", "parser" and "parsing" meet.
-// It cuts less than Porter's algorithm, which joins words that code keeps apart.
+// It cuts less than Porter's algorithm, which joins words that code keeps apart. A stop word is its
+// own stem, and no ending is cut so far as to make one.
 func Stem(word string) string {
 	switch {
-	case word == "note", word == "notes", word == "theme", word == "themes": // Their stems would be stop words.
-		return strings.TrimSuffix(word, "s")
+	case Stop(word):
+		return word
 	case cuttable(word, "ies"), cuttable(word, "ied"):
 		return word[:len(word)-3] + "y"
 	case cuttable(word, "s") && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us"):
 		word = word[:len(word)-1]
 	}
+	// "rendering" has two endings, and "render" the same less one.
+	for {
+		stem := cutEnding(word)
+		if stem == word {
+			return word
+		}
+		word = stem
+	}
+}
+
+func cutEnding(word string) string {
 	if cuttable(word, "ization") {
 		return word[:len(word)-len("ation")]
 	}
@@ -29,11 +41,15 @@ func Stem(word string) string {
 			continue
 		}
 		stem := word[:len(word)-len(ending)]
-		if !strings.ContainsAny(stem, "aeiouy") {
+		n := len(stem)
+		switch {
+		case !strings.ContainsAny(stem, "aeiouy"):
 			return word
-		}
-		if n := len(stem); ending != "e" && n > shortestStem && stem[n-1] == stem[n-2] &&
-			strings.IndexByte("bgmnprt", stem[n-1]) >= 0 {
+		case Stop(stem) && (ending == "ing" || ending == "ed"):
+			return stem + "e" // "theming" is "theme", not "them".
+		case Stop(stem):
+			return word
+		case ending != "e" && n > shortestStem && stem[n-1] == stem[n-2] && strings.IndexByte("bgmnprt", stem[n-1]) >= 0:
 			return stem[:n-1]
 		}
 		return stem
@@ -46,17 +62,18 @@ func cuttable(word, ending string) bool {
 }
 
 // Stop reports whether a term is one of the English words that say nothing of a task's subject.
-func Stop(term string) bool { return stopTerms()[term] }
+func Stop(term string) bool { return len(term) <= len("because") && stopWords()[term] }
 
-var stopTerms = sync.OnceValue(func() map[string]bool {
-	terms := map[string]bool{}
-	for word := range strings.FieldsSeq(`about also am an and are as at be because been being but by can could did do does doesn
-		don for from had has have he here how however if in into is isn it its just ll me might my no not of on or our please
-		really seems she should so some such than thank thanks that the their them then there these they think this those to
-		us ve very was we were what when which while who why will with would you your`) {
-		terms[Stem(word)] = true
+var stopWords = sync.OnceValue(func() map[string]bool {
+	words := map[string]bool{}
+	for word := range strings.FieldsSeq(`about also am an and are as at be because been being but by can could did do
+		does doesn don for from had has have having he here how however if in into is isn it its just ll me might my
+		no not of on or our please really seem seemed seems she should so some such than thank thanks that the their
+		them then there these they think this those to us ve very was we were what when which while who why will with
+		would you your`) {
+		words[word] = true
 	}
-	return terms
+	return words
 })
 
 // Hash is the form in which a term is stored.

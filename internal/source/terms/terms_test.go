@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,9 +24,24 @@ func TestTerms(t *testing.T) {
 }
 
 func TestStopWordsSpareTheirLookalikes(t *testing.T) {
-	for word, want := range map[string]bool{"the": true, "does": true, "not": true, "notes": false, "theme": false, "user": false, "use": false} {
+	for word, want := range map[string]bool{
+		"the": true, "does": true, "not": true, "notes": false, "theme": false, "theming": false, "notion": false,
+		"user": false, "use": false,
+	} {
 		if Stop(Stem(word)) != want {
 			t.Errorf("Stop(%q) is not %v", word, want)
+		}
+	}
+}
+
+func TestFormsOfAWordShareAStem(t *testing.T) {
+	for _, forms := range []string{
+		"render renders rendering rendered renderer", "register registered registers", "filter filtering",
+		"order ordering", "theme theming themes", "note noted notes", "condition conditioned",
+		"serialize serialization serializer",
+	} {
+		if stems := slices.Compact(Terms(forms)); len(stems) != 1 {
+			t.Errorf("%s: %v", forms, stems)
 		}
 	}
 }
