@@ -52,8 +52,14 @@ func (r *run) loop(ctx context.Context) error {
 				render.Count(r.Failures, "failed iteration"), last.Reason)
 		}
 	}
+	if len(r.Log) > 0 && !slices.ContainsFunc(r.Log, func(it Iteration) bool { return it.Outcome != RolledBack }) {
+		return fmt.Errorf("%w (the last: %s)", errNoneKept, r.Log[len(r.Log)-1].Reason)
+	}
 	return nil
 }
+
+// errNoneKept ends a run that has used up its iterations, so there is nothing to resume.
+var errNoneKept = errors.New("every iteration failed")
 
 func (r *run) nextInput() {
 	r.Input = r.Input + 1
@@ -158,6 +164,7 @@ func (r *run) iterate(ctx context.Context) (err error) {
 	r.notify("%s", done.Line())
 	r.Log = append(r.Log, done)
 	r.Rejected = nil
+	r.Baseline = nil
 	r.Start = ""
 	r.StepStart = ""
 	r.Step = 0
@@ -196,6 +203,9 @@ func (r *run) attempt(ctx context.Context, done *Iteration) (err error) {
 	}
 	if outcome == nil {
 		outcome = r.judge(ctx)
+	}
+	if breached, ok := errors.AsType[*breach](outcome); ok && r.inWorktree() {
+		outcome = &failure{reason: breached.what}
 	}
 	failed, ok = errors.AsType[*failure](outcome)
 	if !ok || ctx.Err() != nil {

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cairn/internal/analysis/memory"
 	"cairn/internal/analysis/runs"
 	"cairn/internal/base/git"
 	"cairn/internal/base/safefile"
@@ -57,6 +58,11 @@ func (c checkout) merge(store runs.Store, run *runs.Run) (*WorktreeList, error) 
 	answer := &WorktreeList{}
 	before := c.head()
 	branch := runs.BranchOf(run.SessionID)
+	if lost, err := c.removedBy(branch); err != nil {
+		return nil, err
+	} else if len(lost) > 0 {
+		return &WorktreeList{Worktrees: []runs.State{run.State}, Removes: lost.Descriptions()}, nil
+	}
 	err = c.commitShared(branch)
 	if err == nil {
 		answer.Conflicts, err = c.join(branch)
@@ -70,6 +76,22 @@ func (c checkout) merge(store runs.Store, run *runs.Run) (*WorktreeList, error) 
 	}
 	answer.Worktrees = []runs.State{run.State}
 	return answer, err
+}
+
+// removedBy lists the entries of this checkout's memory that a merge of the branch would remove.
+func (c checkout) removedBy(branch string) (memory.Inventory, error) {
+	base, err := git.MergeBase(context.Background(), c.Top, branch)
+	if err != nil {
+		return nil, err
+	}
+	before, err := c.memoryAt(base)
+	if err != nil {
+		return nil, err
+	}
+	after, err := c.memoryAt(branch)
+	removed := memory.InventoryOf(before).Without(memory.InventoryOf(after))
+	goneHereToo := removed.Without(memory.InventoryOf(c.memoryFiles()))
+	return removed.Without(goneHereToo), err
 }
 
 // commitShared commits those of Cairn's files that the branch changed too. The memory is often

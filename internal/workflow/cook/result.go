@@ -85,6 +85,8 @@ type Result struct {
 	Before       []Metric     `json:"before"`
 	After        []Metric     `json:"after"`
 	Plan         *PlanSummary `json:"plan,omitempty"`
+	// OutsideChanges are the files of the user's checkout that changed while a step ran in the worktree.
+	OutsideChanges []string `json:"outside_changes,omitempty"`
 }
 
 // Text implements render.Result.
@@ -109,6 +111,10 @@ func (a *Result) Details() string {
 	var out strings.Builder
 	for _, iteration := range a.Log {
 		out.WriteString("  " + iteration.Line() + "\n")
+	}
+	if len(a.OutsideChanges) > 0 {
+		out.WriteString("  changed in your checkout during the run, and not verified: " +
+			render.Some(a.OutsideChanges, render.ItemsInLine) + "\n")
 	}
 	return out.String() + a.Metrics()
 }
@@ -211,6 +217,8 @@ type WorktreeList struct {
 	Worktrees []runs.State `json:"worktrees"`
 	// Conflicts are the files that kept a merge from happening.
 	Conflicts []string `json:"conflicts,omitempty"`
+	// Removes are the entries of the memory whose loss kept a merge from happening.
+	Removes []string `json:"removes,omitempty"`
 	// Kept are the worktrees that clean left.
 	Kept []KeptWorktree `json:"kept,omitempty"`
 }
@@ -222,10 +230,14 @@ type KeptWorktree struct {
 }
 
 // Blocked implements render.Verdict.
-func (a *WorktreeList) Blocked() bool { return len(a.Conflicts) > 0 }
+func (a *WorktreeList) Blocked() bool { return len(a.Conflicts)+len(a.Removes) > 0 }
 
 // Text implements render.Result.
 func (a *WorktreeList) Text() string {
+	if len(a.Removes) > 0 {
+		return "nothing was merged, because the branch removes from the memory:\n" + render.Entries("  ", a.Removes) +
+			"If that is meant: git merge " + a.Worktrees[0].Branch + "\n"
+	}
 	if a.Blocked() {
 		return fmt.Sprintf("nothing was merged, because of conflicts in %s; to resolve them by hand: git merge %s\n",
 			render.Paths(a.Conflicts), a.Worktrees[0].Branch)

@@ -45,6 +45,10 @@ type progress struct {
 	Before []Metric    `json:"before"`
 	// Blocker is the entry that an earlier failure left in the memory's progress.
 	Blocker string `json:"blocker"`
+	// Baseline is set while a command runs, and stays set until a breach of it is undone.
+	Baseline *baseline `json:"baseline,omitempty"`
+	// OutsideChanges are the files of the user's checkout that changed while a step ran in the worktree.
+	OutsideChanges []string `json:"outside_changes,omitempty"`
 }
 
 // run is one run under way.
@@ -206,9 +210,12 @@ func (r *run) finish(ctx context.Context, cause error) error {
 	switch {
 	case ctx.Err() != nil:
 		record.Status = runs.Interrupted
-		cause = errors.New("interrupted")
+		if _, breached := errors.AsType[*breach](cause); !breached {
+			cause = errors.New("interrupted")
+		}
 	case cause != nil:
 		record.Status = runs.Failed
+		record.Resumable = !errors.Is(cause, errNoneKept)
 	default:
 		record.Status = runs.Completed
 		record.Resumable = false
@@ -217,12 +224,15 @@ func (r *run) finish(ctx context.Context, cause error) error {
 	r.Failures = 0
 	err := r.tally()
 	record.Summary = r.summary(cause)
-	if record.Status != runs.Interrupted && r.Ready {
+	// After a breach the memory may be damaged, and a write would bury that.
+	if record.Status != runs.Interrupted && r.Ready && r.Baseline == nil {
 		err = errors.Join(err, r.remember(ctx, cause))
 	}
 	err = errors.Join(err, r.tally(), r.save(), r.store.Record(ctx, record))
 	if cause != nil {
 		_, _ = io.WriteString(r.output, r.answer().Details())
+	}
+	if record.Resumable {
 		cause = fmt.Errorf("%w; go on with: cairn cook --resume %s", cause, record.SessionID)
 	}
 	return errors.Join(cause, err)
@@ -246,7 +256,7 @@ func (r *run) answer() *Result {
 	answer := &Result{
 		SessionID: r.record.SessionID, Iterations: len(r.Log), FilesChanged: r.record.Stats.FilesChanged,
 		Summary: r.record.Summary,
-		Log:     r.Log, Before: r.Before, After: r.after,
+		Log:     r.Log, Before: r.Before, After: r.after, OutsideChanges: r.OutsideChanges,
 	}
 	if r.inWorktree() {
 		answer.Branch = r.record.Branch

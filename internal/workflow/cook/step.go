@@ -180,15 +180,13 @@ func (r *run) spawn(ctx context.Context, what string, command process.Command) (
 	command.Dir = r.work.root()
 	command.Stdout = io.MultiWriter(printed, shared)
 	command.Stderr = shared
-	err := command.Run(ctx)
-	// A commit or a rollback would now change a branch that is not the run's.
-	if branch := r.work.branch(); branch != r.record.Branch {
-		return "", fmt.Errorf("%s left the branch %q for %q; switch back in %s",
-			what, r.record.Branch, branch, r.work.Top)
-	}
-	if err != nil && ctx.Err() == nil {
-		err = &failure{reason: fmt.Sprintf("%s failed: %v", what, err), output: asValue(all)}
-	}
+	err := r.guarded(what, func() error {
+		err := command.Run(ctx)
+		if err != nil && ctx.Err() == nil {
+			return &failure{reason: fmt.Sprintf("%s failed: %v", what, err), output: asValue(all)}
+		}
+		return err
+	})
 	return asValue(printed), err
 }
 

@@ -114,21 +114,32 @@ func (s *Store) ReadArchive(a Archive) (*md.Doc, error) {
 		return nil, err
 	}
 	defer file.Close()
-	var reader io.Reader = file
+	read := readBounded
 	if strings.HasSuffix(a.Path, archiveSuffix) {
-		reader, err = gzip.NewReader(file)
+		read = Unpack
 	}
-	var text []byte
-	if err == nil {
-		text, err = io.ReadAll(io.LimitReader(reader, maxArchive+1))
-	}
-	if err == nil && len(text) > maxArchive {
-		err = fmt.Errorf("it holds more than %d MiB", maxArchive>>20)
-	}
+	text, err := read(file)
 	if err != nil {
 		return nil, fmt.Errorf("the archive %s is not readable (%w); restore it from git", a.Path, err)
 	}
 	return md.Parse(text), nil
+}
+
+// Unpack returns the text of a compressed archive.
+func Unpack(packed io.Reader) ([]byte, error) {
+	reader, err := gzip.NewReader(packed)
+	if err != nil {
+		return nil, err
+	}
+	return readBounded(reader)
+}
+
+func readBounded(reader io.Reader) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(reader, maxArchive+1))
+	if err == nil && len(text) > maxArchive {
+		return nil, fmt.Errorf("it holds more than %d MiB", maxArchive>>20)
+	}
+	return text, err
 }
 
 // Restore puts an archive's entries back beside the newer ones, and counts them. The archive stays.

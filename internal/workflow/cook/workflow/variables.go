@@ -27,6 +27,31 @@ func reference(text string) (name string, length int) {
 	return text[1 : 1+end], 1 + end
 }
 
+// expansion reads the shell's ${NAME%.py}, ${NAME:-default} and the like. Its length is 0 if there is none.
+func expansion(text string) (name, operator string, length int) {
+	rest, ok := strings.CutPrefix(text, "${")
+	end := strings.IndexFunc(rest[:min(len(rest), longestName)], func(r rune) bool { return !inName(r) })
+	if !ok || end <= 0 {
+		return "", "", 0
+	}
+	for i, depth := end, 1; i < len(rest) && rest[i] != '\n'; i++ {
+		switch rest[i] {
+		case '\\':
+			i++
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+		if depth == 0 {
+			return rest[:end], rest[end:i], i + len("${}")
+		}
+	}
+	return "", "", 0
+}
+
+const longestName = 100
+
 // outputsIn lists the references to other steps' outputs.
 func outputsIn(text string) (names []string) {
 	for i := range len(text) {
@@ -64,6 +89,10 @@ func (v Variables) Bind(line string) (script string, env []string) {
 	var state quoting
 	for i := 0; i < len(line); i++ {
 		name, length := reference(line[i:])
+		operator := ""
+		if length == 0 && state.quote != '\'' {
+			name, operator, length = expansion(line[i:])
+		}
 		if length == 0 || !v.has(name) || state.escaped || state.inDocument && state.literal {
 			out.WriteByte(line[i])
 			state.step(line, i)
@@ -75,6 +104,7 @@ func (v Variables) Bind(line string) (script string, env []string) {
 			value = "not a number" // Some shells run what they find in a sum.
 		}
 		env = append(env, carrier+"="+value)
+		carrier += operator
 		switch {
 		case state.quote == '"' || state.inDocument || state.inSum():
 			out.WriteString("${" + carrier + "}")
@@ -105,16 +135,22 @@ type bracket struct {
 	// outer is the quotation mark that was open before it.
 	outer byte
 	sum   bool
+	// backquote is set for the older form of $( ).
+	backquote bool
 }
 
 // inSum reports whether the line is inside $(( )).
 func (q *quoting) inSum() bool { return len(q.brackets) > 0 && q.brackets[len(q.brackets)-1].sum }
 
+func (q *quoting) inBackquotes() bool {
+	return len(q.brackets) > 0 && q.brackets[len(q.brackets)-1].backquote
+}
+
 func (q *quoting) open(line string, i int) {
 	expands := i > 0 && line[i-1] == '$'
 	if q.quote == 0 || q.quote == '"' && expands {
 		sum := expands && strings.HasPrefix(line[i:], "((") || !expands && q.inSum()
-		q.brackets = append(q.brackets, bracket{q.quote, sum})
+		q.brackets = append(q.brackets, bracket{outer: q.quote, sum: sum})
 		q.quote = 0
 	}
 }
@@ -134,10 +170,13 @@ func (q *quoting) step(line string, i int) {
 	case q.inDocument:
 	case c == '(':
 		q.open(line, i)
-	case c == ')' && q.quote == 0 && len(q.brackets) > 0:
+	case c == '`' && q.inBackquotes(), c == ')' && q.quote == 0 && len(q.brackets) > 0 && !q.inBackquotes():
 		last := len(q.brackets) - 1
 		q.quote = q.brackets[last].outer
 		q.brackets = q.brackets[:last]
+	case c == '`' && (q.quote == 0 || q.quote == '"'):
+		q.brackets = append(q.brackets, bracket{outer: q.quote, backquote: true})
+		q.quote = 0
 	case q.quote != 0:
 		if c == q.quote && c != '#' || c == '\n' && q.quote == '#' {
 			q.quote = 0
