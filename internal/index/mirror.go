@@ -2,11 +2,15 @@ package index
 
 import (
 	"context"
+	"crypto/sha256"
+	"database/sql"
+	"errors"
+	"slices"
 	"strings"
 )
 
 // The mirror tables are for people and scripts that read the database with SQL. Their truth is text
-// in the memory's folder, and no answer is read from them.
+// in the memory's folder, and no answer is read from them. Rows that a script adds are moved to that text.
 const mirrorSchema = `
 CREATE TABLE knowledge_edges (
   id INTEGER PRIMARY KEY, source_file TEXT NOT NULL, source_symbol TEXT, target_file TEXT NOT NULL, target_symbol TEXT,
@@ -53,20 +57,73 @@ func (x *Index) MirrorKey() (string, error) {
 	return string(key), err
 }
 
-// SetMirror replaces the mirror tables' rows. read runs once this is the only writer, so that of
-// two processes the later writes the later state.
-func (x *Index) SetMirror(ctx context.Context, read func() (key string, rows Mirror, err error)) error {
+// filledBlob holds the hash of each row that Cairn put into the mirror tables.
+const filledBlob = "mirror-rows"
+
+// AddedRows returns the rows that someone else has inserted or changed since the tables were filled.
+func (x *Index) AddedRows() (added Mirror, err error) {
+	filled, err := x.Blob(filledBlob)
+	if err != nil {
+		return added, err
+	}
+	known := map[string]bool{}
+	for hash := range slices.Chunk(filled, sha256.Size) {
+		known[string(hash)] = true
+	}
+	for _, table := range added.tables() {
+		err = errors.Join(err, x.eachRow(table, func(row Row, hash []byte) {
+			if !known[string(hash)] {
+				*table.rows = append(*table.rows, row)
+			}
+		}))
+	}
+	return added, err
+}
+
+// Len counts the rows.
+func (m Mirror) Len() int { return len(m.Edges) + len(m.Flows) + len(m.Phases) }
+
+func (x *Index) eachRow(table mirrorTable, visit func(row Row, hash []byte)) error {
+	cells := make([]sql.NullString, len(table.columns))
+	into := make([]any, len(cells))
+	for i := range cells {
+		into[i] = &cells[i]
+	}
+	query := "SELECT " + strings.Join(table.columns, ", ") + " FROM " + table.name + " ORDER BY id"
+	return x.each(query, nil, into, func() error {
+		row := Row{}
+		hash := sha256.New()
+		for i, column := range table.columns {
+			row[column] = cells[i].String
+			hash.Write([]byte(cells[i].String + "\x00"))
+		}
+		visit(row, hash.Sum(nil))
+		return nil
+	})
+}
+
+// SetMirror replaces the mirror tables' rows. read runs once this is the only writer, so that of two processes the
+// later writes the later state. It gets the rows that others added, and must keep them or fail.
+func (x *Index) SetMirror(ctx context.Context, read func(added Mirror) (key string, rows Mirror, err error)) error {
 	return x.Update(ctx, func() error {
-		key, mirror, err := read()
+		added, err := x.AddedRows()
 		if err != nil {
 			return err
 		}
+		key, mirror, err := read(added)
+		if err != nil {
+			return err
+		}
+		filled := []byte{}
 		for _, table := range mirror.tables() {
 			if err := x.fillMirror(table); err != nil {
 				return err
 			}
+			if err := x.eachRow(table, func(_ Row, hash []byte) { filled = append(filled, hash...) }); err != nil {
+				return err
+			}
 		}
-		return x.SetBlob(mirrorBlob, []byte(key))
+		return errors.Join(x.SetBlob(mirrorBlob, []byte(key)), x.SetBlob(filledBlob, filled))
 	})
 }
 

@@ -3,10 +3,12 @@ package project
 import (
 	"bytes"
 	"context"
+	"slices"
 	"strings"
 
 	"cairn/internal/analysis/memory/merge"
 	"cairn/internal/base/git"
+	"cairn/internal/source/files"
 )
 
 // memoryHistory shows the memory what git knows of its files. Where git fails, it knows nothing.
@@ -43,7 +45,24 @@ func (h memoryHistory) EverHad(name string) bool {
 
 func (h memoryHistory) Holds(name string, text []byte) bool {
 	id := h.line(text, "hash-object", "--stdin", "--no-filters")
-	return id != "" && h.line(nil, "cat-file", "-t", id) == "blob" && !bytes.Equal(text, h.blob(":0", name))
+	if id == "" || h.line(nil, "cat-file", "-t", id) != "blob" {
+		return false
+	}
+	return h.line(nil, "--literal-pathspecs", "log", "-1", "--format=%H", "-s", "--all", "--reflog", "-m",
+		"--full-history", "--find-object="+id, "--", name) != ""
+}
+
+func (h memoryHistory) LeftOut(name string) bool { return h.project.LeftOut(h.ctx, name) }
+
+// LeftOut reports whether a sparse checkout leaves out a tracked file, or anything in a folder.
+func (p *Project) LeftOut(ctx context.Context, name string) bool {
+	if p.leftOut == nil {
+		p.leftOut = []string{}
+		if p.Repo != nil && p.Repo.MayBeSparse() {
+			p.leftOut = append(p.leftOut, git.LeftOut(ctx, p.Root)...)
+		}
+	}
+	return slices.ContainsFunc(p.leftOut, func(file string) bool { return files.Under(file, name) })
 }
 
 // searchedMerges is how many of a file's merges are searched for the one that left its markers.

@@ -22,8 +22,10 @@ const mirrorWait = 200 * time.Millisecond
 // skill's own scripts may have written to it. That needs no sync, and cannot fail the request.
 func (p *Project) Records(ctx context.Context) *memory.Memory {
 	if _, err := safefile.At(p.Root).Stat(p.Config.Paths.Index); err == nil {
-		if _, err := p.Stored(ctx); err != nil {
+		if x, err := p.Stored(ctx); err != nil {
 			p.Notify("the database was not searched for knowledge: %v", err)
+		} else if added, _ := x.AddedRows(); added.Len() > 0 {
+			p.mirror(ctx, x)
 		}
 	}
 	return p.EditMemory(ctx)
@@ -38,12 +40,19 @@ func (p *Project) MirrorRecords(ctx context.Context) {
 	}
 }
 
-// mirror fills the mirror tables from the memory's text, if that has changed.
+// mirror fills the mirror tables from the memory's text, if either has changed. What scripts added goes there first.
 func (p *Project) mirror(ctx context.Context, x *index.Index) {
 	m := p.Memory(ctx)
 	hash, err := m.RecordsHash()
-	if key, _ := x.MirrorKey(); err == nil && key != hash {
-		err = x.SetMirror(ctx, func() (string, index.Mirror, error) {
+	added, _ := x.AddedRows() // SetMirror meets the same error.
+	if key, _ := x.MirrorKey(); err == nil && (key != hash || added.Len() > 0) {
+		err = x.SetMirror(ctx, func(added index.Mirror) (string, index.Mirror, error) {
+			if added.Len() > 0 {
+				if _, err := m.Import(ctx, recordsOf(added), true); err != nil {
+					return "", index.Mirror{}, err
+				}
+				p.Notify("saved the rows that a script added to %s in %s", p.Config.Paths.Index, p.Config.Paths.Memory)
+			}
 			hash, hashErr := m.RecordsHash()
 			records, err := m.Records()
 			return hash, rowsOf(records), errors.Join(hashErr, err)
@@ -57,7 +66,7 @@ func (p *Project) mirror(ctx context.Context, x *index.Index) {
 // importKept moves what the skill's own scripts stored in a database into the memory's text.
 func (p *Project) importKept(ctx context.Context, x *index.Index) {
 	err := x.ImportKept(func(file string, rows index.Mirror) error {
-		added, err := p.Memory(ctx).Import(ctx, recordsOf(rows))
+		added, err := p.Memory(ctx).Import(ctx, recordsOf(rows), false)
 		if err == nil && added > 0 {
 			p.Notify("imported %d rows of knowledge and phases from %s into %s", added, file, p.Config.Paths.Memory)
 		}

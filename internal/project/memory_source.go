@@ -120,6 +120,13 @@ func (s *citedCode) Renamed(path string) string {
 	return name
 }
 
+func (s *citedCode) LeftOut(path string) ([]byte, bool) {
+	if !s.project.LeftOut(s.ctx, path) {
+		return nil, false
+	}
+	return memoryHistory{s.ctx, s.project}.Committed(path), true
+}
+
 // renameCommits is how far back renames are looked for.
 const renameCommits = "300"
 

@@ -47,6 +47,8 @@ type Project struct {
 	wrote bool
 	// notified holds the messages that NotifyOnce has sent.
 	notified []string
+	// leftOut lists what a sparse checkout leaves out, and is nil until that is asked.
+	leftOut []string
 }
 
 // Open finds the project and reads its settings. The index opens when a command first needs it.

@@ -91,9 +91,9 @@ func arrange(all []Decision) []Decision {
 		}
 		if first, seen := byID[d.ID]; !seen {
 			byID[d.ID] = i
-		} else if d.Archived {
+		} else if d.Archived && d.Status == all[first].Status {
 			continue
-		} else if all[first].File != d.File {
+		} else if !d.Archived && all[first].File != d.File {
 			all[i].ID = document.DerivedID("h", d.ID, d.File)
 		}
 		order = append(order, place{last, i})

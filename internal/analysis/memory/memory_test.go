@@ -22,6 +22,7 @@ type noHistory struct{}
 
 func (noHistory) Committed(string) []byte             { return nil }
 func (noHistory) Unmerged(string, []byte) merge.Sides { return merge.Sides{} }
+func (noHistory) LeftOut(string) bool                 { return false }
 func (noHistory) EverHad(string) bool                 { return false }
 func (noHistory) Holds(string, []byte) bool           { return false }
 
@@ -261,7 +262,9 @@ func TestFailingOrDyingAtEachStepLeavesOldOrNew(t *testing.T) {
 			m := decided(t, "Old")
 			put(m, logFile, get(m, logFile)+"\nBy hand\n")
 			reached = interrupt(m.store.Root.Dir, step)
-			states[titles(m, Filter{})+" of "+titles(m, Filter{Archived: true, Topic: "Old"})] = true
+			// An archive that was written just before the end shows its own copy too.
+			old, _, _ := strings.Cut(titles(m, Filter{Archived: true, Topic: "Old"}), ",")
+			states[titles(m, Filter{})+" of "+old] = true
 			if repaired := ok(m.Repair(t.Context())); len(repaired) > 0 {
 				t.Errorf("%s at step %d: %+v", way, step, repaired)
 			}

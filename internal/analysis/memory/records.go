@@ -47,9 +47,9 @@ func (m *Memory) RecordsHash() (hash string, err error) {
 	return hash, nil
 }
 
-// Import adds the records that the memory lacks, and counts them. Unlike a writer's, they are not
-// refused for citing what is gone: they are kept, and read as missing.
-func (m *Memory) Import(ctx context.Context, r Records) (added int, err error) {
+// Import adds the records that the memory lacks, with replace updates the others, and counts them. Unlike a writer's,
+// they are not refused for citing what is gone: they are kept, and read as missing.
+func (m *Memory) Import(ctx context.Context, r Records, replace bool) (added int, err error) {
 	var c cleaner
 	var edges, flows []knowledge.Record
 	for _, e := range r.Edges {
@@ -67,7 +67,11 @@ func (m *Memory) Import(ctx context.Context, r Records) (added int, err error) {
 	}
 	err = m.store.Locked(ctx, func(tx store.Tx) error {
 		for kind, records := range map[document.Kind][]knowledge.Record{document.Edges: edges, document.Flows: flows} {
-			if err := tx.Edit(kind, func(doc *md.Doc) error { added += knowledge.Upsert(doc, records, false); return nil }); err != nil {
+			err := tx.Edit(kind, func(doc *md.Doc) error {
+				added += knowledge.Upsert(doc, records, replace)
+				return nil
+			})
+			if err != nil {
 				return err
 			}
 		}

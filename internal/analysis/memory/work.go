@@ -138,7 +138,7 @@ func (m *Memory) Progress(ctx context.Context, change ProgressChange) (progress 
 		var before string
 		err := tx.Edit(document.Progress, func(doc *md.Doc) error {
 			before = document.ReadTasks(doc).Story
-			err := change.apply(doc, story)
+			err := change.apply(doc, story, m.checker.Exists)
 			progress.Tasks = document.ReadTasks(doc)
 			progress.Wrote = true
 			return err
@@ -151,12 +151,12 @@ func (m *Memory) Progress(ctx context.Context, change ProgressChange) (progress 
 	return progress, err
 }
 
-func (change ProgressChange) apply(doc *md.Doc, story document.Story) error {
+func (change ProgressChange) apply(doc *md.Doc, story document.Story, exists func(string) bool) error {
 	if change.Story != "" {
 		document.SetStory(doc, change.Story)
 	}
 	if change.FromStory != "" {
-		document.Follow(doc, story)
+		document.Follow(doc, story, exists)
 	}
 	document.Pending.Reopen(doc, change.Add)
 	document.Blockers.Reopen(doc, change.Block)
@@ -188,7 +188,10 @@ func (m *Memory) readStory(c *cleaner, typed string) (story document.Story, err 
 		return story, fmt.Errorf("%s has no checkboxes; write its tasks as \"- [ ] task\"", name)
 	}
 	title := cmp.Or(story.Title, strings.TrimSuffix(path.Base(name), path.Ext(name)))
-	return document.Story{Title: c.line("story's title", title), Done: c.texts("task", story.Done), Open: c.texts("task", story.Open)}, nil
+	return document.Story{
+		Title: c.line("story's title", title), File: name,
+		Done: c.texts("task", story.Done), Open: c.texts("task", story.Open),
+	}, nil
 }
 
 // Quality is the history of assessments, oldest first.

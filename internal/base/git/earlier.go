@@ -49,35 +49,82 @@ func Contents(ctx context.Context, dir, commit string, paths []string, limit int
 	if err != nil {
 		return nil, err
 	}
-	var ids []byte
-	var names []string
-	var sizes []int
+	var ids, names []string
 	for _, entry := range listing {
 		about, name, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(about) // Mode, type, id and size.
-		if size, err := strconv.Atoi(fields[len(fields)-1]); err == nil && size <= limit && strings.HasPrefix(about, "100") {
-			ids = append(ids, fields[2]+"\n"...)
+		if !strings.HasPrefix(about, "100") {
+			continue
+		}
+		size, err := strconv.Atoi(fields[len(fields)-1])
+		if err != nil {
+			return nil, fmt.Errorf("git lacks %s of commit %.12s; %s", name, commit, partialCloneFix)
+		}
+		if size <= limit {
+			ids = append(ids, fields[2])
 			names = append(names, name)
-			sizes = append(sizes, size)
 		}
 	}
-	out, err := Pipe(ctx, dir, ids, "cat-file", "--batch")
+	texts, err := blobs(ctx, dir, ids)
 	contents := map[string][]byte{}
-	for i := 0; err == nil && i < len(names); i++ {
-		header, rest, _ := bytes.Cut(out, []byte("\n"))
-		if bytes.HasSuffix(header, []byte("missing")) || len(rest) <= sizes[i] {
-			return nil, fmt.Errorf("git lacks %s of commit %.12s; fetch it", names[i], commit)
+	for i, text := range texts {
+		if text == nil {
+			return nil, fmt.Errorf("git lacks %s of commit %.12s; %s", names[i], commit, partialCloneFix)
 		}
-		contents[names[i]] = rest[:sizes[i]:sizes[i]]
-		out = rest[sizes[i]+1:]
+		contents[names[i]] = text
 	}
 	return contents, err
+}
+
+// blobs reads objects by any names that git knows them by. One that is absent is nil.
+func blobs(ctx context.Context, dir string, names []string) ([][]byte, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	out, err := Pipe(ctx, dir, []byte(strings.Join(names, "\n")+"\n"), "cat-file", "--batch")
+	if err != nil {
+		return nil, err
+	}
+	texts := make([][]byte, len(names))
+	for i := range texts {
+		var header []byte
+		header, out, _ = bytes.Cut(out, []byte("\n"))
+		size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
+		if err == nil && size < len(out) {
+			texts[i] = out[:size:size]
+			out = out[size+1:]
+		}
+	}
+	return texts, nil
+}
+
+// Versions returns the last texts, at most limit and oldest first, that a file had on the line of commits from one
+// commit to a descendant. Where the file was absent, its text is nil.
+func Versions(ctx context.Context, dir, from, to, path string, limit int) ([][]byte, error) {
+	span := from + ".." + to
+	descendants, err := Run(ctx, dir, "rev-list", "--ancestry-path", "--end-of-options", span)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := Run(ctx, dir, "--literal-pathspecs", "rev-list", "--first-parent", "--reverse",
+		"-n", strconv.Itoa(limit), "--end-of-options", span, "--", path)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for commit := range bytes.FieldsSeq(commits) {
+		if bytes.Contains(descendants, commit) {
+			names = append(names, string(commit)+":./"+path)
+		}
+	}
+	return blobs(ctx, dir, names)
 }
 
 func listBlobs(ctx context.Context, dir, commit string, paths []string) (entries []string, err error) {
 	const perCall = 100 // Command lines are short on Windows.
 	for ; len(paths) > 0 && commit != ""; paths = paths[min(perCall, len(paths)):] {
-		out, err := Run(ctx, dir, append([]string{"--literal-pathspecs", "ls-tree", "-z", "--long", commit, "--"}, paths[:min(perCall, len(paths))]...)...)
+		args := []string{"--literal-pathspecs", "ls-tree", "-z", "--long", commit, "--"}
+		out, err := Run(ctx, dir, append(args, paths[:min(perCall, len(paths))]...)...)
 		if err != nil {
 			return nil, err
 		}

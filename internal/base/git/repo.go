@@ -75,6 +75,33 @@ func (r *Repo) Head(ctx context.Context) string {
 	return strings.TrimSpace(string(out))
 }
 
+// Branch is the name of the branch that is checked out, or "".
+func (r *Repo) Branch(ctx context.Context) string {
+	_, name, _ := strings.Cut(readLine(filepath.Join(r.Dir, "HEAD")), "refs/heads/")
+	if name != ".invalid" { // That is all that the file says where refs are kept in a reftable.
+		return name
+	}
+	out, _ := Run(ctx, r.Top, "symbolic-ref", "--quiet", "--short", "HEAD") // It fails for a detached HEAD.
+	return strings.TrimSpace(string(out))
+}
+
+// MayBeSparse reports whether the work tree has ever been a sparse checkout.
+func (r *Repo) MayBeSparse() bool {
+	_, err := os.Lstat(filepath.Join(r.Dir, "info", "sparse-checkout"))
+	return err == nil
+}
+
+// LeftOut lists the tracked files, relative to dir, that a sparse checkout has not put on disk.
+func LeftOut(ctx context.Context, dir string) (paths []string) {
+	out, _ := Run(ctx, dir, "ls-files", "-z", "-t") // Where git fails, nothing is known to be left out.
+	for _, entry := range Fields(out) {
+		if path, skipped := strings.CutPrefix(entry, "S "); skipped {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 func (r *Repo) packed(ref string) string {
 	before, _, found := strings.Cut(readSmall(filepath.Join(r.Common, "packed-refs")), " "+ref+"\n")
 	if !found {

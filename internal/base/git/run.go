@@ -22,10 +22,20 @@ type Error struct {
 	Stderr string
 }
 
+const partialCloneFix = "this is a partial clone, and Cairn fetches nothing; " +
+	"run 'git fetch --refetch --no-filter', or clone without --filter"
+
+// Error gives git's first line, and the fix where Cairn knows it.
 func (e *Error) Error() string {
 	line, _, _ := strings.Cut(strings.TrimSpace(e.Stderr), "\n")
-	if line == "" {
+	_, trust, untrusted := strings.Cut(e.Stderr, "git config --global --add safe.directory")
+	switch {
+	case line == "":
 		line = fmt.Sprintf("exit status %d", e.Code)
+	case untrusted:
+		line += "; if you trust it, run: git config --global --add safe.directory " + strings.TrimSpace(trust)
+	case strings.Contains(e.Stderr, "lazy fetching disabled") || strings.Contains(e.Stderr, "bad tree object"):
+		line += "; " + partialCloneFix
 	}
 	return fmt.Sprintf("git %s: %s", e.Verb, line)
 }

@@ -149,7 +149,9 @@ func (c checkout) settle(file string) bool {
 	case path.Base(file) == "history.json":
 		_, err = c.git("merge-file", "--union", sides[1], sides[0], sides[2])
 	case path.Ext(file) == ".md":
-		if merged, err := documents.MergeFiles(sides[0], sides[1], sides[2], file); err != nil || merged.Blocked() {
+		merging := documents.Merging{Top: c.Top, Commit: "MERGE_HEAD", Path: file}
+		merged, err := documents.MergeFiles(context.Background(), merging, sides[0], sides[1], sides[2])
+		if err != nil || merged.Blocked() {
 			return false
 		}
 	default:

@@ -5,11 +5,9 @@ package session
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"cairn/internal/analysis/memory/capture"
-	"cairn/internal/base/safefile"
 	"cairn/internal/project"
 	"cairn/internal/source/files"
 )
@@ -72,8 +70,7 @@ func recordBranch(ctx context.Context, p *project.Project, c *capture.Conversati
 	if p.Repo == nil {
 		return
 	}
-	head, _ := safefile.At(p.Repo.Dir).Read("HEAD")
-	_, branch, _ := strings.Cut(strings.TrimSpace(string(head)), "refs/heads/")
+	branch := p.Repo.Branch(ctx)
 	if c.Base == "" || c.Branch != branch {
 		c.Branch = branch
 		c.Base = p.Repo.Head(ctx)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/zeebo/xxh3"
 
 	"cairn/internal/base/safefile"
@@ -55,6 +56,8 @@ type Code interface {
 	Indexed(path string) (names []string, ok bool)
 	// Renamed returns the name that version control gives a file that is gone, or "".
 	Renamed(path string) string
+	// LeftOut returns the committed text of a file that a sparse checkout leaves out. A folder has none.
+	LeftOut(path string) (text []byte, leftOut bool)
 }
 
 // Checker compares citations with the code. It reads each file once, so make one for each operation.
@@ -95,8 +98,18 @@ func (c *Checker) file(name string) *file {
 	return f
 }
 
+func (c *Checker) read(name string) ([]byte, error) {
+	text, err := c.root.ReadSmall(name, maxParsed)
+	if errors.Is(err, fs.ErrNotExist) {
+		if committed, leftOut := c.code.LeftOut(name); leftOut {
+			return committed, nil
+		}
+	}
+	return text, err
+}
+
 func (c *Checker) hash(f *file) error {
-	text, err := c.root.ReadSmall(f.name, maxParsed)
+	text, err := c.read(f.name)
 	if err == nil {
 		f.hash = xxh3.Hash(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
 		return nil
@@ -124,7 +137,7 @@ func (c *Checker) hash(f *file) error {
 func (c *Checker) outline(f *file) *Outline {
 	if f.outline == nil {
 		f.outline = &Outline{}
-		if text, err := c.root.ReadSmall(f.name, maxParsed); err == nil {
+		if text, err := c.read(f.name); err == nil {
 			*f.outline = c.code.Outline(f.name, text)
 		}
 		if f.outline.Fingerprint == 0 {
@@ -182,7 +195,8 @@ func (c *Checker) Cite(ref Ref) (Citation, error) {
 	if ref.Symbol != "" {
 		names := c.named(ref)
 		if len(names) == 0 {
-			return Citation{}, fmt.Errorf("cannot cite %s: the file has no such symbol; `cairn outline %s` lists them", ref, ref.Path)
+			return Citation{}, fmt.Errorf("cannot cite %s: the file has no such symbol; `cairn outline %s` lists them",
+				ref, shellquote.Join(ref.Path))
 		}
 		if len(names) > 1 {
 			return Citation{}, fmt.Errorf("cannot cite %s: it may mean %s; name one", ref, strings.Join(names, " or "))
@@ -230,7 +244,7 @@ func (c *Checker) mayDefine(name, symbol string) bool {
 func (c *Checker) mentions(name, symbol string) bool {
 	f := c.file(name)
 	if f.text == nil {
-		f.text, _ = c.root.ReadSmall(name, maxParsed)
+		f.text, _ = c.read(name)
 	}
 	own := symbol[strings.LastIndexByte(symbol, '.')+1:]
 	return bytes.Contains(f.text, []byte(own))

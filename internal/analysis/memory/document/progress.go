@@ -86,78 +86,9 @@ func Complete(doc *md.Doc, text string) {
 		return
 	}
 	story := md.Tag(currentStory.get(doc))
-	task := same[max(0, slices.IndexFunc(same, func(e md.Entry) bool { return e.Tag == story }))]
+	task := same[max(0, slices.IndexFunc(same, func(e md.Entry) bool { return parseTag(e.Tag).title == story }))]
 	Pending.Remove(doc, func(e md.Entry) bool { return e == task })
 	if !slices.ContainsFunc(Completed.Entries(doc), func(e md.Entry) bool { return e.Text == task.Text && e.Tag == task.Tag }) {
 		Completed.Add(doc, task.Text, task.Tag)
 	}
-}
-
-// Story is a story file's title and checkboxes.
-type Story struct {
-	Title      string
-	Done, Open []string
-}
-
-// ReadStory reads the checkboxes under a story's Tasks heading, or all of them if none are there.
-func ReadStory(data []byte) Story {
-	doc := md.Parse(data)
-	var story, all Story
-	for i, s := range doc.Sections {
-		name := md.Name(s.Title)
-		if all.Title == "" && s.Level == 1 {
-			all.Title = md.Printable(s.Title)
-		}
-		all.scan(s)
-		if len(story.Done)+len(story.Open) == 0 && strings.HasPrefix(name, "task") {
-			for _, part := range doc.Group(i, func(*md.Section) bool { return false }) {
-				story.scan(part)
-			}
-		}
-	}
-	if len(story.Done)+len(story.Open) == 0 {
-		return all
-	}
-	story.Title = all.Title
-	return story
-}
-
-func (s *Story) scan(section *md.Section) {
-	for text, checked := range section.Checkboxes() {
-		if checked {
-			s.Done = append(s.Done, text)
-		} else {
-			s.Open = append(s.Open, text)
-		}
-	}
-}
-
-// Follow makes the lists agree with the story's checkboxes. Its tasks are tagged with its title,
-// so that another story's task of the same name is left alone.
-func Follow(doc *md.Doc, story Story) {
-	tag := md.Tag(story.Title)
-	for l, texts := range map[*List][]string{Completed: story.Done, Pending: story.Open} {
-		l.Remove(doc, func(e md.Entry) bool {
-			if e.Tag == "" && l == Pending {
-				return slices.Contains(story.Open, e.Text) || slices.Contains(story.Done, e.Text)
-			}
-			return e.Tag == tag && !slices.Contains(texts, e.Text)
-		})
-	}
-	follow := func(l *List, texts []string) {
-		have := map[string]int{}
-		for _, e := range l.Entries(doc) {
-			if e.Tag == tag {
-				have[e.Text]++
-			}
-		}
-		for _, text := range texts {
-			if have[text] == 0 {
-				l.Add(doc, text, tag)
-			}
-			have[text]++
-		}
-	}
-	follow(Completed, story.Done)
-	follow(Pending, story.Open)
 }

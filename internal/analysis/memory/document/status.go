@@ -34,8 +34,24 @@ func Status(text string) string {
 		if strings.HasPrefix(rest, "longer") {
 			return Deprecated
 		}
+	case "not":
+		return negated(rest)
 	}
 	return word
+}
+
+// negated is the status that "not" and some more words stand for.
+func negated(words string) string {
+	first, _, _ := strings.Cut(words, " ")
+	switch {
+	case strings.Contains(" "+words+" ", " yet "):
+		return "proposed"
+	case first == "accepted" || first == "approved" || first == "adopted":
+		return "rejected"
+	case first == Active || first == "current" || first == "valid":
+		return Deprecated
+	}
+	return "proposed"
 }
 
 // applyNumberedSuccessions follows a hand-written "Supersedes: Decision 6", if one entry of the file has that number.

@@ -43,8 +43,8 @@ func Parse(data []byte) *Doc {
 	for at := 0; at < len(text); {
 		rest := text[at:]
 		size := len(firstLine(rest))
-		if fenced := fenceSize(rest); fenced > 0 {
-			size = fenced
+		if enclosed := max(fenceSize(rest), commentSize(rest)); enclosed > 0 {
+			size = enclosed
 		} else if level, title, headSize := heading(rest, afterBlank); level > 0 {
 			finish(at)
 			size = headSize

@@ -2,7 +2,10 @@ package md
 
 import (
 	"iter"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Entry is a list item or a paragraph.
@@ -143,18 +146,56 @@ func (s *Section) AddEntry(raw string, standIn func(Entry) bool) {
 	s.splice(end, end, raw)
 }
 
-// Checkboxes yields the text of each checkbox outside code fences, at any depth, and whether it is checked.
+// Checkboxes yields the text of each checkbox outside code fences and comments, at any depth, and whether it is
+// checked. A text that wraps is joined.
 func (s *Section) Checkboxes() iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
-		for rest := s.Body; rest != ""; rest = rest[len(Unit(rest)):] {
-			line := strings.TrimSpace(Printable(firstLine(rest)))
-			box, text, _ := strings.Cut(strings.TrimSpace(line[bullet(line):]), "]")
-			isBox := box == "[" || box == "[ " || strings.EqualFold(box, "[x")
-			if bullet(line) > 0 && isBox && !isBlank(text) && text[0] != '(' && !yield(strings.TrimSpace(text), strings.EqualFold(box, "[x")) {
+		for rest := s.Body; rest != ""; {
+			text, checked := checkbox(firstLine(rest))
+			rest = rest[len(Unit(rest)):]
+			if text == "" {
+				continue
+			}
+			parts := []string{text}
+			for ; continuesItem(firstLine(rest)); rest = rest[len(firstLine(rest)):] {
+				parts = append(parts, plainLine(firstLine(rest)))
+			}
+			if !yield(strings.Join(parts, " "), checked) {
 				return
 			}
 		}
 	}
+}
+
+// plainLine drops a line's indent and quotation marks, and the odd spaces that come with text pasted from a web page.
+func plainLine(line string) string {
+	line = strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, Printable(line))
+	return strings.TrimSpace(strings.TrimLeft(line, "> \t"))
+}
+
+// checkbox reads "- [x] text". A sign such as the one in [~] marks a task that is not done. Other lines give "".
+func checkbox(line string) (text string, checked bool) {
+	line = plainLine(line)
+	inside, opened := strings.CutPrefix(strings.TrimSpace(line[bullet(line):]), "[")
+	mark, text, _ := strings.Cut(inside, "]")
+	mark = strings.Trim(mark, " \ufe0f")
+	checked = slices.Contains([]string{"x", "X", "✓", "✔", "✅"}, mark)
+	isSign := utf8.RuneCountInString(mark) <= 1 && Name(mark) == ""
+	if bullet(line) == 0 || !opened || !checked && !isSign || strings.HasPrefix(text, "(") {
+		return "", false
+	}
+	return strings.TrimSpace(text), checked
+}
+
+func continuesItem(line string) bool {
+	text := plainLine(line)
+	first, _ := utf8.DecodeRuneInString(line)
+	return unicode.IsSpace(first) && text != "" && bullet(text) == 0 && !structural(text)
 }
 
 // JoinEntries returns the raw text of entries, with a blank line around each paragraph.

@@ -58,7 +58,7 @@ func (s *Section) fields(plain bool) []Field {
 			fields = append(fields, Field{Label: label, Start: at, Value: at + value, section: s, plain: plain})
 		}
 		at += size
-		if len(fields) > 0 && !isBlank(line) && !isRule(line) {
+		if len(fields) > 0 && !isBlank(line) && !isRule(line) && commentSize(s.Body[at-size:]) == 0 {
 			fields[len(fields)-1].End = at
 		}
 	}

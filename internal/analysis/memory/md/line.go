@@ -55,10 +55,42 @@ func fenceSize(text string) int {
 		return 0
 	}
 	size := len(firstLine(text))
+	openers := 0
 	for line := range strings.Lines(text[size:]) {
 		size += len(line)
 		line = unindent(line)
-		if n := run(line, mark); n >= width && isBlank(line[n:]) {
+		n := run(line, mark)
+		if n < width {
+			continue
+		}
+		if isBlank(line[n:]) {
+			return size
+		}
+		openers++
+		if openers > maxOpeners {
+			break
+		}
+	}
+	return 0
+}
+
+// maxOpeners is how many more fences may open before a fence is taken to be unclosed. Without a bound, each of many
+// unclosed fences would be followed to the end of the file.
+const maxOpeners = 16
+
+// commentSize returns the length of the comment of several lines that text starts with. Like a fence, one that is
+// never closed counts as none.
+func commentSize(text string) int {
+	if !strings.HasPrefix(unindent(text), "<!--") || strings.Contains(firstLine(text), "-->") {
+		return 0
+	}
+	size := len(firstLine(text))
+	for line := range strings.Lines(text[size:]) {
+		size += len(line)
+		if strings.Contains(line, "<!--") {
+			break
+		}
+		if strings.HasSuffix(strings.TrimSpace(line), "-->") {
 			return size
 		}
 	}
@@ -125,7 +157,11 @@ func bullet(line string) int {
 	return len(line) - len(bare) + n + 2
 }
 
-const maxLabel = 40
+const (
+	maxLabel = 40
+	// wideColon is what Chinese and Japanese keyboards type.
+	wideColon = "："
+)
 
 // boldLabel reads "**Label:** value" in its usual spellings, and returns where the value starts.
 func boldLabel(line string) (label string, value int) {
@@ -134,10 +170,16 @@ func boldLabel(line string) (label string, value int) {
 		return "", 0
 	}
 	label, after, closed := strings.Cut(rest[2:], rest[:2])
-	label, inside := strings.CutSuffix(strings.TrimSpace(label), ":")
+	label = strings.TrimSpace(label)
+	inside := false
 	outside := false
-	if !inside {
-		after, outside = strings.CutPrefix(strings.TrimLeft(after, " "), ":")
+	for _, colon := range [...]string{":", wideColon} {
+		if !inside && !outside {
+			label, inside = strings.CutSuffix(label, colon)
+		}
+		if !inside && !outside {
+			after, outside = strings.CutPrefix(strings.TrimLeft(after, " "), colon)
+		}
 	}
 	if !closed || !inside && !outside || label == "" || len(label) > maxLabel {
 		return "", 0
@@ -148,6 +190,9 @@ func boldLabel(line string) (label string, value int) {
 // plainLabel reads "Label: value", where the label is up to three words.
 func plainLabel(line string) (label string, value int) {
 	label, after, found := strings.Cut(line[bullet(line):], ":")
+	if strings.Contains(label, wideColon) {
+		label, after, found = strings.Cut(line[bullet(line):], wideColon)
+	}
 	notWord := func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' && r != '-' }
 	if !found || label == "" || label[0] == ' ' || strings.Count(label, " ") > 2 || strings.HasPrefix(after, "//") || strings.ContainsFunc(label, notWord) {
 		return "", 0
@@ -164,5 +209,7 @@ func Name(text string) string {
 // SameName reports whether two labels or titles are spellings of one name.
 func SameName(a, b string) bool { return strings.EqualFold(a, b) || Name(a) == Name(b) }
 
-// Unit returns the first line of text, or the whole code fence that it opens.
-func Unit(text string) string { return text[:max(len(firstLine(text)), fenceSize(text))] }
+// Unit returns the first line of text, or the whole code fence or comment that it opens.
+func Unit(text string) string {
+	return text[:max(len(firstLine(text)), fenceSize(text), commentSize(text))]
+}

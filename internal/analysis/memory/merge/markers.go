@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/analysis/memory/document"
 	"cairn/internal/analysis/memory/md"
 )
 
@@ -134,15 +133,6 @@ func (s Sides) Resolve(staged Sides) ([]byte, []Conflict) {
 		s.Base = staged.Base
 	}
 	merged, conflicts := Merge(s.Base, s.Ours, s.Theirs, KeepBoth)
-	if s.Base == nil {
-		doc := md.Parse(merged)
-		done := map[[2]string]bool{}
-		for _, e := range document.Completed.Entries(doc) {
-			done[[2]string{e.Text, e.Tag}] = true
-		}
-		document.Pending.Remove(doc, func(e md.Entry) bool { return done[[2]string{e.Text, e.Tag}] })
-		merged = doc.Bytes()
-	}
 	// Markers can nest, when a conflict was committed and then merged again.
 	if inner, ok := Split(merged); ok {
 		resolved, more := inner.Resolve(Sides{})

@@ -50,7 +50,9 @@ func Merge(base, ours, theirs []byte, policy Policy) ([]byte, []Conflict) {
 	for i, s := range result.Sections {
 		m.own[s] = i + 1
 	}
-	sections := m.nodes(tree(md.Parse(base).Sections), tree(result.Sections), tree(other.Sections))
+	start := md.Parse(base)
+	finished := finishedTasks(start, result, other)
+	sections := m.nodes(tree(start.Sections), tree(result.Sections), tree(other.Sections))
 
 	result.Sections = nil
 	for i, s := range sections {
@@ -61,6 +63,7 @@ func Merge(base, ours, theirs []byte, policy Policy) ([]byte, []Conflict) {
 		}
 	}
 	if !slices.ContainsFunc(sections, func(s *md.Section) bool { return strings.Contains(s.Body, markOurs) }) {
+		document.Pending.Remove(result, func(e md.Entry) bool { return finished[[2]string{e.Text, e.Tag}] })
 		document.Tidy(result)
 	}
 	return result.Bytes(), m.conflicts
@@ -157,6 +160,9 @@ func (m *merger) deletedAndChanged(t trio[node]) []*md.Section {
 	m.conflicts = append(m.conflicts, Conflict{Section: kept[0].Title, Ours: t.ours.text(), Theirs: t.theirs.text()})
 	if m.policy == Mark {
 		return []*md.Section{{Body: marked(t.ours.text(), t.theirs.text())}}
+	}
+	if document.IsDecision(kept[0]) {
+		kept[0].SetLine("Status"+otherSide, "deleted, or retired and archived; see `cairn decisions --archived`")
 	}
 	return kept
 }

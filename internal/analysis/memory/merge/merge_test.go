@@ -146,7 +146,7 @@ func FuzzReaders(f *testing.F) {
 		doc := md.Parse(data)
 		document.ReadWhole(data)
 		document.ReadHandoff(data)
-		document.Follow(md.Parse(data), document.ReadStory(data))
+		document.Follow(md.Parse(data), document.ReadStory(data), func(string) bool { return true })
 		document.Trend(document.ReadAssessments(doc))
 		document.ReadContext(doc)
 		before := len(document.ReadDecisions(doc))
@@ -154,5 +154,87 @@ func FuzzReaders(f *testing.F) {
 		if after := document.ReadDecisions(md.Parse(doc.Bytes())); len(after) != before+1 || after[before].Title != "New" {
 			t.Fatalf("the new decision is lost in %q", doc.Bytes())
 		}
+	})
+}
+
+// branch is a line of commits to one document, and the state that each entry should be in.
+type branch struct {
+	versions [][]byte
+	// stage counts the steps of each entry's life: 1 is open, and 2 is finished.
+	stage map[string]int
+}
+
+// work commits one change: a new task, blocker, next step or decision, or the end of one.
+func (b *branch) work(t *rapid.T, base []byte, name string) {
+	doc := md.Parse(append([][]byte{base}, b.versions...)[len(b.versions)])
+	if known := slices.Sorted(maps.Keys(b.stage)); len(known) > 0 && rapid.Bool().Draw(t, "finish") {
+		name = rapid.SampledFrom(known).Draw(t, "entry")
+	}
+	list := map[byte]*document.List{'p': document.Pending, 'b': document.Blockers, 'n': document.NextSteps}[name[0]]
+	switch opening := b.stage[name] == 0; {
+	case list == nil && opening:
+		document.AddDecision(doc, document.Decision{ID: name, Title: name, Status: document.Active})
+	case list == nil:
+		d, _ := document.WithID(doc, name)
+		d.SetStatus(document.Deprecated, "")
+	case opening:
+		list.Add(doc, name, "")
+	case list == document.Pending:
+		document.Complete(doc, name)
+	default:
+		list.Remove(doc, func(e md.Entry) bool { return e.Text == name })
+	}
+	b.stage[name] = min(b.stage[name]+1, 2)
+	b.versions = append(b.versions, doc.Bytes())
+}
+
+// squash commits the other branch's work, and leaves the merge base where it was.
+func (b *branch) squash(t *rapid.T, base []byte, other *branch) {
+	tip := func(b *branch) []byte { return append([][]byte{base}, b.versions...)[len(b.versions)] }
+	merged, conflicts := Merge(Advance(base, b.versions, other.versions), tip(b), tip(other), Mark)
+	b.versions = append(b.versions, merged)
+	var want []string
+	for name, stage := range other.stage {
+		b.stage[name] = max(b.stage[name], stage)
+	}
+	for name, stage := range b.stage {
+		if stage == 1 {
+			want = append(want, name)
+		}
+	}
+	doc := md.Parse(merged)
+	open := slices.Concat(document.Pending.Texts(doc), document.Blockers.Texts(doc), document.NextSteps.Texts(doc))
+	for _, d := range document.ReadDecisions(doc) {
+		if !d.Retired() {
+			open = append(open, d.ID)
+		}
+	}
+	if slices.Sort(want); len(conflicts) > 0 || !slices.Equal(slices.Sorted(slices.Values(open)), want) {
+		t.Fatalf("open entries %q, want %q; conflicts %+v, in:\n%s", open, want, conflicts, merged)
+	}
+}
+
+func TestRepeatedSquashesReviveNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		base := []byte(document.Progress.Template + "\n## Next Steps\n- No next steps defined yet\n")
+		kinds := []string{"pending", "blocker", "next"}
+		if rapid.Bool().Draw(t, "log") {
+			base = []byte(document.Decisions.Template)
+			kinds = []string{"d-"}
+		}
+		main := &branch{stage: map[string]int{}}
+		feature := &branch{stage: map[string]int{}}
+		for i, action := range rapid.SliceOfN(rapid.IntRange(0, 3), 0, 14).Draw(t, "actions") {
+			name := fmt.Sprint(rapid.SampledFrom(kinds).Draw(t, "kind"), i)
+			switch action {
+			case 0:
+				main.squash(t, base, feature)
+			case 1:
+				main.work(t, base, name)
+			default:
+				feature.work(t, base, name)
+			}
+		}
+		main.squash(t, base, feature)
 	})
 }

@@ -1,28 +1,47 @@
 package store
 
 import (
+	"bytes"
 	"path"
 
 	"cairn/internal/analysis/memory/document"
 )
 
+// earlierTexts returns the texts that a document may be restored from, best first. Versions are not kept by branch, so
+// they count only as far back as they lead to the checked-out commit's text. If they lead to another commit's, a
+// switch of branch or a pull has come since, and they are a last resort.
+func (s *Store) earlierTexts(kind document.Kind) [][]byte {
+	name := s.Path(kind.Path)
+	committed := s.History.Committed(name)
+	var texts [][]byte
+	versions, _ := s.versions(kind)
+	for i := range versions {
+		text, _ := s.load(&versions[i])
+		if len(text) == 0 {
+			continue
+		}
+		if bytes.Equal(text, committed) {
+			break
+		}
+		texts = append(texts, text)
+		if committed != nil && s.History.Holds(name, text) {
+			return append([][]byte{committed}, texts...)
+		}
+	}
+	if len(committed) > 0 {
+		texts = append(texts, committed)
+	}
+	return texts
+}
+
 // deletion judges an absent document. One that git took away, with a branch or by a commit, is not damaged.
 func (s *Store) deletion(kind document.Kind) damage {
 	name := s.Path(kind.Path)
-	committed := s.History.Committed(name)
-	var latest []byte
-	versions, _ := s.versions(kind)
-	for i := 0; i < len(versions) && latest == nil; i++ {
-		latest, _ = s.load(&versions[i])
+	texts := s.earlierTexts(kind)
+	if len(texts) == 0 || len(s.History.Committed(name)) == 0 && s.History.EverHad(name) {
+		return damage{}
 	}
-	switch {
-	// A version that git holds too is no newer than the commit, which a pull or a checkout may have brought.
-	case len(committed) > 0 && (len(latest) == 0 || s.History.Holds(name, latest)):
-		return damage{Deleted, committed}
-	case len(latest) > 0 && (len(committed) > 0 || !s.History.EverHad(name)):
-		return damage{Deleted, latest}
-	}
-	return damage{}
+	return damage{Deleted, texts[0]}
 }
 
 // leftTraces spares readers a call of git for each document that was never written. A deleted one

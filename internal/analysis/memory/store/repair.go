@@ -160,6 +160,10 @@ func (tx Tx) Repair(kind document.Kind) (*Repaired, error) {
 		return nil, nil
 	case Truncated, Deleted:
 		text = tx.damage(kind, old, tx.Keep).whole
+		earlier := tx.earlierTexts(kind)
+		if at := slices.IndexFunc(earlier, func(whole []byte) bool { return bytes.HasPrefix(whole, old) }); at >= 0 {
+			text = earlier[at]
+		}
 		done.Source = "earlier text"
 	case Garbled:
 		text, done.Source = tx.rebuild(kind, old)
@@ -224,18 +228,10 @@ func (tx Tx) rebuild(kind document.Kind, garbled []byte) (text []byte, source st
 }
 
 func (tx Tx) lastGood(kind document.Kind) (text []byte, source string) {
-	usable := func(data []byte) bool {
-		text, _ := md.Text(data)
-		return text != "" && !isNoise(text)
-	}
-	versions, _ := tx.versions(kind)
-	for i := range versions {
-		if text, _ := tx.load(&versions[i]); usable(text) {
-			return text, "earlier text"
+	for _, data := range tx.earlierTexts(kind) {
+		if text, _ := md.Text(data); text != "" && !isNoise(text) {
+			return data, "earlier text"
 		}
-	}
-	if text := tx.History.Committed(tx.Path(kind.Path)); usable(text) {
-		return text, "earlier text"
 	}
 	return nil, ""
 }

@@ -9,7 +9,10 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"strings"
 	"time"
+
+	"github.com/kballard/go-shellquote"
 
 	"cairn/internal/analysis/memory/document"
 	"cairn/internal/analysis/memory/md"
@@ -26,8 +29,10 @@ type History interface {
 	Unmerged(name string, data []byte) merge.Sides
 	// EverHad reports whether any commit, on any branch, has had the file.
 	EverHad(name string) bool
-	// Holds reports whether a text of the file is stored, as in a commit or a stash, and is not merely staged.
+	// Holds reports whether a commit on any branch, or a stash, has this text of the file.
 	Holds(name string, text []byte) bool
+	// LeftOut reports whether a sparse checkout leaves out a file, or anything in a folder.
+	LeftOut(name string) bool
 }
 
 // Store is the memory's folder, as one writer sees it.
@@ -55,10 +60,19 @@ func (s *Store) Path(parts ...string) string { return path.Join(s.Dir, path.Join
 // Raw returns a document's bytes, and nil if it does not exist.
 func (s *Store) Raw(kind document.Kind) ([]byte, error) {
 	data, err := s.Root.Read(s.Path(kind.Path))
-	if errors.Is(err, fs.ErrNotExist) {
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	if !s.History.LeftOut(s.Dir) {
 		return nil, nil
 	}
-	return data, err
+	s.Notify("%s; until then its main documents are read from the last commit", s.sparseFix())
+	return s.History.Committed(s.Path(kind.Path)), nil
+}
+
+func (s *Store) sparseFix() string {
+	return fmt.Sprintf("the sparse checkout leaves out the memory; run `git sparse-checkout add %s`",
+		shellquote.Join(s.Dir))
 }
 
 // Read returns what can be read of a document, and says so if that is not all. It writes nothing.
@@ -98,10 +112,17 @@ func (s *Store) resolve(kind document.Kind, data []byte) (resolved []byte, had b
 }
 
 // Tx is the right to write, which lasts as long as the call to Locked that gave it.
-type Tx struct{ *Store }
+type Tx struct {
+	*Store
+	// swept counts the temporary files that were removed when the lock was taken.
+	swept int
+}
 
 // Locked runs write while no other process writes to the memory.
 func (s *Store) Locked(ctx context.Context, write func(Tx) error) error {
+	if s.History.LeftOut(s.Dir) {
+		return errors.New(s.sparseFix())
+	}
 	if err := s.Root.Ignore(s.Path("locks")); err != nil {
 		return err
 	}
@@ -112,7 +133,21 @@ func (s *Store) Locked(ctx context.Context, write func(Tx) error) error {
 		return err
 	}
 	defer unlock()
-	return write(Tx{s})
+	return write(Tx{s, s.sweep()})
+}
+
+// sweep removes what a killed writer left in the tracked folders, where git would commit it. Only the holder of the
+// lock writes there. A file that cannot be removed is for `memory clean` to report.
+func (s *Store) sweep() (removed int) {
+	for folder := range strings.FieldsSeq("context decisions progress quality knowledge phases handoffs archive") {
+		_ = s.walk(s.Path(folder), func(name string) error {
+			if safefile.IsTemp(name) && s.Root.Remove(name) == nil {
+				removed++
+			}
+			return nil
+		})
+	}
+	return removed
 }
 
 // Draft is a document that is being changed.

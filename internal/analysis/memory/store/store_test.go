@@ -29,7 +29,7 @@ func ok[T any](value T, err error) T {
 
 // newTx returns a store whose clock stands still.
 func newTx(t *testing.T) Tx {
-	return Tx{&Store{
+	return Tx{Store: &Store{
 		Root: safefile.At(t.TempDir()), Dir: "memory", Threshold: 1 << 20, Keep: 3, Agent: "dev", History: history{},
 		Now: func() time.Time { return time.Unix(1e9, 0) }, Notify: func(string, ...any) {},
 	}}
@@ -109,3 +109,5 @@ func TestADeletedDocumentRefusesWritesUntilItIsRepaired(t *testing.T) {
 		t.Errorf("%+v gave %q", repaired, after)
 	}
 }
+
+func (history) LeftOut(string) bool { return false }

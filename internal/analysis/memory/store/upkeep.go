@@ -44,7 +44,7 @@ type Cleaned struct {
 
 // Clean removes old versions, expired leases and the temporary files of killed writers.
 func (tx Tx) Clean() (Cleaned, error) {
-	var cleaned Cleaned
+	cleaned := Cleaned{Temporary: tx.swept}
 	kinds, err := tx.Documents()
 	if err != nil {
 		return cleaned, err
