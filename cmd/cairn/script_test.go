@@ -3,17 +3,20 @@ package main
 import (
 	"cmp"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"cairn/internal/base/testenv"
+	"cairn/internal/command/symbol"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	_ "modernc.org/sqlite"
@@ -47,11 +50,12 @@ func TestScript(t *testing.T) {
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":  exitsCommand,
-			"commit": commitCommand,
-			"write":  writeCommand,
-			"hook":   hookCommand,
-			"sql":    sqlCommand,
+			"exits":   exitsCommand,
+			"commit":  commitCommand,
+			"write":   writeCommand,
+			"hook":    hookCommand,
+			"sql":     sqlCommand,
+			"callers": callersCommand,
 			// settle waits until the stamps of recent writes can be trusted.
 			"settle": func(*testscript.TestScript, bool, []string) { time.Sleep(60 * time.Millisecond) },
 		},
@@ -106,6 +110,24 @@ func writeCommand(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Check(os.MkdirAll(filepath.Dir(file), 0o755))
 	ts.Check(os.WriteFile(file, []byte(text), 0o644))
+}
+
+// callers NAME 'PATH:LINE SYMBOL'... demands exactly these callers of a name, and leaves the JSON on stdout.
+func callersCommand(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("cairn", "symbol", args[0], "--json"))
+	var answer struct {
+		Definitions []struct{ Callers []symbol.Site }
+	}
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &answer))
+	var got []string
+	for _, definition := range answer.Definitions {
+		for _, site := range definition.Callers {
+			got = append(got, strings.TrimSpace(fmt.Sprintf("%s:%d %s", site.Path, site.Line, site.Name)))
+		}
+	}
+	if !slices.Equal(got, args[1:]) {
+		ts.Fatalf("the callers are %q", got)
+	}
 }
 
 // sql DATABASE STATEMENT prints the rows, with "|" between columns.

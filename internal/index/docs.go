@@ -79,11 +79,34 @@ func (x *Index) Symbols(file *File) ([]facts.Symbol, error) {
 	if err != nil || len(symbols) == 0 {
 		return nil, err
 	}
+	return symbols, x.AddSignatures(file, symbols)
+}
+
+// AddSignatures gives all of a file's bare symbols their signatures.
+func (x *Index) AddSignatures(file *File, symbols []facts.Symbol) error {
 	var outline string
 	if err := x.one("SELECT symbols FROM outlines WHERE doc = ?", []any{file.Doc}, &outline); err != nil {
-		return nil, err
+		return err
 	}
-	return symbols, readSignatures(outline, symbols)
+	return readSignatures(outline, symbols)
+}
+
+// BareDetails is Details without the signatures of Symbols.
+func (x *Index) BareDetails(file *File) (*facts.Facts, error) {
+	data, err := x.EncodedFacts(file)
+	if data == nil || err != nil {
+		return &facts.Facts{}, err
+	}
+	return facts.DecodeSections(data, facts.SymbolSection|facts.DetailSection)
+}
+
+// Details returns a file's Symbols, with their signatures and parameters, its Fields and its Comments.
+func (x *Index) Details(file *File) (*facts.Facts, error) {
+	parsed, err := x.BareDetails(file)
+	if err != nil {
+		return &facts.Facts{}, err
+	}
+	return parsed, x.AddSignatures(file, parsed.Symbols)
 }
 
 // Chunks returns the chunks that a file's postings refer to.

@@ -58,6 +58,7 @@ CREATE VIEW dependencies AS SELECT
   FROM edges e JOIN file_tree s ON s.id = e.source JOIN file_tree t ON t.id = e.target WHERE e.kind & 7 <> 5;
 CREATE TABLE links (path TEXT PRIMARY KEY, file INTEGER NOT NULL, external INTEGER NOT NULL, bound_calls INTEGER NOT NULL,
   open_calls INTEGER NOT NULL, unresolved BLOB) WITHOUT ROWID;
+CREATE TABLE bindings (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE members (path TEXT NOT NULL UNIQUE, scope TEXT NOT NULL, package TEXT NOT NULL, names BLOB NOT NULL);
 CREATE INDEX members_by_scope ON members (scope);
 `

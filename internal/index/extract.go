@@ -138,7 +138,8 @@ func (e *extractor) extract(old File) *extract {
 	}
 	file.Lines = countLines(text)
 	file.Flags |= files.TextFlags(text, int(file.Lines), file.Category)
-	symbols := result.parse(text)
+	parsed := result.parse(text)
+	symbols := parsed.Symbols
 	if unchanged && file.Skip == files.SkipSlow {
 		return &extract{file: old, unchanged: true}
 	}
@@ -151,7 +152,7 @@ func (e *extractor) extract(old File) *extract {
 			names[i] = symbol.Name[strings.LastIndexByte(symbol.Name, '.')+1:]
 		}
 	}
-	result.terms = e.counter.Count(file.Path, names, text, chunks)
+	result.terms = e.counter.Count(file.Path, names, marksOf(parsed), text, chunks)
 	file.Lengths = result.terms.Lengths
 	file.Symbols = int32(len(symbols))
 	result.chunks = postings.EncodeChunks(chunks)
@@ -162,26 +163,37 @@ func (e *extractor) extract(old File) *extract {
 	return result
 }
 
-func (result *extract) parse(text []byte) []facts.Symbol {
+// marksOf lists the terms by which a file is found that no task could spell.
+func marksOf(parsed *facts.Facts) (marks []string) {
+	for _, field := range parsed.Fields {
+		marks = append(marks, fieldMark(field.Name[strings.LastIndexByte(field.Name, '.')+1:]))
+	}
+	return marks
+}
+
+func fieldMark(name string) string { return "field " + name }
+
+// parse gives empty Facts for a file that has none.
+func (result *extract) parse(text []byte) *facts.Facts {
 	file := &result.file
 	if file.Skip != files.NotSkipped || file.Flags&files.Minified != 0 || lang.DetectText(file.Path, text) == "" {
-		return nil
+		return &facts.Facts{}
 	}
 	parsed, err := lang.Parse(file.Path, text)
 	switch {
 	case errors.Is(err, walk.ErrTimeout):
 		file.Skip = files.SkipSlow
-		return nil
+		return &facts.Facts{}
 	case err != nil:
 		file.Skip = files.SkipUnparsed
-		return nil
+		return &facts.Facts{}
 	}
 	withoutSecrets(parsed.Symbols)
 	file.Parsed = true
 	file.Partial = parsed.Partial
 	file.Fingerprint = parsed.Fingerprint
 	result.facts = parsed.Encode()
-	return parsed.Symbols
+	return parsed
 }
 
 func countLines(text []byte) int32 {

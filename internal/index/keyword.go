@@ -84,8 +84,22 @@ func (x *Index) Defining(name string) ([]int, error) {
 	return ids, err
 }
 
-// Mentioning returns the IDs of the files whose text may hold a name, in path order.
+// DefiningField is Defining for fields.
+func (x *Index) DefiningField(name string) (ids []int, err error) {
+	err = x.Postings(terms.Hash(fieldMark(name)), func(id int, _ *postings.Posting) { ids = append(ids, id) })
+	slices.Sort(ids)
+	return ids, err
+}
+
+// Mentioning returns the IDs of the files whose text may hold a name, in path order. For a name that has
+// no terms, such as a single letter, that is all of them.
 func (x *Index) Mentioning(name string) (ids []int, err error) {
+	if len(terms.Terms(name)) == 0 {
+		for id := range x.files {
+			ids = append(ids, id)
+		}
+		return ids, nil
+	}
 	err = x.searchText(name, func(id int) { ids = append(ids, id) })
 	slices.Sort(ids)
 	return ids, err

@@ -7,12 +7,15 @@ import (
 	"strings"
 
 	"cairn/internal/base/varint"
+	"cairn/internal/source/files"
 )
 
 // Links is all that resolving one file yields.
 type Links struct {
 	Edges []Edge
 	Resolution
+	// Bindings are the file's bound references, as package bind encodes them.
+	Bindings []byte
 	// Watched are the keys of the questions that the result depends on, sorted.
 	Watched []uint32
 }
@@ -59,6 +62,12 @@ func (x *Index) Members(scope string) (members []Member, err error) {
 	return members, err
 }
 
+// Bindings returns what AddLinks stored under that name, or nil.
+func (x *Index) Bindings(path string) (data []byte, err error) {
+	err = x.one("SELECT data FROM bindings WHERE file = (SELECT file FROM links WHERE path = ?)", []any{path}, &data)
+	return data, err
+}
+
 // Resolution sums the files at or below a path.
 func (x *Index) Resolution(under string) (sum Resolution, err error) {
 	var path string
@@ -100,6 +109,7 @@ func (x *Index) WriteGraph(afresh bool) (*GraphWriter, error) {
 	var path string
 	return w, errors.Join(
 		x.exec("DROP INDEX edges_by_target"), // It is built faster in one go.
+		x.exec("DELETE FROM bindings"),
 		x.exec("DELETE FROM edges"), x.exec("DELETE FROM links"), x.exec("DELETE FROM members"), x.clearWatched(),
 		x.each("SELECT id, path FROM file_tree", nil, []any{&id, &path}, func() error {
 			w.ids[path] = id
@@ -140,6 +150,7 @@ func (w *GraphWriter) RemoveLinks(path string) error {
 	w.watched.set(path, nil)
 	return errors.Join(
 		w.x.exec("DELETE FROM edges WHERE source = (SELECT file FROM links WHERE path = ?)", path),
+		w.x.exec("DELETE FROM bindings WHERE file = (SELECT file FROM links WHERE path = ?)", path),
 		w.x.exec("DELETE FROM links WHERE path = ?", path))
 }
 
@@ -174,6 +185,11 @@ func (w *GraphWriter) AddLinks(path string, links Links) error {
 		unresolved.Text(u.Import)
 	}
 	w.watched.set(path, links.Watched)
+	if links.Bindings != nil {
+		if err := w.x.exec("INSERT INTO bindings (file, data) VALUES (?, ?)", source, links.Bindings); err != nil {
+			return err
+		}
+	}
 	return w.x.exec(
 		"INSERT INTO links (path, file, external, bound_calls, open_calls, unresolved) VALUES (?, ?, ?, ?, ?, ?)",
 		path,
@@ -204,6 +220,9 @@ func (w *GraphWriter) Close() error {
 	}
 	return err
 }
+
+// NewReader opens the project's files for reading many. It must be closed.
+func (x *Index) NewReader() (*files.Reader, error) { return x.tree.NewReader() }
 
 // Text reads a file of the index from disk, or gives nil if it may not or cannot be read.
 func (x *Index) Text(file *File) []byte {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"cairn/internal/analysis/memory"
+	"cairn/internal/analysis/memory/cite"
 	"cairn/internal/analysis/memory/store"
 	"cairn/internal/base/git"
 	"cairn/internal/base/safefile"
@@ -25,6 +26,7 @@ func (p *Project) Memory(ctx context.Context) *memory.Memory {
 			History: memoryHistory{ctx, p}, Now: time.Now, Notify: p.NotifyOnce,
 		},
 		Code: &citedCode{ctx: ctx, project: p}, Siblings: p.siblings, Rel: p.Rel,
+		Symbol:          func(name string) []cite.Ref { return p.citable(ctx, name) },
 		FilePerDecision: settings.FilePerDecision, ADRFolders: settings.ADRFolders,
 	})
 }

@@ -35,7 +35,7 @@ func (s *citedCode) Outline(path string, data []byte) cite.Outline {
 		return cite.Outline{Plain: true}
 	}
 	outline := cite.Outline{Fingerprint: parsed.Fingerprint, Plain: parsed.Language == ""}
-	for _, symbol := range parsed.Symbols {
+	for _, symbol := range slices.Concat(parsed.Symbols, parsed.Fields) {
 		outline.Symbols = append(outline.Symbols, cite.Symbol{Name: symbol.Name, Fingerprint: symbol.Fingerprint})
 	}
 	return outline
@@ -67,11 +67,14 @@ func (s *citedCode) Indexed(path string) (names []string, ok bool) {
 	if file == nil {
 		return nil, true
 	}
-	symbols, err := s.project.index.BareSymbols(file)
-	for _, symbol := range symbols {
+	parsed, err := s.project.index.BareDetails(file)
+	if err != nil {
+		return nil, false
+	}
+	for _, symbol := range slices.Concat(parsed.Symbols, parsed.Fields) {
 		names = append(names, symbol.Name)
 	}
-	return names, err == nil
+	return names, true
 }
 
 // maxCandidates bounds the files that are parsed to follow a symbol with a common name.

@@ -76,7 +76,8 @@ func (p *Project) Abs(typed string) string {
 	return filepath.Join(p.Options.Dir, typed)
 }
 
-// FilesAt returns the indexed file at a typed path, or those below it. Finding none is an error.
+// FilesAt returns the indexed file at a typed path, or those below it. The name of a workspace's package stands
+// for its folder. Finding none is an error.
 func (p *Snapshot) FilesAt(typed string) (path string, known []index.File, err error) {
 	path, err = p.Rel(typed)
 	if err != nil {
@@ -85,6 +86,9 @@ func (p *Snapshot) FilesAt(typed string) (path string, known []index.File, err e
 	known = p.index.Under(path)
 	if len(known) > 0 || path == "." {
 		return path, known, nil
+	}
+	if folder, ok := p.packageFolder(typed); ok {
+		return folder, p.index.Under(folder), nil
 	}
 	if files.Stat(p.Root+"/"+path).Kind != files.Missing {
 		return "", nil, fmt.Errorf("%s is not indexed: it is empty, ignored by git, or Cairn's own", render.Path(path))

@@ -2,9 +2,11 @@ package project
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cairn/internal/analysis/graph"
@@ -13,15 +15,17 @@ import (
 	"cairn/internal/index"
 	"cairn/internal/project/render"
 	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 
-// Definition is a symbol of the index, without its signature.
+// NameForms describes the ways to name a symbol, for an argument's help.
+const NameForms = "name, Type.member, PATH#NAME or PATH:LINE"
+
+// Definition is a symbol or field of the index, with its signature and parameters.
 type Definition struct {
 	File   *index.File
 	Symbol facts.Symbol
-	// Position is the symbol's index among the file's symbols.
-	Position int
 }
 
 // Target names the definition to the graph.
@@ -41,73 +45,202 @@ func FilePriority(file *index.File) int {
 }
 
 // Definitions finds the symbols that a typed name means, exact names and own code first. Finding none is an error.
+// Every command that takes a name comes here.
 func (p *Snapshot) Definitions(typed string) ([]Definition, error) {
+	if file, line, ok := CutLine(typed); ok {
+		return p.definitionAround(file, line)
+	}
 	name := typed
-	files := p.index.Files()
+	within := p.index.Files()
 	// In "Cart.#total" the sign is part of a private member's name.
 	if ref := cite.ParseRef(typed); ref.Path != typed && !strings.HasSuffix(ref.Path, ".") {
-		var err error
-		_, files, err = p.FilesAt(ref.Path)
+		_, below, err := p.FilesAt(ref.Path)
 		if err != nil {
+			// Ruby and Javadoc write a member as "Cart#total".
+			if found, _ := p.defined(dottedName(ref.Path+"."+ref.Symbol), within); found != nil {
+				return found, nil
+			}
 			return nil, err
 		}
-		name = ref.Symbol
+		name, within = ref.Symbol, below
 	}
-	name = strings.TrimSuffix(strings.ReplaceAll(strings.TrimSpace(name), "::", "."), "()")
+	name = dottedName(name)
 	if name == "" {
-		return nil, Usagef("the name is empty; give NAME, Type.method or PATH#NAME")
+		return nil, Usagef("the name is empty; give %s", NameForms)
 	}
-	_, plain := facts.Expr(name).Cut()
-	fileIDs, err := p.index.Defining(plain)
-	if err != nil {
-		return nil, err
+	found, err := p.defined(name, within)
+	if err == nil && found == nil {
+		found, err = p.inPackage(name)
 	}
-	var likely []index.File
-	for _, position := range fileIDs {
-		if file := p.index.Files()[position]; len(files) > 0 && files[0].Path <= file.Path &&
-			file.Path <= files[len(files)-1].Path {
-			likely = append(likely, file)
-		}
-	}
-	found, _, err := p.named(name, likely)
 	if err != nil || found != nil {
 		return found, err
 	}
 	// The postings lack names that are not words, and say nothing of near ones.
-	found, known, err := p.named(name, files)
+	var known []string
+	found, err = p.matching(within, func(file, symbol string) bool {
+		if _, plain := facts.Expr(symbol).Cut(); strings.Contains(name, ".") {
+			known = append(known, symbol)
+		} else {
+			known = append(known, plain)
+		}
+		return goesBy(file, symbol, name)
+	})
 	if err == nil && found == nil {
 		err = fmt.Errorf("no symbol is named %s%s", render.Path(typed),
-			cmp.Or(suggest.Hint(name, known), "; cairn context finds code by its words"))
+			cmp.Or(suggest.Hint(name, known), "; cairn symbol --like finds names by a part, cairn context by words"))
 	}
 	return found, err
 }
 
-// named searches files for a name, and also returns the other names that they define.
-func (p *Snapshot) named(name string, files []index.File) (found []Definition, known []string, err error) {
-	for i := range files {
-		file := &files[i]
+// dottedName rewrites a name as languages spell it, such as "Cart::total()" or "App\Cart->total", with dots.
+func dottedName(name string) string {
+	name = strings.TrimSuffix(strings.TrimSpace(name), "()")
+	return strings.TrimPrefix(strings.NewReplacer("::$", ".", "::", ".", "->", ".", `\`, ".").Replace(name), ".")
+}
+
+// CutLine reads PATH:LINE. A column after the line, as compilers print it, is dropped.
+func CutLine(typed string) (file string, line int, ok bool) {
+	file = typed
+	for range 2 {
+		colon := strings.LastIndexByte(file, ':')
+		number, err := strconv.Atoi(file[colon+1:])
+		if colon <= 0 || err != nil {
+			break
+		}
+		file, line, ok = file[:colon], number, true
+	}
+	return file, line, ok
+}
+
+// definitionAround finds the innermost symbol around a line.
+func (p *Snapshot) definitionAround(typed string, line int) ([]Definition, error) {
+	name, _, err := p.FilesAt(typed)
+	if err != nil {
+		return nil, err
+	}
+	file := p.index.File(name)
+	if file == nil {
+		return nil, Usagef("%s is a folder; give a file before the line", render.Path(name))
+	}
+	parsed, err := p.index.Details(file)
+	var inner *facts.Symbol
+	for _, s := range slices.Concat(parsed.Symbols, parsed.Fields) {
+		if s.DocLine <= line && line <= s.EndLine && (inner == nil || s.EndLine-s.Line < inner.EndLine-inner.Line) {
+			inner = &s
+		}
+	}
+	if err == nil && inner == nil {
+		err = fmt.Errorf("line %d of %s is in no symbol; cairn outline lists the file's", line, render.Path(name))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return []Definition{{file, *inner}}, nil
+}
+
+// defined looks a name up in the postings. within is a run of the index's files.
+func (p *Snapshot) defined(name string, within []index.File) ([]Definition, error) {
+	_, plain := facts.Expr(name).Cut()
+	ids, err := p.index.Defining(plain)
+	if err != nil {
+		return nil, err
+	}
+	withFields, err := p.index.DefiningField(plain)
+	if err != nil {
+		return nil, err
+	}
+	ids = append(ids, withFields...)
+	slices.Sort(ids)
+	var likely []index.File
+	for _, id := range slices.Compact(ids) {
+		if file := p.index.Files()[id]; len(within) > 0 && within[0].Path <= file.Path &&
+			file.Path <= within[len(within)-1].Path {
+			likely = append(likely, file)
+		}
+	}
+	return p.matching(likely, func(file, symbol string) bool { return goesBy(file, symbol, name) })
+}
+
+// inPackage reads a name's start as a package of the workspace. What follows may name modules, which re-exports
+// make unreliable, so only its end must match.
+func (p *Snapshot) inPackage(name string) (found []Definition, err error) {
+	for dot := strings.LastIndexByte(name, '.'); dot > 0; dot = strings.LastIndexByte(name[:dot], '.') {
+		folder, ok := p.packageFolder(name[:dot])
+		for rest := name[dot+1:]; ok && err == nil && found == nil; _, rest, ok = strings.Cut(rest, ".") {
+			found, err = p.defined(rest, p.index.Under(folder))
+		}
+	}
+	return found, err
+}
+
+// Fold spells a name so that its case and underscores do not matter.
+func Fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+// DefinitionsLike finds the symbols whose name holds a text, in any case. The shortest names come first.
+func (p *Snapshot) DefinitionsLike(text string) ([]Definition, error) {
+	part := Fold(dottedName(text))
+	if part == "" {
+		return nil, Usagef("--like is %q; give a part of a name", text)
+	}
+	nameOf := func(symbol string) string {
+		if _, plain := facts.Expr(symbol).Cut(); !strings.Contains(part, ".") {
+			return plain
+		}
+		return symbol
+	}
+	found, err := p.matching(p.index.Files(), func(_, symbol string) bool {
+		return strings.Contains(Fold(nameOf(symbol)), part)
+	})
+	slices.SortStableFunc(found, func(a, b Definition) int {
+		return cmp.Or(a.priority()-b.priority(), len(nameOf(a.Symbol.Name))-len(nameOf(b.Symbol.Name)))
+	})
+	if err == nil && found == nil {
+		err = fmt.Errorf("no symbol's name holds %s; cairn context finds code by its words", render.Path(text))
+	}
+	return found, err
+}
+
+// matching returns the symbols and fields of some files whose names pass a test.
+func (p *Snapshot) matching(among []index.File, matches func(file, name string) bool) (found []Definition, err error) {
+	for i := range among {
+		file := &among[i]
 		if !file.IsCode() {
 			continue
 		}
-		symbols, err := p.index.BareSymbols(file)
+		parsed, err := p.index.BareDetails(file)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		for position, symbol := range symbols {
-			if goesBy(file.Path, symbol.Name, name) {
-				found = append(found, Definition{file, symbol, position})
-			} else if _, plain := facts.Expr(symbol.Name).Cut(); strings.Contains(name, ".") {
-				known = append(known, symbol.Name)
-			} else {
-				known = append(known, plain)
+		var chosen []*facts.Symbol
+		for _, list := range [][]facts.Symbol{parsed.Symbols, parsed.Fields} {
+			for i := range list {
+				if matches(file.Path, list[i].Name) {
+					chosen = append(chosen, &list[i])
+				}
 			}
+		}
+		if chosen == nil {
+			continue
+		}
+		if err := p.index.AddSignatures(file, parsed.Symbols); err != nil {
+			return nil, err
+		}
+		for _, symbol := range chosen {
+			found = append(found, Definition{file, *symbol})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Definition) int {
-		return cmp.Or(FilePriority(a.File)-FilePriority(b.File),
-			strings.Count(a.Symbol.Name, ".")-strings.Count(b.Symbol.Name, "."))
+		return cmp.Or(a.priority()-b.priority(), strings.Count(a.Symbol.Name, ".")-strings.Count(b.Symbol.Name, "."))
 	})
-	return found, known, nil
+	return found, nil
+}
+
+// priority is FilePriority, with each sort of file's fields after its other symbols.
+func (d Definition) priority() int {
+	if d.Symbol.Kind == facts.Field {
+		return 2*FilePriority(d.File) + 1
+	}
+	return 2 * FilePriority(d.File)
 }
 
 // goesBy accepts the end of a symbol's name, and that name after its module's or package's.
@@ -122,4 +255,21 @@ func goesBy(file, symbol, name string) bool {
 	qualifier = "/" + strings.ReplaceAll(qualifier, ".", "/")
 	return strings.HasSuffix("/"+path.Dir(file)+"/", qualifier) ||
 		strings.HasSuffix("/"+strings.TrimSuffix(file, path.Ext(file))+"/", qualifier)
+}
+
+// citable lists the symbols that a typed name means. One that means none, or an index that fails, gives none.
+func (p *Project) citable(ctx context.Context, typed string) (refs []cite.Ref) {
+	file := cite.ParseRef(typed).Path
+	if _, err := p.Rel(file); err != nil || lang.Detect(file) != "" {
+		return nil // It is a file's name, for which the index need not be built.
+	}
+	s, err := p.CodeSnapshot(ctx)
+	if err != nil {
+		return nil
+	}
+	found, _ := s.Definitions(typed)
+	for _, d := range found {
+		refs = append(refs, cite.Ref{Path: d.File.Path, Symbol: d.Symbol.Name})
+	}
+	return slices.Compact(refs)
 }

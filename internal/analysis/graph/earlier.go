@@ -34,6 +34,45 @@ func EarlierEdges(x *index.Index, earlier Earlier) (edges []Edge, err error) {
 	return direct(edges, nil)
 }
 
+// Rebinder binds files as they are now, among the other files as they used to be.
+type Rebinder struct {
+	now     project
+	earlier Earlier
+	binder  *bind.Binder
+}
+
+// Rebind tells what a reference would mean had the files around it not changed. One that would lead to a
+// definition that is now gone, and that References does not bind, is broken.
+func (g *Graph) Rebind(earlier Earlier) *Rebinder {
+	now := newProject(g.index)
+	return &Rebinder{now, earlier, bind.New(newOverlay(now, earlier))}
+}
+
+// References is Graph.References among the earlier files. A changed file keeps its new references and imports,
+// and also gets back the definitions that it has lost.
+func (r *Rebinder) References(file string) (bound []bind.Bound, err error) {
+	binder := r.binder
+	if _, changed := r.earlier.Texts[file]; changed {
+		current, err := r.now.Facts(file, offered|facts.RefSection|facts.DetailSection)
+		if current == nil || err != nil {
+			return nil, err
+		}
+		if before := r.earlier.Facts[file]; before != nil {
+			current.Symbols = append(current.Symbols, before.Symbols...)
+			current.Declared = slices.Concat(before.Declared, current.Declared)
+		}
+		mixed := Earlier{Texts: maps.Clone(r.earlier.Texts), Facts: maps.Clone(r.earlier.Facts)}
+		mixed.Texts[file] = r.now.Text(file)
+		mixed.Facts[file] = current
+		binder = bind.New(newOverlay(r.now, mixed))
+	}
+	links, err := binder.Links(file)
+	if err == nil {
+		err = bind.Decode(links.Bindings, func(r *bind.Bound) { bound = append(bound, *r) })
+	}
+	return bound, err
+}
+
 // formerUsers returns, for each earlier file, the other files that depended on it and may no longer:
 // removing a definition removes the edges to it, from just the files that it breaks.
 func formerUsers(x *index.Index, earlier Earlier) (map[string][]string, error) {

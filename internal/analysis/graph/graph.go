@@ -1,5 +1,5 @@
-// Package graph answers who depends on what. Edges between files are stored, and renewed by each
-// sync; references between symbols are bound when asked for, in the files that those edges point out.
+// Package graph answers who depends on what. Edges between files and the bound references of each file are
+// stored, and renewed by each sync. Overrides and implementations are searched for when asked.
 package graph
 
 import (
@@ -23,16 +23,19 @@ type Graph struct {
 	// incoming holds all edges by their target, once a search has gone far enough to need them.
 	incoming map[string][]Edge
 	lookUps  int
-	// outlines holds files' symbols by name, and inInterfaces the methods of Go's interfaces by their plain name.
-	outlines     map[string]map[string]facts.Symbol
-	inInterfaces map[string][]Symbol
+	// outlines holds files' symbols and fields by name, and methods the project's methods by their plain name.
+	outlines map[string]map[string]facts.Symbol
+	methods  map[string][]Symbol
+	// subtypes holds the types that name each type as a base.
+	subtypes map[Symbol][]Symbol
 }
 
 // New costs nothing until the graph is asked something.
 func New(x *index.Index) *Graph {
 	return &Graph{
 		index: x, binder: bind.New(newProject(x)), bound: map[string][]bind.Bound{},
-		outlines: map[string]map[string]facts.Symbol{}, inInterfaces: map[string][]Symbol{},
+		outlines: map[string]map[string]facts.Symbol{}, methods: map[string][]Symbol{},
+		subtypes: map[Symbol][]Symbol{},
 	}
 }
 

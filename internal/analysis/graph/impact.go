@@ -36,7 +36,8 @@ type Change struct {
 // Impact returns the files that depend on a change, nearest first, up to a depth; 0 is any. From
 // a file it follows every edge. From a symbol it follows only references, from symbol to symbol.
 //
-// possible is the same search, which also goes from each method to those that it overrides or implements.
+// possible is the same search, which also goes from each method to those that it overrides or implements, and
+// from a changed method to the calls of its name on receivers of unknown type.
 func (g *Graph) Impact(change Change, depth int) (certain, possible []Affected, err error) {
 	former, err := formerUsers(g.index, change.Earlier)
 	if err == nil {
@@ -55,15 +56,19 @@ type impactSearch struct {
 	// dispatches lets the search go from a method to those that it overrides.
 	dispatches bool
 	depth      int
-	next       []Symbol
+	// next is the frontier, and later what joins the one after it.
+	next, later []Symbol
 	// seen holds what has been reached, each with its Through.
-	seen     map[Symbol]Symbol
+	seen map[Symbol]Symbol
+	// bases holds the methods that were reached as overridden ones.
+	bases    map[Symbol]bool
 	listed   map[string]bool
 	affected []Affected
 }
 
 func (s *impactSearch) run(change Change, depth int) ([]Affected, error) {
 	s.listed = map[string]bool{}
+	s.bases = map[Symbol]bool{}
 	s.seen = map[Symbol]Symbol{}
 	for _, file := range change.Files {
 		s.listed[file] = true
@@ -73,12 +78,18 @@ func (s *impactSearch) run(change Change, depth int) ([]Affected, error) {
 		s.listed[symbol.Path] = true
 		s.reach(symbol, Symbol{})
 	}
-	for s.depth = 1; len(s.next) > 0 && (depth == 0 || s.depth <= depth); s.depth++ {
+	s.depth = 1
+	for i := 0; s.dispatches && i < len(change.Symbols); i++ {
+		if err := s.reachPossibleCallers(change.Symbols[i]); err != nil {
+			return nil, err
+		}
+	}
+	for ; len(s.next) > 0 && (depth == 0 || s.depth <= depth); s.depth++ {
 		frontier := map[string][]string{}
 		for _, symbol := range s.next {
 			frontier[symbol.Path] = append(frontier[symbol.Path], symbol.Name)
 		}
-		s.next = nil
+		s.next, s.later = s.later, nil
 		for _, file := range slices.Sorted(maps.Keys(frontier)) {
 			if err := s.from(file, frontier[file]); err != nil {
 				return nil, err
@@ -90,6 +101,18 @@ func (s *impactSearch) run(change Change, depth int) ([]Affected, error) {
 		func(a, b Affected) int { return cmp.Or(a.Depth-b.Depth, strings.Compare(a.Path, b.Path)) },
 	)
 	return s.affected, nil
+}
+
+// reachPossibleCallers follows the calls of a changed method's name on receivers of unknown type.
+func (s *impactSearch) reachPossibleCallers(method Symbol) error {
+	sites, err := s.PossibleCallers(method)
+	for _, site := range sites {
+		s.list(site.Path, method.Path, method)
+		if caller := (Symbol{Path: site.Path, Name: site.Name}); site.Name != "" && s.mark(caller, method) {
+			s.later = append(s.later, caller)
+		}
+	}
+	return err
 }
 
 // mark reports whether a symbol is reached for the first time.
@@ -141,8 +164,12 @@ func (s *impactSearch) dispatch(method Symbol) (own []Symbol, err error) {
 		s.index.File(method.Path).Category == files.Test {
 		return nil, nil
 	}
-	bases, err := s.overridden(method)
+	if s.bases[method] {
+		return nil, nil // Whatever it overrides came with it.
+	}
+	bases, err := s.Overridden(method)
 	for _, base := range bases {
+		s.bases[base] = true
 		through := cmp.Or(s.seen[method], base)
 		if base.Path != method.Path {
 			s.list(base.Path, method.Path, through)
@@ -190,7 +217,7 @@ func (s *impactSearch) fromSymbols(file string, names []string) error {
 		bound, err := s.References(user)
 		for _, r := range bound {
 			at := slices.IndexFunc(r.Targets, func(t Symbol) bool { return changed[t] && s.follows(r, t) })
-			if user == file || at < 0 {
+			if user == file || at < 0 || r.Kind == facts.Imported {
 				continue
 			}
 			through := s.seen[r.Targets[at]]

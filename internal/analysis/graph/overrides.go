@@ -7,21 +7,219 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 
-// overridden returns the methods of bases and interfaces whose calls can run this one.
-func (g *Graph) overridden(method Symbol) ([]Symbol, error) {
-	owner, name := facts.Expr(method.Name).Cut()
-	file := g.index.File(method.Path)
-	switch {
-	case owner == "" || file == nil || isConstructor(name):
-		return nil, nil
-	case lang.Has(file.Language, lang.ImplicitInterfaces):
-		return g.fulfilled(method, name)
+// Implementation is a method that overrides or implements another, or a type that extends or implements another.
+type Implementation struct {
+	Symbol
+	Line int
+	// Structural is set if it only has the methods of an interface, in a language where it could have declared it.
+	Structural bool
+}
+
+// Implementations returns the overrides of a method or the subtypes of a type, however far down, by path and name.
+func (g *Graph) Implementations(symbol Symbol) (found []Implementation, err error) {
+	var declared, fitting []Symbol
+	switch kind := g.outline(symbol.Path)[symbol.Name].Kind; {
+	case kind.IsType() || kind == facts.Module:
+		declared, err = g.descendants(symbol)
+	case kind == facts.Method:
+		declared, err = g.overriders(symbol)
 	}
-	return g.binder.Overridden(method)
+	if err == nil {
+		fitting, err = g.fitting(symbol)
+	}
+	seen := map[Symbol]bool{symbol: true}
+	for i, s := range slices.Concat(declared, fitting) {
+		if line := g.Line(s); !seen[s] && line > 0 {
+			seen[s] = true
+			found = append(found, Implementation{s, line, i >= len(declared) && !g.has(s, lang.ImplicitInterfaces)})
+		}
+	}
+	slices.SortFunc(found, func(a, b Implementation) int { return compareSymbols(a.Symbol, b.Symbol) })
+	return found, err
+}
+
+// Line returns where a symbol is defined, or 0. For a type from outside the project that a file only adds to, it is
+// the line of the first member.
+func (g *Graph) Line(s Symbol) (line int) {
+	outline := g.outline(s.Path)
+	if defined, ok := outline[s.Name]; ok {
+		return defined.Line
+	}
+	for name, member := range outline {
+		if strings.HasPrefix(name, s.Name+".") && (line == 0 || member.Line < line) {
+			line = member.Line
+		}
+	}
+	return line
+}
+
+func (g *Graph) has(s Symbol, feature lang.Feature) bool {
+	file := g.index.File(s.Path)
+	return file != nil && lang.Has(file.Language, feature)
+}
+
+// descendants returns the types that extend, implement or embed one, and those that do so with them.
+func (g *Graph) descendants(base Symbol) ([]Symbol, error) {
+	all := []Symbol{base}
+	seen := map[Symbol]bool{base: true}
+	for i := 0; i < len(all); i++ {
+		subtypes, err := g.subtypesOf(all[i])
+		if err != nil {
+			return nil, err
+		}
+		for _, subtype := range subtypes {
+			if !seen[subtype] {
+				seen[subtype] = true
+				all = append(all, subtype)
+			}
+		}
+	}
+	return all[1:], nil
+}
+
+// subtypesOf reads each user of the base's file once, and notes the subtypes of all that the file defines.
+func (g *Graph) subtypesOf(base Symbol) ([]Symbol, error) {
+	whole := Symbol{Path: base.Path}
+	if _, read := g.subtypes[whole]; read {
+		return g.subtypes[base], nil
+	}
+	g.subtypes[whole] = nil
+	err := g.eachUser(base.Path, func(user string) error {
+		var unowned []Symbol
+		err := g.eachBound(user, func(r *bind.Bound) {
+			for i := 0; r.Kind.IsBase() && i < len(r.Targets); i++ {
+				switch target := r.Targets[i]; {
+				case target.Path != base.Path:
+				case r.From != "" && !g.has(base, lang.DetachedBases):
+					g.subtypes[target] = append(g.subtypes[target], Symbol{Path: user, Name: r.From})
+				case !slices.Contains(unowned, target):
+					unowned = append(unowned, target)
+				}
+			}
+		})
+		for i := 0; err == nil && i < len(unowned); i++ {
+			var found []Symbol
+			found, err = g.binder.Subtypes(user, unowned[i])
+			g.subtypes[unowned[i]] = append(g.subtypes[unowned[i]], found...)
+		}
+		return err
+	})
+	return g.subtypes[base], err
+}
+
+// overriders returns the methods whose types declare a method's type as a base.
+func (g *Graph) overriders(method Symbol) (found []Symbol, err error) {
+	_, name := facts.Expr(method.Name).Cut()
+	if isConstructor(name) || g.has(method, lang.ImplicitInterfaces) {
+		return nil, nil
+	}
+	owner, _ := g.binder.Owner(method)
+	if subtypes, err := g.subtypesOf(owner); len(subtypes) == 0 || err != nil {
+		return nil, err
+	}
+	candidates, err := g.methodsNamed(name)
+	for i := 0; err == nil && i < len(candidates); i++ {
+		var bases []Symbol
+		bases, err = g.binder.Overridden(candidates[i])
+		if slices.Contains(bases, method) {
+			found = append(found, candidates[i])
+		}
+	}
+	return found, err
+}
+
+// fitting returns the types that have all the methods of an interface, or for one of its methods their own.
+// It goes by names and by the numbers of parameters and results.
+func (g *Graph) fitting(symbol Symbol) (found []Symbol, err error) {
+	wanted := symbol
+	if !g.isInterface(wanted) {
+		wanted = ownerOf(symbol)
+	}
+	if !g.isInterface(wanted) || !g.has(wanted, lang.ImplicitInterfaces|lang.StructuralTypes) {
+		return nil, nil
+	}
+	methods, err := g.binder.Methods(wanted)
+	if len(methods) == 0 || err != nil {
+		return nil, err
+	}
+	// A long name is a rare one, which leaves few types to try.
+	longest := slices.MaxFunc(methods, func(a, b Symbol) int { return len(plainName(a)) - len(plainName(b)) })
+	candidates, err := g.methodsNamed(plainName(longest))
+	for i := 0; err == nil && i < len(candidates); i++ {
+		if !bind.Related(g.index.File(candidates[i].Path).Language, g.index.File(wanted.Path).Language) {
+			continue
+		}
+		var types []Symbol
+		types, err = g.typesWith(candidates[i])
+		for _, t := range types {
+			for _, pair := range g.counterparts(t, wanted, methods) {
+				if pair[0] == symbol {
+					found = append(found, pair[1])
+				} else if symbol == wanted {
+					found = append(found, t)
+				}
+			}
+		}
+	}
+	return found, err
+}
+
+// typesWith returns a method's type, and those that inherit or embed it. It is empty for an interface's method.
+func (g *Graph) typesWith(method Symbol) ([]Symbol, error) {
+	owner, ok := g.binder.Owner(method)
+	if !ok || g.isInterface(owner) || !g.outline(owner.Path)[owner.Name].Kind.IsType() {
+		return nil, nil
+	}
+	types, err := g.descendants(owner)
+	return append(types, owner), err
+}
+
+// counterparts pairs an interface's methods with a type's, or gives nil if the type does not fit.
+func (g *Graph) counterparts(t, of Symbol, methods []Symbol) [][2]Symbol {
+	pairs, err := g.binder.Counterparts(t, methods)
+	if err != nil || slices.ContainsFunc(pairs, g.differInArity) {
+		return nil // The binder keeps its error for the next question.
+	}
+	if !g.has(of, lang.ImplicitInterfaces) && (len(pairs) < len(methods) || g.lacksField(t, of)) {
+		return nil
+	}
+	return pairs
+}
+
+// lacksField reports whether a class lacks a property that an interface requires.
+func (g *Graph) lacksField(class, of Symbol) bool {
+	for name, field := range g.outline(of.Path) {
+		if owner, plain := facts.Expr(name).Cut(); field.Kind == facts.Field && string(owner) == of.Name &&
+			!strings.Contains(field.Signature, plain+"?") && !g.binder.HasMember(class, plain) {
+			return true
+		}
+	}
+	return false
+}
+
+// Overridden returns the methods of bases and interfaces whose calls can run this one.
+func (g *Graph) Overridden(method Symbol) ([]Symbol, error) {
+	owner, name := facts.Expr(method.Name).Cut()
+	if owner == "" || g.outline(method.Path)[method.Name].Kind != facts.Method || isConstructor(name) {
+		return nil, nil
+	}
+	var found []Symbol
+	var err error
+	if !g.has(method, lang.ImplicitInterfaces) {
+		found, err = g.binder.Overridden(method)
+	}
+	if err != nil || !g.has(method, lang.ImplicitInterfaces|lang.StructuralTypes) {
+		return found, err
+	}
+	fulfilled, err := g.fulfilled(method)
+	found = append(found, fulfilled...)
+	slices.SortFunc(found, compareSymbols)
+	return slices.Compact(found), err
 }
 
 // isConstructor knows the constructors that share one name. A call of one always says which it means.
@@ -29,60 +227,88 @@ func isConstructor(name string) bool {
 	return slices.Contains([]string{"__init__", "__new__", "constructor", "initialize", "__construct"}, name)
 }
 
-// fulfilled goes by names and by the numbers of parameters and results, since a Go type does not
-// say which interfaces it implements.
-func (g *Graph) fulfilled(method Symbol, name string) (found []Symbol, err error) {
-	candidates, err := g.interfaceMethods(name)
+// fulfilled returns the methods of the interfaces that a method's type fits without saying so.
+func (g *Graph) fulfilled(method Symbol) (found []Symbol, err error) {
+	candidates, err := g.methodsNamed(plainName(method))
+	var types []Symbol
 	for i := 0; err == nil && i < len(candidates); i++ {
-		var pairs [][2]Symbol
-		pairs, err = g.binder.Counterparts(method, candidates[i])
-		if len(pairs) > 0 && candidates[i] != method && !slices.ContainsFunc(pairs, g.differInArity) {
+		wanted := ownerOf(candidates[i])
+		if !g.isInterface(wanted) || candidates[i] == method ||
+			!bind.Related(g.index.File(wanted.Path).Language, g.index.File(method.Path).Language) {
+			continue
+		}
+		if types == nil {
+			if types, err = g.typesWith(method); types == nil {
+				break
+			}
+		}
+		var methods []Symbol
+		methods, err = g.binder.Methods(wanted)
+		if slices.ContainsFunc(types, func(t Symbol) bool {
+			return slices.Contains(g.counterparts(t, wanted, methods), [2]Symbol{candidates[i], method})
+		}) {
 			found = append(found, candidates[i])
 		}
 	}
 	return found, err
 }
 
-// interfaceMethods returns the methods of this name in the project's Go interfaces.
-func (g *Graph) interfaceMethods(name string) ([]Symbol, error) {
-	methods, known := g.inInterfaces[name]
+// methodsNamed returns the project's methods of one plain name.
+func (g *Graph) methodsNamed(name string) ([]Symbol, error) {
+	methods, known := g.methods[name]
 	if known {
 		return methods, nil
 	}
 	ids, err := g.index.Defining(name)
-	for _, id := range ids {
-		file := &g.index.Files()[id]
-		if !lang.Has(file.Language, lang.ImplicitInterfaces) {
-			continue
-		}
-		symbols := g.outline(file.Path)
+	for i := 0; err == nil && i < len(ids); i++ {
+		file := &g.index.Files()[ids[i]]
+		var symbols []facts.Symbol
+		symbols, err = g.index.BareSymbols(file)
 		for _, s := range symbols {
-			if s.Kind == facts.Interface && symbols[s.Name+"."+name].Kind == facts.Method {
-				methods = append(methods, Symbol{Path: file.Path, Name: s.Name + "." + name})
+			if method := (Symbol{Path: file.Path, Name: s.Name}); s.Kind == facts.Method && plainName(method) == name {
+				methods = append(methods, method)
 			}
 		}
 	}
 	slices.SortFunc(methods, compareSymbols)
+	methods = slices.Compact(methods)
 	if err == nil {
-		g.inInterfaces[name] = methods
+		g.methods[name] = methods
 	}
 	return methods, err
+}
+
+func (g *Graph) isInterface(s Symbol) bool { return g.outline(s.Path)[s.Name].Kind == facts.Interface }
+
+// ownerOf names the symbol of the same file that another is a member of.
+func ownerOf(member Symbol) Symbol {
+	owner, _ := facts.Expr(member.Name).Cut()
+	return Symbol{Path: member.Path, Name: string(owner)}
+}
+
+func plainName(s Symbol) string {
+	_, name := facts.Expr(s.Name).Cut()
+	return name
 }
 
 func compareSymbols(a, b Symbol) int {
 	return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name))
 }
 
-// outline holds a file's symbols by name. A file that is gone or cannot be read has none.
+// outline holds a file's symbols and fields by name; of overloads, the first. A file that is gone or cannot be
+// read has none.
 func (g *Graph) outline(path string) map[string]facts.Symbol {
 	byName, known := g.outlines[path]
-	if file := g.index.File(path); !known && file != nil && file.Parsed {
-		symbols, err := g.index.Symbols(file)
+	if known {
+		return byName
+	}
+	if file := g.index.File(path); file != nil && file.Parsed {
+		parsed, err := g.index.Details(file)
 		if err != nil {
 			return nil
 		}
-		byName = make(map[string]facts.Symbol, len(symbols))
-		for _, s := range symbols {
+		byName = make(map[string]facts.Symbol, len(parsed.Symbols)+len(parsed.Fields))
+		for _, s := range slices.Backward(slices.Concat(parsed.Symbols, parsed.Fields)) {
 			byName[s.Name] = s
 		}
 		g.outlines[path] = byName
@@ -90,17 +316,25 @@ func (g *Graph) outline(path string) map[string]facts.Symbol {
 	return byName
 }
 
+// differInArity compares an interface's method with a type's.
 func (g *Graph) differInArity(pair [2]Symbol) bool {
-	a := g.goType(pair[0])
-	b := g.goType(pair[1])
-	return a != nil && b != nil &&
-		(a.Params.NumFields() != b.Params.NumFields() || a.Results.NumFields() != b.Results.NumFields())
+	wanted := g.outline(pair[0].Path)[pair[0].Name]
+	given := g.outline(pair[1].Path)[pair[1].Name]
+	if !g.has(pair[0], lang.ImplicitInterfaces) {
+		// A TypeScript method may ignore the last arguments.
+		count := len(wanted.Params.List)
+		return len(given.Params.List) > count && given.Params.List[count].Required()
+	}
+	a := goType(wanted)
+	b := goType(given)
+	return len(wanted.Params.List) != len(given.Params.List) ||
+		a != nil && b != nil && a.Results.NumFields() != b.Results.NumFields()
 }
 
 // goType parses a method's signature, or gives nil for one that was cut short.
-func (g *Graph) goType(method Symbol) *ast.FuncType {
+func goType(method facts.Symbol) *ast.FuncType {
 	_, name := facts.Expr(method.Name).Cut()
-	_, rest, _ := strings.Cut(g.outline(method.Path)[method.Name].Signature, name+"(")
+	_, rest, _ := strings.Cut(method.Signature, name+"(")
 	parsed, err := parser.ParseExpr("func(" + rest)
 	if function, ok := parsed.(*ast.FuncType); ok && err == nil {
 		return function

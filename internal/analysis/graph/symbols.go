@@ -19,19 +19,55 @@ type Site struct {
 	// Line is that of the reference for a caller, and of the definition for a callee.
 	Line int
 	Kind facts.RefKind
+	// ToType is set if what is referred to is a type.
+	ToType bool
+	// Args describes a call's arguments.
+	Args facts.Args
+	// Text is the line as it is in the file, where Usage has read it. It may hold credentials.
+	Text string
 }
 
-// References binds all the references of a file.
-func (g *Graph) References(file string) ([]bind.Bound, error) {
+func siteOf(file string, r *bind.Bound) Site {
+	return Site{Path: file, Name: r.From, Line: r.Line, Kind: r.Kind, ToType: r.ToType, Args: r.Args}
+}
+
+// Role says how the name is used: call, read, write, import, type or base.
+func (s Site) Role() string {
+	switch {
+	case s.Kind.Runs():
+		return "call"
+	case s.Kind.IsBase():
+		return "base"
+	case s.Kind == facts.Imported:
+		return "import"
+	case s.Kind != facts.Use:
+		return "write"
+	case s.ToType:
+		return "type"
+	}
+	return "read"
+}
+
+// References returns a file's bound references, and its calls on receivers of unknown type.
+func (g *Graph) References(file string) (bound []bind.Bound, err error) {
 	bound, ok := g.bound[file]
 	if ok {
 		return bound, nil
 	}
-	bound, err := g.binder.References(file)
+	err = g.eachBound(file, func(r *bind.Bound) { bound = append(bound, *r) })
 	if err == nil {
 		g.bound[file] = bound
 	}
 	return bound, err
+}
+
+// eachBound is References without the memory. The reference is good only during the call.
+func (g *Graph) eachBound(file string, visit func(*bind.Bound)) error {
+	data, err := g.index.Bindings(file)
+	if err != nil {
+		return err
+	}
+	return bind.Decode(data, visit)
 }
 
 // eachUser visits a file and every file with an edge to it: no other can refer to its symbols.
@@ -46,100 +82,55 @@ func (g *Graph) eachUser(file string, visit func(user string) error) error {
 	return err
 }
 
-// Callers returns the symbols that refer to one, in any way, by path and line.
-func (g *Graph) Callers(symbol Symbol) (sites []Site, err error) {
+// Sites returns every bound reference to a symbol, by path and line.
+func (g *Graph) Sites(symbol Symbol) (sites []Site, err error) {
 	err = g.eachUser(symbol.Path, func(user string) error {
-		found, err := g.callersIn(user, symbol)
+		found, err := g.sitesIn(user, symbol)
 		sites = append(sites, found...)
 		return err
 	})
-	return distinctSites(sites), err
+	slices.SortStableFunc(sites, byPlace)
+	return sites, err
 }
+
+func byPlace(a, b Site) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) }
 
 // Callees returns the symbols that one calls, instantiates, extends or implements.
 func (g *Graph) Callees(symbol Symbol) (sites []Site, err error) {
 	bound, err := g.References(symbol.Path)
-	lines := map[string]map[string]int{}
 	for _, r := range bound {
-		if r.From != symbol.Name || r.Kind == facts.Use {
+		if r.From != symbol.Name || !r.Kind.Runs() && !r.Kind.IsBase() {
 			continue
 		}
 		for _, target := range r.Targets {
-			if lines[target.Path] == nil {
-				lines[target.Path], err = g.symbolLines(target.Path)
-				if err != nil {
-					return nil, err
-				}
-			}
-			if line, ok := lines[target.Path][target.Name]; ok {
-				sites = append(sites, Site{target.Path, target.Name, line, r.Kind})
+			// The class stands for its constructor.
+			if s, ok := g.outline(target.Path)[target.Name]; ok && (r.ToType || r.Kind != facts.Instantiate) {
+				sites = append(sites, Site{Path: target.Path, Name: target.Name, Line: s.Line, Kind: r.Kind})
 			}
 		}
 	}
-	return distinctSites(sites), err
+	return OnePerSymbol(sites), err
 }
 
-func (g *Graph) symbolLines(file string) (map[string]int, error) {
-	symbols, err := g.index.BareSymbols(g.index.File(file))
-	lines := make(map[string]int, len(symbols))
-	for _, s := range slices.Backward(symbols) {
-		lines[s.Name] = s.Line
+// OnePerSymbol keeps one site for each symbol, a call before a mere use, and sorts them. It leaves out imports.
+func OnePerSymbol(all []Site) []Site {
+	sites := slices.DeleteFunc(slices.Clone(all), func(s Site) bool { return s.Kind == facts.Imported })
+	weight := func(s Site) facts.RefKind {
+		if s.Kind.Runs() || s.Kind.IsBase() {
+			return s.Kind
+		}
+		return facts.Use
 	}
-	return lines, err
-}
-
-// distinctSites keeps one site for each symbol, a call before a mere use, and sorts them.
-func distinctSites(sites []Site) []Site {
 	slices.SortFunc(sites, func(a, b Site) int {
-		return cmp.Or(
-			strings.Compare(a.Path, b.Path),
-			strings.Compare(a.Name, b.Name),
-			cmp.Compare(b.Kind, a.Kind),
-			a.Line-b.Line,
-		)
+		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name),
+			cmp.Compare(weight(b), weight(a)), a.Line-b.Line)
 	})
 	sites = slices.CompactFunc(sites, func(a, b Site) bool { return a.Path == b.Path && a.Name == b.Name })
-	slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	slices.SortStableFunc(sites, byPlace)
 	return sites
 }
 
-// maxPossibleFiles bounds the files that are searched for possible callers.
-const maxPossibleFiles = 300
-
-// PossibleCallers returns the calls of a method's name on receivers of unknown type. They are
-// candidates, never edges. skipped counts the files that were not searched, the farthest from it.
-func (g *Graph) PossibleCallers(method Symbol) (sites []Site, skipped int, err error) {
-	_, name := facts.Expr(method.Name).Cut()
-	ids, err := g.index.Mentioning(name)
-	if err != nil {
-		return nil, 0, err
-	}
-	var files []string
-	language := g.index.File(method.Path).Language
-	for _, id := range ids {
-		if file := &g.index.Files()[id]; bind.Related(file.Language, language) {
-			files = append(files, file.Path)
-		}
-	}
-	slices.SortStableFunc(
-		files,
-		func(a, b string) int { return resolve.Nearness(method.Path, b) - resolve.Nearness(method.Path, a) },
-	)
-	for _, file := range files[:min(len(files), maxPossibleFiles)] {
-		bound, err := g.References(file)
-		if err != nil {
-			return nil, 0, err
-		}
-		for _, r := range bound {
-			if r.Possible && r.Name == name {
-				sites = append(sites, Site{file, r.From, r.Line, r.Kind})
-			}
-		}
-	}
-	return distinctSites(sites), max(len(files)-maxPossibleFiles, 0), nil
-}
-
-// NearestCallers is a quick Callers: it searches only the first few files that spell the symbol's
+// NearestCallers is a quick OnePerSymbol of Sites: it searches only the first few files that spell the symbol's
 // name, source before tests and the nearest first. skipped counts the files that it did not search.
 func (g *Graph) NearestCallers(symbol Symbol, maxFiles int) (sites []Site, skipped int, err error) {
 	_, name := facts.Expr(symbol.Name).Cut()
@@ -162,18 +153,18 @@ func (g *Graph) NearestCallers(symbol Symbol, maxFiles int) (sites []Site, skipp
 	})
 	for i := 0; err == nil && i < min(len(files), maxFiles); i++ {
 		var found []Site
-		found, err = g.callersIn(files[i], symbol)
-		sites = append(sites, distinctSites(found)...)
+		found, err = g.sitesIn(files[i], symbol)
+		sites = append(sites, OnePerSymbol(found)...)
 	}
 	return sites, max(len(files)-maxFiles, 0), err
 }
 
-func (g *Graph) callersIn(file string, symbol Symbol) (sites []Site, err error) {
-	bound, err := g.References(file)
-	for _, r := range bound {
+// sitesIn returns a file's references to a symbol.
+func (g *Graph) sitesIn(file string, symbol Symbol) (sites []Site, err error) {
+	err = g.eachBound(file, func(r *bind.Bound) {
 		if slices.Contains(r.Targets, symbol) {
-			sites = append(sites, Site{file, r.From, r.Line, r.Kind})
+			sites = append(sites, siteOf(file, r))
 		}
-	}
+	})
 	return sites, err
 }

@@ -127,7 +127,11 @@ func describeGraph(t *rapid.T, x *index.Index) string {
 		if err != nil || failure != nil {
 			t.Fatal(err, failure)
 		}
-		fmt.Fprintln(&out, file.Path, edges, resolution)
+		bound, err := New(x).References(file.Path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprintln(&out, file.Path, edges, resolution, bound)
 	}
 	all, _ := x.Edges()
 	return fmt.Sprint(&out, len(all))

@@ -235,6 +235,9 @@ func (m *Memory) citeTyped(typed []string) (citations []cite.Citation, err error
 			ref = cite.Ref{Path: name} // A file with "#" in its name.
 		}
 		citation, err := m.cite(&ref)
+		if err != nil && m.options.Symbol != nil {
+			citation, err = m.citeSymbol(name, err)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -243,6 +246,18 @@ func (m *Memory) citeTyped(typed []string) (citations []cite.Citation, err error
 		}
 	}
 	return citations, nil
+}
+
+// citeSymbol tries the other ways to name a symbol. If none fits, the error is the one that was given.
+func (m *Memory) citeSymbol(name string, failure error) (cite.Citation, error) {
+	switch refs := m.options.Symbol(name); len(refs) {
+	case 0:
+		return cite.Citation{}, failure
+	case 1:
+		return m.checker.Cite(refs[0])
+	default:
+		return cite.Citation{}, inputf("%s may mean %s or %s; cite one as PATH#NAME", name, refs[0], refs[1])
+	}
 }
 
 // cite fingerprints what the user typed, and respells its path from the root.

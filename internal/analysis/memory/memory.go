@@ -27,6 +27,8 @@ type Options struct {
 	Siblings func() []string
 	// Rel turns a path that the user typed into one from the root.
 	Rel func(typed string) (string, error)
+	// Symbol finds what a typed name of a symbol may mean. It may be nil.
+	Symbol func(name string) []cite.Ref
 }
 
 // Memory is the memory for the length of one operation.

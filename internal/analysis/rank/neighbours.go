@@ -80,7 +80,8 @@ func (s *search) followCalls(l topMatch) error {
 	best = best[:min(len(best), followedSymbols)]
 	called := map[string]float32{}
 	for _, ref := range parsed.Refs {
-		if _, name := ref.Target.Cut(); ref.Kind != facts.Use && slices.Contains(best, ref.From) {
+		if _, name := ref.Target.Cut(); (ref.Kind.Runs() || ref.Kind.IsBase()) &&
+			slices.Contains(best, ref.From) {
 			called[name] = max(called[name], float32(probabilities[ref.From]/probabilities[best[0]]))
 		}
 	}

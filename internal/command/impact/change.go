@@ -78,7 +78,7 @@ func addTarget(s *project.Snapshot, change *graph.Change, target string) error {
 		return nil
 	}
 	found, err := s.Definitions(target)
-	if err != nil && !strings.Contains(target, "#") &&
+	if _, _, atLine := project.CutLine(target); err != nil && !atLine && !strings.Contains(target, "#") &&
 		(strings.ContainsAny(target, `/\`) || lang.Detect(target) != "") {
 		return pathErr
 	}

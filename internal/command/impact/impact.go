@@ -2,6 +2,7 @@
 package impact
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -72,6 +73,9 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	}
 	result.Tests = s.Graph.TestsAmong(reached)
 	addPossible(s, result, possible, reached)
+	if err := addUnbound(s, result, change.Symbols); err != nil {
+		return nil, err
+	}
 	for _, partner := range s.History.Partners(changed) {
 		if s.Index.File(partner.Path) != nil {
 			result.Cochanged = append(result.Cochanged, Cochange(partner))
@@ -90,13 +94,9 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 
 func withChains(affected []graph.Affected) []Affected {
 	converted := make([]Affected, len(affected))
-	chains := make(map[string][]string, len(affected))
+	chains := make(map[string]*Chain, len(affected))
 	for i, a := range affected {
-		chain, ok := chains[a.Via]
-		if !ok {
-			chain = []string{a.Via}
-		}
-		chains[a.Path] = append(slices.Clip(chain), a.Path)
+		chains[a.Path] = &Chain{a.Path, cmp.Or(chains[a.Via], &Chain{path: a.Via})}
 		converted[i] = Affected{Path: a.Path, Depth: a.Depth, Via: a.Via, Chain: chains[a.Path]}
 		if a.Through.Path != "" {
 			converted[i].Through = a.Through.Path + "#" + a.Through.Name
@@ -148,6 +148,31 @@ func addPossible(s *project.Snapshot, result *Result, possible []graph.Affected,
 		}
 	}
 	result.PossibleTests = s.Graph.TestsAmong(others)
+}
+
+// addUnbound lists the other files whose code, templates or settings spell the name of a changed symbol.
+func addUnbound(s *project.Snapshot, result *Result, symbols []graph.Symbol) error {
+	if len(symbols) == 0 {
+		return nil
+	}
+	usage, err := s.Graph.Usage(symbols...)
+	if err != nil {
+		return err
+	}
+	for _, m := range usage.Unbound {
+		if m.Sort >= graph.InComment {
+			continue
+		}
+		if last := len(result.Unbound) - 1; last < 0 || result.Unbound[last].Path != m.Path {
+			result.Unbound = append(result.Unbound, UnboundLines{Path: m.Path})
+		}
+		file := &result.Unbound[len(result.Unbound)-1]
+		file.Lines = append(file.Lines, m.Line)
+	}
+	slices.SortStableFunc(result.Unbound, func(a, b UnboundLines) int {
+		return cmp.Compare(s.Index.File(a.Path).Category, s.Index.File(b.Path).Category)
+	})
+	return nil
 }
 
 // codeAround returns the nearest folder above a file that holds code, and that code.

@@ -1,7 +1,10 @@
 package impact
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"cairn/internal/analysis/memory"
@@ -13,12 +16,44 @@ type Affected struct {
 	Path  string `json:"path"`
 	Depth int    `json:"depth"`
 	// Via is the file through which it does, and Chain the whole way, from a changed file to this one.
-	Via   string   `json:"via"`
-	Chain []string `json:"chain"`
+	Via   string `json:"via"`
+	Chain *Chain `json:"chain"`
 	// Risks are named for the nearest files.
 	Risks []string `json:"risks,omitempty"`
 	// Through is, for a file that is only possibly affected, the PATH#NAME of the overridden method on the way.
 	Through string `json:"through,omitempty"`
+}
+
+// Chain is a way from a changed file to path. Chains share their beginnings, or a deep one would cost its square.
+type Chain struct {
+	path   string
+	before *Chain
+}
+
+func (c *Chain) paths() (paths []string) {
+	for ; c != nil; c = c.before {
+		paths = append(paths, c.path)
+	}
+	slices.Reverse(paths)
+	return paths
+}
+
+// MarshalJSON implements json.Marshaler.
+func (c *Chain) MarshalJSON() ([]byte, error) { return json.Marshal(c.paths()) }
+
+// UnboundLines are the lines of a file that spell a changed symbol's name, and are not bound to it.
+type UnboundLines struct {
+	Path  string `json:"path"`
+	Lines []int  `json:"lines"`
+}
+
+func (u UnboundLines) String() string {
+	lines, more := render.First(u.Lines, render.ItemsInLine)
+	text := render.Path(u.Path) + ":" + strings.Join(render.Map(lines, strconv.Itoa), ",")
+	if more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	return text
 }
 
 // Manifest is a changed file that configures the Files of code in a Folder.
@@ -43,9 +78,11 @@ type Result struct {
 	Affected []Affected `json:"affected"`
 	// Tests are nearest first.
 	Tests []string `json:"tests"`
-	// Possible holds the files that use a method which the change overrides or implements.
-	Possible  []Affected `json:"possibly_affected"`
-	Manifests []Manifest `json:"manifests"`
+	// Possible holds the files that use a method which the change overrides or implements, or that call a changed
+	// method's name on a receiver of unknown type.
+	Possible  []Affected     `json:"possibly_affected"`
+	Unbound   []UnboundLines `json:"unbound"`
+	Manifests []Manifest     `json:"manifests"`
 	// PossibleTests are those among Possible, then those that a manifest configures.
 	PossibleTests []string          `json:"possible_tests"`
 	Cochanged     []Cochange        `json:"cochanged"`
@@ -66,7 +103,7 @@ func (a *Result) Text() string {
 	var manifests, cochanged, decisions, knowledge []string
 	noCode := "no other code is known to depend on it\n"
 	noTest := "no test is known to reach it\n"
-	if len(a.Possible)+len(a.Manifests) > 0 {
+	if len(a.Possible)+len(a.Manifests)+len(a.Unbound) > 0 {
 		noCode = ""
 	}
 	if len(a.PossibleTests) > 0 {
@@ -94,7 +131,9 @@ func (a *Result) Text() string {
 	a.writeSection(&out, "changed", "", render.Map(a.Changed, render.Path))
 	a.writeSection(&out, "risks", "", riskLines(a.Risks))
 	a.writeSection(&out, "affected", noCode, a.codeLines(a.Affected, a.Tests))
-	a.writeSection(&out, "possibly affected, through a base or interface", "", a.codeLines(a.Possible, a.PossibleTests))
+	a.writeSection(&out, "possibly affected, through a base, an interface or a value of unknown type", "",
+		a.codeLines(a.Possible, a.PossibleTests))
+	a.writeSection(&out, "unbound lines with the name", "", render.Map(a.Unbound, UnboundLines.String))
 	a.writeSection(&out, "manifests, which no edge leads to", "", manifests)
 	a.writeSection(&out, "tests to run", noTest, render.Map(a.Tests, render.Path))
 	a.writeSection(&out, "tests that may reach it", "", render.Map(a.PossibleTests, render.Path))
@@ -111,7 +150,11 @@ func (a *Result) codeLines(files []Affected, tests []string) (lines []string) {
 		isTest[path] = true
 	}
 	for _, file := range files {
-		if !isTest[file.Path] {
+		switch {
+		case isTest[file.Path]:
+		case a.Limit != 0 && len(lines) >= a.Limit:
+			lines = append(lines, "") // It is only counted.
+		default:
 			lines = append(lines, file.text(len(a.Changed) > 1))
 		}
 	}
@@ -131,8 +174,8 @@ func (a *Result) writeSection(out *strings.Builder, title, empty string, lines [
 // changed.
 func (f Affected) text(withEnd bool) string {
 	text := render.Path(f.Path)
-	for i := len(f.Chain) - 2; i > 0 || i == 0 && withEnd; i-- {
-		text += " -> " + render.Path(f.Chain[i])
+	for c := f.Chain.before; c != nil && (c.before != nil || withEnd); c = c.before {
+		text += " -> " + render.Path(c.path)
 	}
 	if f.Through != "" {
 		text += " (" + render.Path(f.Through[strings.LastIndexByte(f.Through, '#')+1:]) + ")"

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cairn/internal/command"
@@ -15,27 +16,46 @@ import (
 	"cairn/internal/source/lang/facts"
 )
 
+// defaultLimit keeps the text of a huge file's outline to a few pages.
+const defaultLimit = 300
+
+// Request asks for the symbols of files, and of the parsed files below folders.
+type Request struct {
+	Paths []string
+	// Like and Kind keep only some of the symbols.
+	Like, Kind string
+	// Offset skips symbols. Limit bounds the rest; without it, only the text is cut.
+	Offset int
+	Limit  *int
+}
+
 // Command declares outline.
 func Command() command.Command {
-	var paths []string
+	r := &Request{}
 	return command.Command{
 		Use: "outline PATH...", Short: "List the symbols of files or folders",
+		Example: "  cairn outline src/cart.py\n  cairn outline src/App.tsx --like paste\n" +
+			"  cairn outline src/App.tsx --kind method --offset 300",
 		Args: []command.Arg{
-			{Name: "paths", Value: &paths, From: command.Positional, Required: true,
+			{Name: "paths", Value: &r.Paths, From: command.Positional, Required: true,
 				Help: "files or folders to outline"},
+			{Name: "like", Value: &r.Like, Help: "only the symbols whose names hold `TEXT`"},
+			{Name: "kind", Value: &r.Kind, Enum: facts.Kinds(), Help: "only the symbols of one `KIND`, such as method"},
+			{Name: "offset", Value: &r.Offset, Help: "skip `N` symbols"},
+			{Name: "limit", Value: &r.Limit, Help: "the most symbols; 0 is all (default 300 in the text)"},
 		},
-		Run: func(ctx context.Context, p *project.Project) (render.Result, error) { return run(ctx, p, paths) },
+		Run: command.Bind(r.Run),
 	}
 }
 
-// run lists the symbols of files, and of the parsed files below folders.
-func run(ctx context.Context, p *project.Project, paths []string) (*Result, error) {
+// Run lists the symbols.
+func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) {
 	s, err := p.CodeSnapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{}
-	for _, typed := range paths {
+	var all []File
+	for _, typed := range r.Paths {
 		path, found, err := s.FilesAt(typed)
 		if err != nil {
 			return nil, err
@@ -45,14 +65,49 @@ func run(ctx context.Context, p *project.Project, paths []string) (*Result, erro
 			if !file.Parsed && file.Path != path {
 				continue
 			}
-			symbols, err := s.Index.Symbols(file)
+			parsed, err := s.Index.Details(file)
 			if err != nil {
 				return nil, err
 			}
-			result.Files = append(result.Files, File{file.Path, render.Symbols(symbols), outlineNote(file)})
+			symbols := slices.DeleteFunc(parsed.All(), r.leavesOut)
+			if len(symbols) > 0 || file.Path == path || r.Like+r.Kind == "" {
+				all = append(all, File{file.Path, render.Symbols(symbols), outlineNote(file)})
+			}
 		}
 	}
+	result := &Result{offset: r.Offset, narrowed: r.Like+r.Kind != "", textLimit: defaultLimit}
+	limit := 0
+	if r.Limit != nil {
+		limit = *r.Limit
+		result.textLimit = 0
+	}
+	result.Files, result.Omitted = page(all, r.Offset, limit)
 	return result, nil
+}
+
+func (r *Request) leavesOut(s facts.Symbol) bool {
+	return r.Kind != "" && string(s.Kind) != r.Kind || !strings.Contains(project.Fold(s.Name), project.Fold(r.Like))
+}
+
+// page keeps limit symbols after the first offset, or all of them for a limit of 0, and counts those that follow.
+func page(all []File, offset, limit int) (kept []File, omitted int) {
+	room := limit
+	for _, file := range all {
+		skipped := min(offset, len(file.Symbols))
+		wasEmpty := len(file.Symbols) == 0 && offset == 0 && omitted == 0
+		offset -= skipped
+		file.Symbols = file.Symbols[skipped:]
+		if limit != 0 {
+			taken := min(room, len(file.Symbols))
+			room -= taken
+			omitted += len(file.Symbols) - taken
+			file.Symbols = file.Symbols[:taken]
+		}
+		if len(file.Symbols) > 0 || wasEmpty {
+			kept = append(kept, file)
+		}
+	}
+	return kept, omitted
 }
 
 func outlineNote(file *index.File) string {
@@ -72,6 +127,11 @@ func outlineNote(file *index.File) string {
 // Result is the result of outline.
 type Result struct {
 	Files []File `json:"files"`
+	// Omitted counts the symbols beyond the limit.
+	Omitted int `json:"omitted"`
+
+	offset, textLimit int
+	narrowed          bool
 }
 
 // File is one file's symbols.
@@ -84,11 +144,16 @@ type File struct {
 
 // Text implements render.Result.
 func (a *Result) Text() string {
-	if len(a.Files) == 0 {
+	if len(a.Files) == 0 && (a.narrowed || a.offset > 0) {
+		return "no such symbols there\n"
+	} else if len(a.Files) == 0 {
 		return "no parsed files there\n"
 	}
 	var out strings.Builder
-	for _, file := range a.Files {
+	shown, omitted := page(a.Files, 0, a.textLimit)
+	next := a.offset
+	for _, file := range shown {
+		next += len(file.Symbols)
 		out.WriteString(render.Path(file.Path))
 		if file.Note != "" || len(file.Symbols) == 0 {
 			out.WriteString(" (" + cmp.Or(file.Note, "no symbols") + ")")
@@ -101,9 +166,19 @@ func (a *Result) Text() string {
 				open = open[:len(open)-1]
 			}
 			open = append(open, symbol.EndLine)
-			fmt.Fprintf(&out, "%s%d-%d %s\n", strings.Repeat("  ", len(open)), symbol.Line, symbol.EndLine,
-				symbol.Label())
+			if symbol.Kind == string(facts.Field) {
+				open[len(open)-1] = 0 // The next field on its line is not inside it.
+			}
+			label := symbol.Label()
+			if len(open) == 1 && (a.narrowed || a.offset > 0) {
+				label = symbol.Qualified()
+			}
+			fmt.Fprintf(&out, "%s%d-%d %s\n", strings.Repeat("  ", len(open)), symbol.Line, symbol.EndLine, label)
 		}
+	}
+	if omitted += a.Omitted; omitted > 0 {
+		fmt.Fprintf(&out, "... and %s; go on with --offset %d, or narrow with --like or --kind\n",
+			render.Count(omitted, "more symbol"), next)
 	}
 	return out.String()
 }

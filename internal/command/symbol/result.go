@@ -1,13 +1,76 @@
 package symbol
 
 import (
-	"fmt"
 	"strings"
 
 	"cairn/internal/analysis/graph"
+	"cairn/internal/project/excerpt"
 	"cairn/internal/project/render"
-	"cairn/internal/source/lang/facts"
 )
+
+// Result is the result of symbol.
+type Result struct {
+	Definitions []Definition `json:"definitions"`
+	// Omitted counts the definitions beyond the limit.
+	Omitted int `json:"omitted"`
+	// Unbound holds every other line on which one of the names stands as a whole word, the likeliest uses first.
+	Unbound []Unbound `json:"unbound"`
+	// Unread lists the files that are too large to be searched, or cannot be read.
+	Unread []string `json:"unread"`
+
+	// limit bounds each list in the text; 0 is none.
+	limit int
+	// listOnly has the text count each definition's references, and not show them.
+	listOnly bool
+}
+
+// Definition is a symbol and its references.
+type Definition struct {
+	Path string `json:"path"`
+	render.Symbol
+	Code            *excerpt.Code `json:"code,omitempty"`
+	References      []Reference   `json:"references"`
+	Implementations []Related     `json:"implementations"`
+	// Overrides are the methods of bases and interfaces whose calls can run this one.
+	Overrides []Related `json:"overrides"`
+	// Callers and Uses sum References up, with one site for each symbol.
+	Callers []Site `json:"callers"`
+	Callees []Site `json:"callees"`
+	// Uses name the symbol without calling it: as a type, or as a value.
+	Uses []Site `json:"uses"`
+	// Possible are calls of the method's name on a receiver of unknown type. They are not edges.
+	Possible []Site `json:"possible_callers"`
+}
+
+// Reference is one line's use of a symbol.
+type Reference struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Kind is call, read, write, import, type or base.
+	Kind string `json:"kind"`
+	// In is the symbol around the line, or "".
+	In   string     `json:"in"`
+	Text sourceLine `json:"text"`
+}
+
+// Related is an override, an implementation or a subtype, or the reverse.
+type Related struct {
+	Path string `json:"path"`
+	Name string `json:"name"`
+	Line int    `json:"line"`
+	// Structural is set for a class that has an interface's members and does not declare it.
+	Structural bool `json:"structural,omitempty"`
+}
+
+// Unbound is a line that holds a name, and is not known to mean one of the definitions.
+type Unbound struct {
+	Path string     `json:"path"`
+	Line int        `json:"line"`
+	Text sourceLine `json:"text"`
+	// Kind spells sort.
+	Kind string `json:"kind"`
+	sort graph.MentionSort
+}
 
 // Site is the other end of a reference. Name is "" for code outside every symbol.
 type Site struct {
@@ -20,71 +83,16 @@ type Site struct {
 
 func siteOf(s graph.Site) Site { return Site{s.Path, s.Name, s.Line, s.Kind.String()} }
 
-func (s Site) String() string {
-	text := strings.TrimSpace(fmt.Sprintf("%s:%d %s", render.Path(s.Path), s.Line, render.Visible(s.Name)))
-	if s.Kind != facts.Call.String() {
-		text += " (" + s.Kind + ")"
-	}
-	return text
+// sourceLine is a line of a file. Its credentials are removed when it is printed, since most lines never are.
+type sourceLine struct {
+	raw    string
+	isCode bool
 }
 
-// Definition is a symbol and its references.
-type Definition struct {
-	Path string `json:"path"`
-	render.Symbol
-	Callers []Site `json:"callers"`
-	Callees []Site `json:"callees"`
-	// Uses name the symbol without calling it: as a type, or as a value.
-	Uses []Site `json:"uses"`
-	// Possible are calls of the method's name on a receiver of unknown type. They are not edges.
-	Possible []Site `json:"possible_callers"`
-	// Unsearched counts the files that were not searched for Possible.
-	Unsearched int `json:"possible_callers_unsearched_files,omitempty"`
+func (l sourceLine) String() string {
+	const searched = 4096 // More than is ever shown.
+	return strings.TrimSpace(excerpt.Of(l.raw[:min(len(l.raw), searched)], l.isCode).Line(1))
 }
 
-// Result is the result of symbol.
-type Result struct {
-	Definitions []Definition `json:"definitions"`
-	// Omitted counts the definitions beyond the limit.
-	Omitted int `json:"omitted"`
-	// Limit bounds each list in the text; 0 is none.
-	Limit int `json:"-"`
-}
-
-// Text implements render.Result.
-func (a *Result) Text() string {
-	var out strings.Builder
-	for i, d := range a.Definitions {
-		out.WriteString(d.At(d.Path) + "\n")
-		if next := a.Definitions[i+1:]; len(next) > 0 && next[0].Path == d.Path && next[0].Name == d.Name {
-			continue // Overloads share their references.
-		}
-		if len(d.Callers)+len(d.Uses) == 0 {
-			out.WriteString("  no known callers\n")
-		}
-		a.writeSites(&out, "callers", d.Callers)
-		a.writeSites(&out, "uses", d.Uses)
-		a.writeSites(&out, "possible callers, receiver's type unknown", d.Possible)
-		if d.Unsearched > 0 {
-			fmt.Fprintf(&out, "  %s not searched for possible callers\n", render.Count(d.Unsearched, "distant file"))
-		}
-		a.writeSites(&out, "callees", d.Callees)
-	}
-	if a.Omitted > 0 {
-		fmt.Fprintf(&out, "... and %s; name one as Type.method or PATH#NAME, or give --limit 0\n",
-			render.Count(a.Omitted, "more definition"))
-	}
-	return out.String()
-}
-
-func (a *Result) writeSites(out *strings.Builder, title string, sites []Site) {
-	if len(sites) == 0 {
-		return
-	}
-	lines := make([]string, len(sites))
-	for i, site := range sites {
-		lines[i] = strings.TrimSuffix(site.String(), " (uses)")
-	}
-	fmt.Fprintf(out, "  %s (%d):\n", title, len(sites))
-	render.WriteList(out, "    ", lines, a.Limit)
-}
+// MarshalText implements encoding.TextMarshaler.
+func (l sourceLine) MarshalText() ([]byte, error) { return []byte(l.String()), nil }

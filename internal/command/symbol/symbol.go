@@ -1,4 +1,4 @@
-// Package symbol shows where a name is defined, who calls it and what it calls.
+// Package symbol shows where a name is defined, and accounts for every line that holds it.
 package symbol
 
 import (
@@ -8,14 +8,18 @@ import (
 	"cairn/internal/analysis/graph"
 	"cairn/internal/command"
 	"cairn/internal/project"
+	"cairn/internal/project/excerpt"
 	"cairn/internal/project/render"
 	"cairn/internal/source/lang/facts"
 )
 
-// Request asks about a name.
+// Request asks about some names, or about all that hold a text.
 type Request struct {
-	Name string
-	// Limit bounds the definitions, and each list in the text; 0 is none.
+	Name  string
+	Names []string
+	Like  string
+	Code  bool
+	// Limit bounds the definitions of each name, and each list in the text; 0 is none.
 	Limit int
 }
 
@@ -23,11 +27,14 @@ type Request struct {
 func Command() command.Command {
 	r := &Request{Limit: command.DefaultLimit}
 	return command.Command{
-		Use: "symbol NAME", Short: "Show where a name is defined, who calls it and what it calls",
-		Example: "  cairn symbol parseConfig\n  cairn symbol Cart.total\n  cairn symbol src/cart.py#total",
+		Use: "symbol [NAME...]", Short: "Show where a name is defined, every line that uses it, and what it calls",
+		Example: "  cairn symbol parseConfig\n  cairn symbol Cart.total --code\n  cairn symbol src/cart.py#total\n" +
+			"  cairn symbol src/cart.py:40\n  cairn symbol --like paste",
 		Args: []command.Arg{
-			{Name: "name", Value: &r.Name, From: command.Positional, Required: true,
-				Help: "a symbol: name, Type.method or PATH#NAME"},
+			{Name: "name", Value: &r.Name, From: command.Positional, Help: "a symbol: " + project.NameForms},
+			{Name: "names", Value: &r.Names, From: command.Positional, Help: "more symbols"},
+			{Name: "like", Value: &r.Like, Help: "find the names that hold `TEXT`"},
+			{Name: "code", Value: &r.Code, Help: "print each definition's code"},
 			{Name: "limit", Value: &r.Limit,
 				Help: "the most definitions, and lines of each list in the text; 0 is all"},
 		},
@@ -35,60 +42,144 @@ func Command() command.Command {
 	}
 }
 
-// Run finds the name's definitions and their references.
+// Run finds the definitions and their references.
 func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) {
+	if r.Name == "" && r.Names == nil && r.Like == "" {
+		return nil, project.Usagef("the name is empty; give %s, or a part of one with --like", project.NameForms)
+	}
 	s, err := p.CodeSnapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.Definitions(r.Name)
+	result := &Result{limit: r.Limit, listOnly: r.Like != "" && r.Name == "" && r.Names == nil}
+	found, err := r.definitions(s, result)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Limit: r.Limit}
-	found, result.Omitted = render.First(found, r.Limit)
+	usage, err := s.Graph.Usage(render.Map(found, project.Definition.Target)...)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(usage.Unbound, func(a, b graph.Mention) int {
+		if a.Sort != b.Sort {
+			return int(a.Sort - b.Sort)
+		}
+		return comparePriority(s, a.Path, b.Path)
+	})
+	result.Unread = usage.Unread
+	result.Unbound = render.Map(usage.Unbound, func(m graph.Mention) Unbound {
+		return Unbound{m.Path, m.Line, sourceLine{m.Text, s.Index.File(m.Path).IsCode()}, m.Sort.String(), m.Sort}
+	})
 	for _, d := range found {
-		described, err := describe(s, d)
+		described, err := describe(s, d, usage, sitesOf(d, found, usage))
 		if err != nil {
 			return nil, err
+		}
+		if r.Code {
+			described.Code = new(excerpt.Read(s.Index, d.File).Range(d.Symbol.DocLine, d.Symbol.EndLine))
 		}
 		result.Definitions = append(result.Definitions, described)
 	}
 	return result, nil
 }
 
-func describe(s *project.Snapshot, d project.Definition) (Definition, error) {
-	symbols, err := s.Index.Symbols(d.File)
-	if err != nil {
-		return Definition{}, err
+// definitions finds what each name means, and counts in the result what the limit leaves out.
+func (r *Request) definitions(s *project.Snapshot, result *Result) (all []project.Definition, err error) {
+	add := func(found []project.Definition, err error) error {
+		found, omitted := render.First(found, r.Limit)
+		result.Omitted += omitted
+		earlier := all
+		for _, d := range found {
+			if !slices.ContainsFunc(earlier, func(e project.Definition) bool {
+				return e.Target() == d.Target() && e.Symbol.Line == d.Symbol.Line
+			}) {
+				all = append(all, d)
+			}
+		}
+		return err
 	}
-	described := Definition{Path: d.File.Path, Symbol: render.SymbolOf(symbols[d.Position])}
-	callers, err := s.Graph.Callers(d.Target())
-	if err != nil {
-		return described, err
-	}
-	for _, site := range sourceFirst(s, callers) {
-		if site.Kind == facts.Use.String() {
-			described.Uses = append(described.Uses, site)
-		} else {
-			described.Callers = append(described.Callers, site)
+	for _, name := range append([]string{r.Name}, r.Names...) {
+		if name != "" && err == nil {
+			err = add(s.Definitions(name))
 		}
 	}
+	if r.Like != "" && err == nil {
+		err = add(s.DefinitionsLike(r.Like))
+	}
+	return all, err
+}
+
+// sitesOf leaves out the calls that only another overload's parameters fit.
+func sitesOf(d project.Definition, all []project.Definition, usage *graph.Usage) []graph.Site {
+	overloads := slices.DeleteFunc(slices.Clone(all), func(o project.Definition) bool { return o.Target() != d.Target() })
+	return slices.DeleteFunc(slices.Clone(usage.Sites[d.Target()]), func(site graph.Site) bool {
+		fits := func(o project.Definition) bool { return o.Symbol.Params.Accept(site.Args) }
+		return len(overloads) > 1 && !fits(d) && slices.ContainsFunc(overloads, fits)
+	})
+}
+
+func describe(s *project.Snapshot, d project.Definition, usage *graph.Usage, sites []graph.Site) (Definition, error) {
+	described := Definition{Path: d.File.Path, Symbol: render.SymbolOf(d.Symbol)}
+	for _, site := range sourceFirst(s, graph.OnePerSymbol(sites)) {
+		if site.Kind.Runs() || site.Kind.IsBase() {
+			described.Callers = append(described.Callers, siteOf(site))
+		} else {
+			site.Kind = facts.Use
+			described.Uses = append(described.Uses, siteOf(site))
+		}
+	}
+	described.References = slices.Compact(render.Map(sourceFirst(s, sites), func(site graph.Site) Reference {
+		return Reference{site.Path, site.Line, site.Role(), site.Name, sourceLine{site.Text, true}}
+	}))
+	described.Implementations = render.Map(usage.Implementations[d.Target()], func(i graph.Implementation) Related {
+		return Related{Path: i.Path, Name: i.Name, Line: i.Line, Structural: i.Structural}
+	})
+	slices.SortStableFunc(described.Implementations, func(a, b Related) int {
+		return comparePriority(s, a.Path, b.Path)
+	})
+	described.Possible = render.Map(sourceFirst(s, graph.OnePerSymbol(possibleCallers(d, usage))), siteOf)
 	callees, err := s.Graph.Callees(d.Target())
-	described.Callees = render.Map(callees, siteOf)
-	if err != nil || d.Symbol.Kind != facts.Method {
+	if err != nil {
 		return described, err
 	}
-	possible, unsearched, err := s.Graph.PossibleCallers(d.Target())
-	described.Possible = sourceFirst(s, possible)
-	described.Unsearched = unsearched
+	described.Callees = render.Map(callees, siteOf)
+	described.Overrides, err = overrides(s, d)
 	return described, err
 }
 
+func possibleCallers(d project.Definition, usage *graph.Usage) (sites []graph.Site) {
+	_, name := facts.Expr(d.Symbol.Name).Cut()
+	for _, m := range usage.Unbound {
+		if d.Symbol.Kind == facts.Method && m.Sort == graph.PossibleCall && m.Called == name {
+			sites = append(sites, graph.Site{Path: m.Path, Name: m.In, Line: m.Line, Kind: facts.Call})
+		}
+	}
+	return sites
+}
+
+func overrides(s *project.Snapshot, d project.Definition) ([]Related, error) {
+	bases, err := s.Graph.Overridden(d.Target())
+	return render.Map(bases, func(base graph.Symbol) Related {
+		return Related{Path: base.Path, Name: base.Name, Line: s.Graph.Line(base)}
+	}), err
+}
+
 // sourceFirst puts the project's own code before its tests, so that a cut list keeps what matters most.
-func sourceFirst(s *project.Snapshot, sites []graph.Site) []Site {
-	slices.SortStableFunc(sites, func(a, b graph.Site) int {
-		return project.FilePriority(s.Index.File(a.Path)) - project.FilePriority(s.Index.File(b.Path))
-	})
-	return render.Map(sites, siteOf)
+func sourceFirst(s *project.Snapshot, sites []graph.Site) []graph.Site {
+	var byPriority [3][]graph.Site
+	priority := 0
+	for i, site := range sites {
+		if i == 0 || site.Path != sites[i-1].Path {
+			priority = project.FilePriority(s.Index.File(site.Path))
+		}
+		byPriority[priority] = append(byPriority[priority], site)
+	}
+	return slices.Concat(byPriority[:]...)
+}
+
+func comparePriority(s *project.Snapshot, a, b string) int {
+	if a == b {
+		return 0
+	}
+	return project.FilePriority(s.Index.File(a)) - project.FilePriority(s.Index.File(b))
 }

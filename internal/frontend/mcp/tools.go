@@ -74,15 +74,17 @@ func tools() []tool {
 	}, {
 		name: "lookup",
 		description: "Call instead of grep or reading whole files. " +
-			"Gives a symbol's definition, callers and callees, or the outline of files.",
-		args:   slices.Concat(symbol.Command().Args, outline.Command().Args, budget),
+			"Gives a symbol's definition and every line that uses it, or the outline of files.",
+		args: slices.Concat(
+			argsOf(symbol.Command(), "name", "like", "code", "limit"),
+			argsOf(outline.Command(), "paths", "offset"), budget),
 		choose: chooseLookup,
 	}, {
 		name: "impact",
 		description: "Call before changing shared code, and after editing to pick tests. " +
 			"Gives dependents, tests to run and decisions. With no arguments, takes the uncommitted changes.",
 		args:   slices.Concat(impact.Command().Args, budget),
-		choose: always(impact.Command),
+		choose: chooseImpact,
 	}, {
 		name: "health",
 		description: "Call with check before finishing a change: gives what it made worse. " +
@@ -105,14 +107,28 @@ func tools() []tool {
 }
 
 func chooseLookup(given values) (command.Command, error) {
+	wholeLists(given)
 	switch {
-	case given.has("name") == given.has("paths"):
-		return command.Command{}, errors.New("give either name, for a symbol, or paths, for the outline of files; " +
-			"for a symbol in one file, name is PATH#NAME")
-	case given.has("name"):
+	case given.has("paths") && !given.has("name"):
+		return outline.Command(), nil
+	case !given.has("paths") && (given.has("name") || given.has("like")):
 		return symbol.Command(), nil
 	}
-	return outline.Command(), nil
+	return command.Command{}, errors.New("give either name, for a symbol, or paths, for the outline of files; " +
+		"for a symbol in one file, name is PATH#NAME")
+}
+
+// wholeLists lifts the default budget from a call that asks for every line of its lists.
+func wholeLists(given values) {
+	limit := 1
+	if given.set(command.Arg{Name: "limit", Value: &limit}) == nil && limit == 0 && !given.has("budget") {
+		given["budget"] = []byte("0")
+	}
+}
+
+func chooseImpact(given values) (command.Command, error) {
+	wholeLists(given)
+	return impact.Command(), nil
 }
 
 func checkArg(check *bool) command.Arg {

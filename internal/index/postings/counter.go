@@ -55,8 +55,9 @@ type tally struct {
 type hit struct{ chunk, count, next int32 }
 
 // Count indexes a file's path, the names that it defines and its text. It fills in the Length of
-// each chunk; they must be in order, the first at line 1.
-func (c *Counter) Count(file string, names []string, text []byte, chunks []Chunk) Document {
+// each chunk; they must be in order, the first at line 1. Marks are terms that only serve look-ups: they count
+// in no length.
+func (c *Counter) Count(file string, names, marks []string, text []byte, chunks []Chunk) Document {
 	if c.words == nil || len(c.words) > cachedWords {
 		*c = Counter{
 			words:   make(map[string]wordTerms, cachedWords/8),
@@ -77,6 +78,9 @@ func (c *Counter) Count(file string, names []string, text []byte, chunks []Chunk
 	}
 	for _, name := range names {
 		lengths.Names += c.countName([]byte(name))
+	}
+	for _, mark := range marks {
+		c.tally(c.index(mark)).defined = true
 	}
 	for i := range chunks {
 		end := len(text)

@@ -38,7 +38,7 @@ func TestPostingsEqualAPlainCount(t *testing.T) {
 			}
 			text.WriteString("\n")
 		}
-		builder.Add(doc, counter.Count("", nil, []byte(text.String()), []Chunk{{Line: 1}, {Line: 11}, {Line: 21}}))
+		builder.Add(doc, counter.Count("", nil, nil, []byte(text.String()), []Chunk{{Line: 1}, {Line: 11}, {Line: 21}}))
 	}
 	for _, block := range flush(t, &builder) {
 		if err := builder.AddBlock(block, func(doc uint32) bool { return doc%3 != 0 }); err != nil {

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -129,7 +130,10 @@ func describe(f *facts.Facts) string {
 			when(s.Documented, " documented"),
 			s.Signature,
 		)
-		b.WriteString(describeRefs(f, i))
+		b.WriteString(describeParams(s.Params) + describeRefs(f, i))
+	}
+	for _, s := range f.Fields {
+		fmt.Fprintf(&b, "%d field %s%s | %s\n", s.Line, s.Name, when(s.Exported, " exported"), s.Signature)
 	}
 	for _, d := range f.Declared {
 		fmt.Fprintf(&b, "declared %s %v%s\n", d.Name, d.Types, when(d.Bases != nil, fmt.Sprint(" bases ", d.Bases)))
@@ -153,10 +157,26 @@ func describeRefs(f *facts.Facts, from int) string {
 	var refs []string
 	for _, r := range f.Refs {
 		if r.From == from {
-			refs = append(refs, when(r.Kind != facts.Use, r.Kind.String()+" ")+string(r.Target))
+			refs = append(refs, when(r.Kind != facts.Use, r.Kind.String()+" ")+string(r.Target)+describeArgs(r.Args))
 		}
 	}
 	return when(refs != nil, "    "+strings.Join(refs, ", ")+"\n")
+}
+
+func describeArgs(args facts.Args) string {
+	words := append([]string{fmt.Sprint(args.Count) + when(args.Spread, "+")}, args.Keywords...)
+	return when(args.Known, "/"+strings.Join(words, "/"))
+}
+
+func describeParams(params facts.Params) string {
+	var words []string
+	if params.Receiver {
+		words = append(words, "(receiver)")
+	}
+	for _, p := range params.List {
+		words = append(words, cmp.Or(p.Name, "_")+when(p.KeywordOnly, ":")+when(p.Optional, "?")+when(p.Variadic, "..."))
+	}
+	return when(words != nil, "    takes "+strings.Join(words, " ")+"\n")
 }
 
 func when(condition bool, text string) string {

@@ -58,6 +58,10 @@ const (
 	FolderPackages
 	// ImplicitInterfaces are implemented by any type that has their methods.
 	ImplicitInterfaces
+	// StructuralTypes is set where a class may stand for an interface that it does not declare.
+	StructuralTypes
+	// DetachedBases are declared outside the type's definition, as by "impl Trait for Type".
+	DetachedBases
 	// MainMethod is set where a program starts at a method of a class.
 	MainMethod
 	// OptionalTypes is set where parameters need no declared type.

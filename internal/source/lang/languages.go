@@ -86,7 +86,7 @@ var languages = []language{
 		name:       "rust",
 		extensions: "rs",
 		extract:    rust.Language.Extract,
-		features:   InlineTests | RunsTestFolder | DocIsLibrary,
+		features:   InlineTests | RunsTestFolder | DocIsLibrary | DetachedBases,
 	},
 	{name: "scala", extensions: "scala sc", features: TestSuffix},
 	{name: "shell", extensions: "sh bash zsh fish"},
@@ -103,7 +103,7 @@ var languages = []language{
 	{name: "terraform", extensions: "tf"},
 	{
 		name: "typescript", extensions: "ts tsx mts cts", interpreters: "deno bun tsx ts-node", family: "javascript",
-		extract: javascript.ExtractTypeScript, features: scriptFeatures | RunsTestFolder | InferredResults,
+		extract: javascript.ExtractTypeScript, features: scriptFeatures | RunsTestFolder | InferredResults | StructuralTypes,
 	},
 	{name: "visual-basic", extensions: "vb"},
 	{

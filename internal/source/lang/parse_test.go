@@ -40,7 +40,7 @@ func TestSectionsCanBeStoredApart(t *testing.T) {
 		t.Fatalf("got %+v, %v", joined, err)
 	}
 	if err := joined.Merge(parsed.EncodeSections(facts.RefSection), facts.AllSections); err != nil ||
-		len(joined.Refs) != 1 ||
+		len(joined.Refs) != 2 ||
 		len(joined.Imports) != 1 {
 		t.Errorf("got %+v, %v", joined, err)
 	}

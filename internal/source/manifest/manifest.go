@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/modfile"
 )
 
 // Stack is what a project's files say about it.
@@ -301,4 +303,16 @@ func pin(tool string) func(*detector, []byte) error {
 		d.toolchain(tool, version)
 		return nil
 	}
+}
+
+// PackageName returns the name that a manifest gives its package, or "".
+func PackageName(file string, text []byte) string {
+	if path.Base(file) == "go.mod" {
+		return modfile.ModulePath(text)
+	}
+	d := &detector{Stack: Stack{Toolchains: map[string]string{}}, dir: "."}
+	if read := readerOf(path.Base(file)); read == nil || read(d, text) != nil {
+		return ""
+	}
+	return d.Name
 }

@@ -35,6 +35,8 @@ type Binder struct {
 	// It ends cycles of imports and bases.
 	pending        map[search]bool
 	depth, lookUps int
+	// spare is the memory of the last file's references, for the next.
+	spare []Bound
 	// included caches, for the file in hand, the headers that each C file reaches.
 	included map[*sourceFile]map[string]bool
 }

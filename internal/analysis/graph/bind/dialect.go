@@ -35,6 +35,8 @@ type dialect struct {
 	bracketGenerics bool
 	// constructorCalls: calling a type makes an instance, where elsewhere it converts.
 	constructorCalls bool
+	// constructor is the name of the method that makes an instance, or namedAfterType, or "" if there is none.
+	constructor string
 
 	// imported finds what an import's path names.
 	imported func(b *Binder, f *sourceFile, i *facts.Import) entity
@@ -53,6 +55,9 @@ type dialect struct {
 	// inScope finds a member of the type t, by its qualified name, in the files of t's scope.
 	inScope func(b *Binder, viewer *sourceFile, t entity, qualified string) entity
 }
+
+// namedAfterType stands for the constructors that have the name of their type.
+const namedAfterType = "."
 
 // reach is where an import statement leads.
 type reach struct {

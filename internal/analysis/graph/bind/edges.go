@@ -12,39 +12,35 @@ import (
 // maxEdgeNames bounds the names that are kept with an edge.
 const maxEdgeNames = 8
 
-// linker gathers one file's edges.
+// linker gathers one file's edges and bound references.
 type linker struct {
 	*Binder
 	file  *sourceFile
 	links index.Links
 	edges map[string]*index.Edge
+	bound []Bound
 }
 
-// Links resolves a file's imports, and adds an edge to each other file whose definitions it uses.
+// Links resolves a file's imports, binds its references, and adds an edge to each other file whose
+// definitions it uses.
 func (b *Binder) Links(file string) (index.Links, error) {
 	f, parsed := b.start(file)
 	if f == nil {
 		return index.Links{}, b.err
 	}
-	l := linker{Binder: b, file: f, edges: map[string]*index.Edge{}}
+	l := linker{Binder: b, file: f, edges: map[string]*index.Edge{}, bound: b.spare[:0]}
 	for i := range f.imports {
 		l.addImport(&f.imports[i])
 	}
-	b.eachReference(f, parsed, func(r facts.Ref, o *outcome, first bool) {
-		if isOpenCall(r, o) {
-			l.links.OpenCalls++
-		} else if r.Kind == facts.Call && o.end.kind == definition {
-			l.links.BoundCalls++
-		}
-		if first {
-			for _, s := range o.steps {
-				l.addUse(s, r.Line)
-			}
-		}
-	})
+	l.addReferences(parsed)
+	for i := range f.imports {
+		l.addImportedNames(&f.imports[i])
+	}
 	for _, target := range slices.Sorted(maps.Keys(l.edges)) {
 		l.links.Edges = append(l.links.Edges, *l.edges[target])
 	}
+	l.links.Bindings = encode(l.bound)
+	b.spare = l.bound
 	l.links.Watched = b.resolver.Watched()
 	return l.links, b.err
 }

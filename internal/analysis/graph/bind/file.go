@@ -2,6 +2,7 @@ package bind
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,9 @@ type sourceFile struct {
 	// home is the scope that the file's names belong to, or its path if they are its own.
 	home    string
 	entries map[string]entry
+	// derived lists the types that have bases. members is filled by membersOf.
+	derived []*facts.Declared
+	members map[string][]string
 	imports []facts.Import
 	// aliases holds the names that imports bind, and exports those that a script offers.
 	aliases map[string]alias
@@ -67,6 +71,9 @@ func newSourceFile(file string, parsed *facts.Facts) *sourceFile {
 		e := f.entries[d.Name]
 		e.declared = d
 		f.entries[d.Name] = e
+		if d.Bases != nil {
+			f.derived = append(f.derived, d)
+		}
 	}
 	f.aliases = map[string]alias{}
 	f.exports = map[string]facts.Expr{}
@@ -96,6 +103,17 @@ func (f *sourceFile) addAlias(from *facts.Import, b facts.Binding) {
 		a.contested = true
 	}
 	f.aliases[name] = a
+}
+
+// membersOf lists the qualified names of a type's members in the file, sorted.
+func (f *sourceFile) membersOf(typeName string) []string {
+	if f.members == nil {
+		f.members = map[string][]string{}
+		for _, name := range slices.Sorted(maps.Keys(f.entries)) {
+			f.members[owner(name)] = append(f.members[owner(name)], name)
+		}
+	}
+	return f.members[typeName]
 }
 
 // packages lists the file's namespaces.

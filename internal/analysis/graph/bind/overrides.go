@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	"cairn/internal/source/lang/facts"
@@ -24,31 +25,67 @@ func (b *Binder) Overridden(method Target) (found []Target, err error) {
 	return slices.DeleteFunc(found, func(t Target) bool { return t == method }), b.err
 }
 
-// Counterparts pairs each method of a Go interface with the one of that name in the type of a method.
-// It returns nil if the type lacks one. What a type from outside the project may supply has no pair.
-func (b *Binder) Counterparts(method, ofInterface Target) (pairs [][2]Target, err error) {
-	f := b.load(method.Path)
-	other := b.load(ofInterface.Path)
-	if f == nil || other == nil {
-		return nil, b.err
-	}
-	candidate := b.typeAround(f, method.Name)
-	for _, t := range b.lineage(b.typeAround(other, ofInterface.Name)) {
-		for name, e := range t.file.entries {
-			if e.kind != facts.Method || owner(name) != t.name {
-				continue
-			}
-			b.reset()
-			switch m := b.member(f, candidate, lastName(name)); {
-			case m.kind == foreign:
-			case m.kind == definition && m.entry.kind == facts.Method && (e.exported || m.file.home == t.file.home):
-				pairs = append(pairs, [2]Target{{t.file.path, name}, {m.file.path, m.name}})
-			default:
-				return nil, b.err
+// Methods lists the methods of a type and of its bases.
+func (b *Binder) Methods(of Target) (methods []Target, err error) {
+	for _, t := range b.lineage(b.defined(b.load(of.Path), of.Name)) {
+		for _, name := range t.file.membersOf(t.name) {
+			if t.file.entries[name].kind == facts.Method {
+				methods = append(methods, Target{t.file.path, name})
 			}
 		}
 	}
+	return methods, b.err
+}
+
+// Counterparts pairs each method of an interface with the one of that name in a type, be it the type's own, a
+// base's or an embedded type's. It returns nil if the type lacks one. What a type from outside the project may
+// supply has no pair.
+func (b *Binder) Counterparts(of Target, methods []Target) (pairs [][2]Target, err error) {
+	f := b.load(of.Path)
+	candidate := b.defined(f, of.Name)
+	for _, method := range methods {
+		b.reset()
+		wanted := b.defined(b.load(method.Path), method.Name)
+		switch m := b.member(f, candidate, lastName(method.Name)); {
+		case m.kind == foreign:
+		case m.kind == definition && m.entry.kind == facts.Method &&
+			(wanted.entry.exported || m.file.home == wanted.file.home):
+			pairs = append(pairs, [2]Target{method, {m.file.path, m.name}})
+		default:
+			return nil, b.err
+		}
+	}
 	return pairs, b.err
+}
+
+// Owner finds the type that a member belongs to, which another file may define.
+func (b *Binder) Owner(member Target) (Target, bool) {
+	if f := b.load(member.Path); f != nil {
+		if t := b.typeAround(f, member.Name); t.kind == definition {
+			return Target{t.file.path, t.name}, true
+		}
+	}
+	return Target{}, false
+}
+
+// Subtypes returns the types for which a file declares a base. The file need not define them.
+func (b *Binder) Subtypes(file string, base Target) (subtypes []Target, err error) {
+	f := b.load(file)
+	if f == nil {
+		return nil, b.err
+	}
+	for _, d := range f.derived {
+		isBase := func(expr facts.Expr) bool {
+			b.reset()
+			t := b.callee(b.follow(f, owner(d.Name), expr, nil))
+			return t.kind == definition && slices.Contains(t.targets(), base)
+		}
+		if slices.ContainsFunc(d.Bases, isBase) {
+			subtype, _ := b.Owner(Target{file, d.Name + ".member"})
+			subtypes = append(subtypes, cmp.Or(subtype, Target{file, d.Name}))
+		}
+	}
+	return subtypes, b.err
 }
 
 // typeAround finds the type that a file's member belongs to, which another file may define.
@@ -76,4 +113,11 @@ func (b *Binder) lineage(types ...entity) (all []entity) {
 		}
 	}
 	return all
+}
+
+// HasMember reports whether a type or one of its bases has, or may have, a member.
+func (b *Binder) HasMember(of Target, name string) bool {
+	b.reset()
+	f := b.load(of.Path)
+	return b.member(f, b.defined(f, of.Name), name).found()
 }

@@ -10,8 +10,9 @@ import (
 func pythonDialect() *dialect {
 	return &dialect{
 		wildcardsSkipPrivate: true, lastWildcardWins: true, importsRebind: true, constructorCalls: true,
-		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity { return b.pythonModule(f.path, i.Path) },
-		targets:  pythonTargets, classify: onlyImports, shared: pythonShared, inModule: pythonInModule,
+		constructor: "__init__",
+		imported:    func(b *Binder, f *sourceFile, i *facts.Import) entity { return b.pythonModule(f.path, i.Path) },
+		targets:     pythonTargets, classify: onlyImports, shared: pythonShared, inModule: pythonInModule,
 		inNamespace: func(b *Binder, _ *sourceFile, t entity, name string) entity {
 			return b.pythonModule(t.from, submodule(t.name, name))
 		},

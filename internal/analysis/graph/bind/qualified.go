@@ -15,6 +15,7 @@ import (
 func qualifiedDialect(family string) *dialect {
 	return &dialect{
 		family: family, nested: true, implicitThis: true, basesHide: true, constructorCalls: true,
+		constructor: namedAfterType,
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
 			return b.walk(f, entity{kind: namespace}, i.Path, nil)
 		},
@@ -37,6 +38,7 @@ func csharpDialect() *dialect {
 func phpDialect() *dialect {
 	d := qualifiedDialect("php")
 	d.nested = false
+	d.constructor = "__construct"
 	d.implicitThis = false
 	d.textual = true
 	d.targets = func(b *Binder, f *sourceFile, i *facts.Import) reach {

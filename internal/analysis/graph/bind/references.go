@@ -20,10 +20,13 @@ type Bound struct {
 	Name string
 	// Targets is empty if nothing was found, and has more than one where several files define the same.
 	Targets []Target
+	// ToType is set if the targets are types.
+	ToType bool
 	// Possible is set for a call whose receiver has no known type, so that any method of its name could be meant.
 	Possible bool
 	// Super is set for a call of a base's own method, which no override replaces.
 	Super bool
+	Args  facts.Args
 }
 
 // step is a definition that a name of an access path led to.
@@ -50,29 +53,126 @@ type scopedPath struct {
 	expr   facts.Expr
 }
 
-// eachReference binds a file's references. first is set the first time that an outcome is seen.
-func (b *Binder) eachReference(f *sourceFile, parsed *facts.Facts, visit func(r facts.Ref, o *outcome, first bool)) {
+// addReferences binds a file's references, and adds an edge to each file that they lead to or through.
+func (l *linker) addReferences(parsed *facts.Facts) {
 	known := make(map[scopedPath]*outcome, len(parsed.Refs)/2)
-	for _, r := range parsed.Refs {
+	for i, r := range parsed.Refs {
 		at := scopedPath{expr: r.Target}
-		if f.dialect.nested && r.From >= 0 && r.From < len(parsed.Symbols) {
-			s := parsed.Symbols[r.From]
-			at.within = s.Name
-			if s.Kind != facts.Module && (!s.Kind.IsType() || r.Kind >= facts.Extend) {
-				at.within = owner(s.Name)
+		bound := Bound{Line: r.Line, Kind: r.Kind, Name: lastName(string(r.Target)), Args: r.Args}
+		if r.From >= 0 && r.From < len(parsed.Symbols) {
+			bound.From = parsed.Symbols[r.From].Name
+			at.within = l.file.dialect.scopeInside(&parsed.Symbols[r.From], r.Kind)
+		}
+		o := l.outcomeOf(l.file, at, known)
+		if r.Kind == facts.Initialize && (o.end.kind != definition || o.end.entry.kind != "") {
+			continue
+		}
+		if !o.visited {
+			o.visited = true
+			for _, s := range o.steps {
+				l.addUse(s, r.Line)
 			}
 		}
-		o := b.outcomeOf(f, at, known)
-		first := !o.visited
-		o.visited = true
-		if o.end.kind == module {
-			b.reset()
-			if called := b.callee(o.end); called.kind == definition {
-				o = &outcome{end: called, steps: append(slices.Clip(o.steps), step{called, true})}
+		end := o.end
+		if end.kind == module && !isQualifier(parsed.Refs, i) {
+			l.reset()
+			if end = l.callee(end); end.kind == definition {
+				l.addUse(step{end, true}, r.Line)
 			}
 		}
-		visit(r, o, first)
+		if receiver, _ := r.Target.Cut(); receiver != "" && r.Kind.Runs() {
+			before := l.outcomeOf(l.file, scopedPath{at.within, receiver}, known).end
+			bound.Super = lastName(string(receiver)) == facts.StepSuper
+			bound.Args.OnType = r.Args.OnType && before.kind == definition && before.entry.kind.IsType()
+		}
+		l.addReference(r, bound, end)
 	}
+}
+
+// scopeInside returns as much of the symbol around a reference as can change its meaning.
+func (d *dialect) scopeInside(s *facts.Symbol, kind facts.RefKind) string {
+	switch {
+	case !d.nested:
+		return ""
+	case s.Kind == facts.Module || s.Kind.IsType() && !kind.IsBase():
+		return s.Name
+	}
+	return owner(s.Name)
+}
+
+// isQualifier reports whether the nth reference only starts the next, as the a of "a.b" does.
+func isQualifier(refs []facts.Ref, n int) bool {
+	return refs[n].Kind == facts.Use && n+1 < len(refs) && owner(string(refs[n+1].Target)) == string(refs[n].Target)
+}
+
+func (l *linker) addReference(r facts.Ref, bound Bound, end entity) {
+	if end.kind != definition || end.uncertain {
+		open := r.Kind == facts.Call && (!end.found() || end.uncertain)
+		if open {
+			l.links.OpenCalls++
+		}
+		// What a library's function returns may well be the project's: "list.get(0).run()".
+		bound.Possible = open || r.Kind == facts.Call && strings.Contains(string(r.Target), ".(")
+		if bound.Possible {
+			l.bound = append(l.bound, bound)
+		}
+		return
+	}
+	if r.Kind == facts.Call {
+		l.links.BoundCalls++
+	}
+	bound.Kind = l.file.dialect.refine(r.Kind, end.entry.kind)
+	if !end.inherited {
+		l.addBound(bound, end)
+	}
+	if bound.Kind == facts.Instantiate && end.entry.kind.IsType() {
+		l.reset()
+		if constructor := l.constructorOf(l.file, end); constructor.kind == definition && !constructor.uncertain {
+			l.addUse(step{entity: constructor}, r.Line)
+			bound.Args.OnType = false
+			l.addBound(bound, constructor)
+		}
+	}
+}
+
+func (l *linker) addBound(bound Bound, t entity) {
+	bound.Targets = t.targets()
+	bound.ToType = t.entry.kind.IsType()
+	l.bound = append(l.bound, bound)
+}
+
+// addImportedNames binds the names that an import statement spells.
+func (l *linker) addImportedNames(i *facts.Import) {
+	for n, binding := range i.Names {
+		if binding.Name == facts.Everything || binding.Alias == "" || i.Kind == facts.Submodule {
+			continue
+		}
+		l.reset()
+		if t := l.aliased(l.file, alias{from: i, name: binding.Name}); t.kind == definition && !t.uncertain {
+			l.addUse(step{entity: t}, i.Line)
+			l.addBound(Bound{Line: i.LineOf(n), Kind: facts.Imported, Name: lastName(t.name)}, t)
+		}
+	}
+}
+
+// constructorOf finds what runs when an instance of a type is made.
+func (b *Binder) constructorOf(viewer *sourceFile, t entity) entity {
+	var constructor entity
+	switch name := t.file.dialect.constructor; {
+	case name != namedAfterType && name != "":
+		constructor = b.member(viewer, t, name)
+	case name == "":
+	case !t.inherited:
+		constructor = b.ownMember(viewer, t, lastName(t.name))
+	case t.entry.declared != nil && len(t.entry.declared.Bases) > 0:
+		if base := b.follow(t.file, owner(t.name), t.entry.declared.Bases[0], nil); base.kind == definition {
+			constructor = b.ownMember(viewer, base, lastName(base.name))
+		}
+	}
+	if !constructor.entry.kind.IsCallable() {
+		return entity{}
+	}
+	return constructor
 }
 
 // outcomeOf takes one step from the outcome of an access path's receiver, which most access paths share with others.
@@ -111,45 +211,6 @@ func (b *Binder) reset() {
 	} else if len(b.pending) > 0 {
 		clear(b.pending)
 	}
-}
-
-// References binds all the references of a file, in source order. The symbols that an access path passes
-// on its way, such as the class in "Class.create()", are given as uses.
-func (b *Binder) References(file string) (bound []Bound, err error) {
-	f, parsed := b.start(file)
-	if f == nil {
-		return nil, b.err
-	}
-	b.eachReference(f, parsed, func(r facts.Ref, o *outcome, _ bool) {
-		reference := Bound{Line: r.Line, Kind: r.Kind, Name: lastName(string(r.Target))}
-		reference.Super = lastName(owner(string(r.Target))) == facts.StepSuper
-		if r.From >= 0 && r.From < len(parsed.Symbols) {
-			reference.From = parsed.Symbols[r.From].Name
-		}
-		for i, s := range o.steps {
-			if s.entry.kind == "" {
-				continue
-			}
-			passed := reference
-			passed.Targets = s.targets()
-			if i == len(o.steps)-1 && o.end.kind == definition && s.name == o.end.name {
-				passed.Kind = f.dialect.refine(r.Kind, s.entry.kind)
-			} else if passed.Kind = facts.Use; strings.HasPrefix(reference.From, s.name+".") {
-				continue // A method's "this" is no use of its class.
-			}
-			bound = append(bound, passed)
-		}
-		reference.Possible = isOpenCall(r, o)
-		if reference.Possible {
-			bound = append(bound, reference)
-		}
-	})
-	return bound, b.err
-}
-
-// isOpenCall reports whether a call could be of the project's code, yet is not bound.
-func isOpenCall(r facts.Ref, o *outcome) bool {
-	return r.Kind == facts.Call && (!o.end.found() || o.end.uncertain)
 }
 
 func (t entity) targets() []Target {

@@ -13,7 +13,7 @@ import (
 // Ruby's constants are global, and frameworks load their files without a require.
 func rubyDialect() *dialect {
 	return &dialect{
-		family: "ruby", oneScope: true, nested: true, implicitThis: true, scattered: true,
+		family: "ruby", oneScope: true, nested: true, implicitThis: true, scattered: true, constructor: "initialize",
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
 			return b.moduleAt(b.resolver.Ruby(f.path, i.Path, i.Kind == facts.Searched))
 		},

@@ -7,7 +7,7 @@ import (
 
 func scriptDialect() *dialect {
 	return &dialect{
-		nested: true, explicitExports: true,
+		nested: true, explicitExports: true, constructor: "constructor",
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
 			return b.moduleAt(b.resolver.Script(f.path, i.Path))
 		},

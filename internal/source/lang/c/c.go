@@ -68,6 +68,8 @@ func cRules() Rules {
 		"namespace_identifier":             Identifier,
 		"field_expression":                 Member,
 		"qualified_identifier":             func(w *Walker, n Node) AccessPath { return cQualified(w, NoReceiver, n) },
+		"assignment_expression":            Assignment,
+		"update_expression":                Assignment,
 		"this":                             This,
 		"call_expression":                  Call,
 		"new_expression":                   Instantiate("type"),
@@ -176,7 +178,7 @@ func cDeclaration(w *Walker, n Node) AccessPath {
 			w.Use(value)
 			w.Bind(name.Text(), t)
 		case w.InType && kind != facts.Const:
-			w.DeclareField(Qualify(w.Owner, name.Text()), t)
+			w.DefineFieldNode(n, name.Text(), t)
 		case name.IsLeaf() && name.Text() != "":
 			outer := w.DefineNode(n, name.Text(), kind, n.None())
 			w.DeclareType(Qualify(w.Owner, name.Text()), t)
@@ -192,7 +194,7 @@ func cTagged(kind facts.Kind) Rule {
 	return func(w *Walker, n Node) AccessPath {
 		name := n.Field("name")
 		if !n.Field("body").Exists() {
-			return w.Value(name)
+			return w.Use(name)
 		}
 		text := LastName(Dotted(name.Field("name").Or(name).Text()))
 		w.DefineType(n, n, text, kind, func() { w.ChildrenBut(n, name) })
@@ -244,13 +246,13 @@ func cQualified(w *Walker, r AccessPath, n Node) AccessPath {
 		if scope := n.Field("scope"); !scope.Exists() && r == NoReceiver {
 			r = w.Global(facts.StepGlobal)
 		} else if scope.Exists() && !w.Namespaces[scope.Text()] {
-			r = w.Step(r, w.PlainName(scope))
+			r = w.Named(r, scope)
 		}
 	}
 	if name := n.Field("name").Text(); name == "unique_ptr" || name == "shared_ptr" || name == "vector" {
-		return w.Value(n)
+		return w.Use(n)
 	}
-	return w.Step(r, w.PlainName(n))
+	return w.Named(r, n)
 }
 
 func cLambda(w *Walker, n Node) AccessPath {

@@ -43,12 +43,14 @@ func csharpRules() Rules {
 		"lambda_expression anonymous_method_expression accessor_declaration":          Closure,
 		"catch_declaration declaration_pattern declaration_expression":                LocalVariable,
 
-		"identifier": Identifier,
+		"identifier":                              Identifier,
+		"assignment_expression":                   csharpAssignment,
+		"constructor_initializer":                 csharpConstructorCall,
 		"qualified_name member_access_expression": csharpMember,
 		"alias_qualified_name":                    Outermost,
 		"conditional_access_expression":           Member,
 		"invocation_expression":                   Call,
-		"object_creation_expression":              Instantiate("type"),
+		"object_creation_expression":              csharpNew,
 		"await_expression":                        Counted(facts.IdiomAwait, First),
 		"cast_expression":                         Field("type"),
 		"argument":                                Argument,
@@ -78,7 +80,8 @@ func csharpExported(_ *Walker, n Node, _ string) bool {
 	if n.Is("variable_declarator") {
 		n = n.Parent().Parent()
 	}
-	return HasModifier(n, "public") || HasModifier(n, "protected") || n.Parent().Parent().Is("interface_declaration")
+	return n.Is("enum_member_declaration") || HasModifier(n, "public") ||
+		HasModifier(n, "protected") || n.Parent().Parent().Is("interface_declaration")
 }
 
 // csharpBases goes by the convention that an interface's name is I and a capital: the syntax is the same.
@@ -89,7 +92,7 @@ func csharpBases(w *Walker, n Node) AccessPath {
 			!n.Parent().Is("interface_declaration") {
 			kind = facts.Implement
 		}
-		w.Inherit(w.Owner, w.Value(base), kind, base.Start())
+		w.Inherit(w.Owner, w.Use(base), kind, base.Start())
 	}
 	return Unknown
 }
@@ -104,6 +107,35 @@ func csharpVariable(w *Walker, n Node) AccessPath {
 	return w.DefineVariable(v, kind)
 }
 
+// csharpAssignment leaves the names of "new T { A = 1 }" to csharpNew.
+func csharpAssignment(w *Walker, n Node) AccessPath {
+	if n.Parent().Is("initializer_expression") && n.Head().IsLeaf() {
+		w.ChildrenBut(n, n.Head())
+		return Unknown
+	}
+	return Assignment(w, n)
+}
+
+func csharpNew(w *Walker, n Node) AccessPath {
+	t := Instantiate("type")(w, n)
+	for item := range n.Child("initializer_expression").Children() {
+		if item.Is("assignment_expression") && item.Head().IsLeaf() {
+			w.InitializeField(t, item.Head().Text(), item.Start())
+		}
+	}
+	return t
+}
+
+// csharpConstructorCall is the rule of ": this(...)" and ": base(...)".
+func csharpConstructorCall(w *Walker, n Node) AccessPath {
+	class := w.Self
+	if n.Has("base") {
+		class = Super(w, n)
+	}
+	w.ReferWith(class, facts.Instantiate, n.Start(), Arguments(n))
+	return w.Children(n)
+}
+
 func csharpMember(w *Walker, n Node) AccessPath {
 	receiver := w.Self
 	switch n.First().Text() {
@@ -111,9 +143,9 @@ func csharpMember(w *Walker, n Node) AccessPath {
 	case "base":
 		receiver = Super(w, n)
 	default:
-		receiver = w.Value(n.First())
+		receiver = w.Use(n.First())
 	}
-	return w.Step(receiver, w.PlainName(n.Tail()))
+	return w.Named(receiver, n.Tail())
 }
 
 // csharpUsing makes "global using" a Reexport: the other files of the project get it too.

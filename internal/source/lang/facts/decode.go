@@ -25,7 +25,7 @@ func DecodeSections(data []byte, wanted Sections) (*Facts, error) {
 func (f *Facts) Merge(data []byte, wanted Sections) error {
 	var d decoder
 	sections := varint.NewReader(data)
-	for i, read := range [...]func(*Facts){d.symbols, d.links, d.refs, d.health} {
+	for i, read := range [...]func(*Facts){d.symbols, d.links, d.refs, d.health, d.details} {
 		section := sections.Bytes()
 		if wanted&(1<<i) == 0 || len(section) == 0 {
 			continue
@@ -102,8 +102,43 @@ func (d *decoder) symbols(f *Facts) {
 	f.Language = d.text()
 	f.Partial = d.Bool()
 	f.Fingerprint = d.Word()
+	f.Symbols = d.symbolList()
+}
+
+func (d *decoder) details(f *Facts) {
+	f.Fields = d.symbolList()
+	for i := range f.Fields {
+		f.Fields[i].Signature = d.text()
+	}
 	line := 0
-	f.Symbols = list(d, func() Symbol {
+	f.Comments = list(d, func() Lines { return Lines{d.delta(&line), d.delta(&line)} })
+	for i := range f.Symbols {
+		head := d.Int()
+		params := Params{Known: head&1 != 0, Receiver: head&2 != 0}
+		for n := head >> 2; n > 0 && d.Err() == nil; n-- {
+			name := d.text()
+			flags := d.Int()
+			params.List = append(params.List, Param{name, flags&1 != 0, flags&2 != 0, flags&4 != 0})
+		}
+		f.Symbols[i].Params = params
+	}
+}
+
+// ReadArgs reads what WriteArgs wrote.
+func ReadArgs(r *varint.Reader, text func() string) Args {
+	head := r.Int()
+	args := Args{Known: head&1 != 0, Spread: head&2 != 0, OnType: head&4 != 0, Count: head >> 4}
+	if head&8 != 0 {
+		for range r.Count() {
+			args.Keywords = append(args.Keywords, text())
+		}
+	}
+	return args
+}
+
+func (d *decoder) symbolList() []Symbol {
+	line := 0
+	return list(d, func() Symbol {
 		s := Symbol{Name: string(d.expr()), Kind: Kind(d.text()), Line: d.delta(&line)}
 		s.EndLine = s.Line + d.Int()
 		s.DocLine = s.Line - d.Int()
@@ -123,6 +158,7 @@ func (d *decoder) links(f *Facts) {
 		i.TypeOnly = d.Bool()
 		i.Required = d.Bool()
 		i.Names = list(d, d.binding)
+		i.NameLines = list(d, func() int { return i.Line + d.Signed() })
 		return i
 	})
 	f.Exports = list(d, d.binding)
@@ -140,7 +176,11 @@ func (d *decoder) refs(f *Facts) {
 		if head&refNewFrom != 0 {
 			d.delta(&from)
 		}
-		return Ref{d.expr(), min(RefKind(head&refKindMask), Implement), line, from}
+		r := Ref{Target: d.expr(), Kind: RefKind(head & refKindMask), Line: line, From: from}
+		if r.Kind.Runs() {
+			r.Args = ReadArgs(&d.Reader, d.text)
+		}
+		return r
 	})
 }
 

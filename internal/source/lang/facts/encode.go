@@ -13,18 +13,20 @@ const (
 	LinkSection
 	RefSection
 	HealthSection
+	// DetailSection holds Fields, Comments and, if it is read with the SymbolSection, the symbols' Params.
+	DetailSection
 
-	AllSections = SymbolSection | LinkSection | RefSection | HealthSection
+	AllSections = SymbolSection | LinkSection | RefSection | HealthSection | DetailSection
 )
 
-// Encode returns the compact form of everything but the symbols' signatures.
+// Encode returns the compact form of everything but the signatures of Symbols.
 func (f *Facts) Encode() []byte { return f.EncodeSections(AllSections) }
 
 // EncodeSections is Encode with the other sections left empty, so that they can be stored apart.
 func (f *Facts) EncodeSections(wanted Sections) []byte {
 	var out varint.Writer
 	e := encoder{strings: make(map[string]int, len(f.Refs)/2), exprs: make(map[Expr]int, len(f.Refs)/2)}
-	for i, write := range [...]func(*Facts){e.symbols, e.links, e.refs, e.health} {
+	for i, write := range [...]func(*Facts){e.symbols, e.links, e.refs, e.health, e.details} {
 		e.Writer = e.Writer[:0]
 		clear(e.strings)
 		clear(e.exprs)
@@ -90,9 +92,54 @@ func (e *encoder) symbols(f *Facts) {
 	e.text(f.Language)
 	e.Bool(f.Partial)
 	e.Word(f.Fingerprint)
-	e.Int(len(f.Symbols))
+	e.symbolList(f.Symbols)
+}
+
+func (e *encoder) details(f *Facts) {
+	e.symbolList(f.Fields)
+	for _, field := range f.Fields {
+		e.text(field.Signature)
+	}
+	e.Int(len(f.Comments))
 	line := 0
+	for _, run := range f.Comments {
+		e.delta(run.First, &line)
+		e.delta(run.Last, &line)
+	}
 	for _, s := range f.Symbols {
+		e.Int(len(s.Params.List)<<2 | bits(s.Params.Known, s.Params.Receiver))
+		for _, p := range s.Params.List {
+			e.text(p.Name)
+			e.Int(bits(p.Optional, p.Variadic, p.KeywordOnly))
+		}
+	}
+}
+
+// bits packs flags into a number, the first lowest.
+func bits(flags ...bool) (packed int) {
+	for i, flag := range flags {
+		if flag {
+			packed |= 1 << i
+		}
+	}
+	return packed
+}
+
+// WriteArgs writes a call's arguments, each keyword through text.
+func WriteArgs(w *varint.Writer, args Args, text func(string)) {
+	w.Int(args.Count<<4 | bits(args.Known, args.Spread, args.OnType, args.Keywords != nil))
+	if args.Keywords != nil {
+		w.Int(len(args.Keywords))
+		for _, keyword := range args.Keywords {
+			text(keyword)
+		}
+	}
+}
+
+func (e *encoder) symbolList(symbols []Symbol) {
+	e.Int(len(symbols))
+	line := 0
+	for _, s := range symbols {
 		e.expr(Expr(s.Name))
 		e.text(string(s.Kind))
 		e.delta(s.Line, &line)
@@ -116,6 +163,10 @@ func (e *encoder) links(f *Facts) {
 		e.Bool(i.TypeOnly)
 		e.Bool(i.Required)
 		e.bindings(i.Names)
+		e.Int(len(i.NameLines))
+		for _, nameLine := range i.NameLines {
+			e.Signed(nameLine - i.Line)
+		}
 	}
 	e.bindings(f.Exports)
 	e.Int(len(f.Declared))
@@ -162,6 +213,9 @@ func (e *encoder) refs(f *Facts) {
 			e.delta(r.From, &from)
 		}
 		e.expr(r.Target)
+		if r.Kind.Runs() {
+			WriteArgs(&e.Writer, r.Args, e.text)
+		}
 	}
 }
 

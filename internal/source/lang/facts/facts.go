@@ -1,22 +1,39 @@
 // Package facts declares what a parse of one file yields, and how that is stored.
 package facts
 
+import "slices"
+
 // Facts is all that one parse of one file version yields.
 type Facts struct {
 	// Language is the registry's name for the file, or "" for plain text.
 	Language string
 	// Symbols are in source order, a container before its members.
 	Symbols []Symbol
+	// Fields are the fields, properties and enum members, in source order. They are kept apart from Symbols,
+	// which the ranking and the health figures count.
+	Fields []Symbol
+	// Comments are the runs of lines that hold a comment and no code.
+	Comments []Lines
 	// Partial is set when the parser met syntax errors and kept what it could.
 	Partial bool
 	// Fingerprint hashes the file's tokens, so formatting and comments leave it unchanged.
 	Fingerprint uint64
 
 	Links
-	// Refs are the names that the code uses: one per symbol, target and kind, at its first line.
+	// Refs are the names that the code spells, locals aside: every call, and any other use once for each line.
 	Refs []Ref
 	Health
 }
+
+// All returns Symbols and Fields together, by line.
+func (f *Facts) All() []Symbol {
+	all := slices.Concat(f.Symbols, f.Fields)
+	slices.SortStableFunc(all, func(a, b Symbol) int { return a.Line - b.Line })
+	return all
+}
+
+// Lines is a range of lines, both ends included.
+type Lines struct{ First, Last int }
 
 // Kind says what a symbol is.
 type Kind string
@@ -35,7 +52,18 @@ const (
 	Heading   Kind = "heading"
 	Macro     Kind = "macro"
 	Module    Kind = "module"
+	Field     Kind = "field"
 )
+
+// Kinds lists the kinds of symbol.
+func Kinds() (names []string) {
+	for _, kind := range []Kind{
+		Function, Method, Class, Interface, Type, Enum, Const, Variable, Field, Component, Heading, Macro, Module,
+	} {
+		names = append(names, string(kind))
+	}
+	return names
+}
 
 // Symbol is one definition.
 type Symbol struct {
@@ -53,6 +81,8 @@ type Symbol struct {
 	Documented bool
 	// Fingerprint hashes the symbol's tokens, so formatting and comments leave it unchanged.
 	Fingerprint uint64
+	// Params is stored in the DetailSection.
+	Params Params
 }
 
 // IsType reports whether symbols of the kind can have members and be extended.

@@ -11,7 +11,7 @@ type Links struct {
 	Imports    []Import
 	// Exports give names under which other files see something: "export { a as b }", "module.exports = a".
 	Exports []Binding
-	// Declared holds the known types of symbols and of fields, which are not symbols.
+	// Declared holds the known types of symbols and fields.
 	Declared []Declared
 }
 
@@ -42,6 +42,16 @@ type Import struct {
 	// Required is set for a call of "require".
 	Required bool
 	Names    []Binding
+	// NameLines holds the line of each of Names. It is nil if they all stand on Line.
+	NameLines []int
+}
+
+// LineOf returns the line of the nth of Names.
+func (i *Import) LineOf(n int) int {
+	if n < len(i.NameLines) {
+		return i.NameLines[n]
+	}
+	return i.Line
 }
 
 // Binding makes Name known as Alias.
@@ -108,10 +118,23 @@ const (
 	Instantiate
 	Extend
 	Implement
+	Write
+	// Initialize is a key of a literal or a constructor's keyword, which counts only if it names a field.
+	Initialize
+	// Imported is a name in an import or export statement.
+	Imported
 )
 
+// Runs reports whether a reference of the kind runs its target.
+func (k RefKind) Runs() bool { return k == Call || k == Instantiate }
+
+// IsBase reports whether a reference of the kind names a base of a type.
+func (k RefKind) IsBase() bool { return k == Extend || k == Implement }
+
 func (k RefKind) String() string {
-	return [...]string{"uses", "calls", "instantiates", "extends", "implements"}[k]
+	return [...]string{
+		"uses", "calls", "instantiates", "extends", "implements", "writes", "initializes", "imports",
+	}[k]
 }
 
 // TopLevel stands in for a symbol's index where code is outside every symbol.
@@ -121,7 +144,9 @@ const TopLevel = -1
 type Ref struct {
 	Target Expr
 	Kind   RefKind
-	Line   int
+	// Line is that of the target's last name.
+	Line int
 	// From indexes the innermost symbol around the use, or is TopLevel.
 	From int
+	Args Args
 }

@@ -91,6 +91,31 @@ func (w *goWalker) defineAt(n ast.Node, name string, kind facts.Kind, body gotok
 	})
 }
 
+func (w *goWalker) defineField(n *ast.Field, owner, name string, fieldType walk.AccessPath) {
+	s := w.span(n)
+	w.DefineField(walk.Definition{
+		Name: walk.Qualify(owner, name), Exported: ast.IsExported(name),
+		Lead: s.Start, Start: s.Start, Body: min(w.offset(n.Type.End()), s.End), End: s.End,
+	}, fieldType)
+}
+
+func paramsOf(t *ast.FuncType, method bool) facts.Params {
+	params := facts.Params{Known: t.Params != nil, Receiver: method}
+	if t.Params == nil {
+		return params
+	}
+	for _, field := range t.Params.List {
+		_, variadic := field.Type.(*ast.Ellipsis)
+		if len(field.Names) == 0 {
+			params.List = append(params.List, facts.Param{Variadic: variadic})
+		}
+		for _, name := range field.Names {
+			params.List = append(params.List, facts.Param{Name: name.Name, Variadic: variadic})
+		}
+	}
+	return params
+}
+
 func (w *goWalker) funcDecl(d *ast.FuncDecl) {
 	defer w.CloseScope(w.OpenScope())
 	name := d.Name.Name
@@ -102,6 +127,7 @@ func (w *goWalker) funcDecl(d *ast.FuncDecl) {
 		w.function = ""
 	}
 	w.defineAt(d, name, kind, d.Type.End(), "")
+	w.Facts.Symbols[w.Current].Params = paramsOf(d.Type, kind == facts.Method)
 	w.typeParameters(d.Type.TypeParams)
 	w.fields(d.Recv)
 	w.DeclareType(name, w.funcBody(name, d, d.Type, d.Body)...)
@@ -262,7 +288,7 @@ func (w *goWalker) typeSpec(s *ast.TypeSpec, whole ast.Node, keyword string) {
 			w.member(name, kind, member)
 		}
 	case s.Assign.IsValid():
-		w.Inherit(name, w.use(s.Type), facts.Use, w.offset(s.Pos()))
+		w.Inherit(name, w.use(s.Type), facts.Use, w.offset(s.Type.Pos()))
 	default:
 		w.DeclareType(name, w.use(s.Type))
 	}
@@ -273,6 +299,7 @@ func (w *goWalker) member(owner string, kind facts.Kind, member *ast.Field) {
 		outer := w.Current
 		name := walk.Qualify(owner, member.Names[0].Name)
 		w.defineAt(member, name, facts.Method, member.End(), "")
+		w.Facts.Symbols[w.Current].Params = paramsOf(signature, true)
 		w.DeclareType(name, w.funcBody(name, member, signature, nil)...)
 		w.Current = outer
 		return
@@ -280,11 +307,11 @@ func (w *goWalker) member(owner string, kind facts.Kind, member *ast.Field) {
 	if len(member.Names) > 0 {
 		fieldType := w.use(member.Type)
 		for _, name := range member.Names {
-			w.DeclareField(walk.Qualify(owner, name.Name), fieldType)
+			w.defineField(member, owner, name.Name, fieldType)
 		}
 	} else if embedded := w.namedType(member.Type); walk.IsName(w.LastStep(embedded)) {
 		w.Inherit(owner, embedded, facts.Extend, w.offset(member.Pos()))
-		w.DeclareField(walk.Qualify(owner, w.LastStep(embedded)), embedded)
+		w.DeclareType(walk.Qualify(owner, w.LastStep(embedded)), embedded) // a field, but no symbol
 	}
 }
 

@@ -9,23 +9,14 @@ import (
 	"cairn/internal/source/lang/walk"
 )
 
-// use walks an expression or a type, records it as a use, and returns its access path.
-func (w *goWalker) use(e ast.Expr) walk.AccessPath {
-	r := w.value(e)
-	if name, ok := e.(*ast.Ident); r != walk.Unknown && (!ok || !w.IsLocal(name.Name)) {
-		w.Refer(r, facts.Use, w.offset(e.Pos()))
-	}
-	return r
-}
-
 func (w *goWalker) useAll(list []ast.Expr) {
 	for _, e := range list {
 		w.use(e)
 	}
 }
 
-// value is use without the record, for an expression that is only the start of a longer access path.
-func (w *goWalker) value(expression ast.Expr) walk.AccessPath {
+// use walks an expression or a type, which records the names in it, and returns its access path.
+func (w *goWalker) use(expression ast.Expr) walk.AccessPath {
 	switch e := expression.(type) {
 	case nil, *ast.BasicLit:
 		return walk.Unknown
@@ -33,7 +24,7 @@ func (w *goWalker) value(expression ast.Expr) walk.AccessPath {
 		if isGoBuiltin(e.Name) && !w.IsLocal(e.Name) {
 			return walk.Unknown
 		}
-		return w.LookUp(e.Name)
+		return w.SpellBare(e.Name, w.offset(e.Pos()))
 	}
 	if !w.Descend() {
 		return walk.Unknown
@@ -46,34 +37,34 @@ func (w *goWalker) value(expression ast.Expr) walk.AccessPath {
 func (w *goWalker) composite(expression ast.Expr) walk.AccessPath {
 	switch e := expression.(type) {
 	case *ast.SelectorExpr:
-		return w.Step(w.value(e.X), e.Sel.Name)
+		return w.Spell(w.use(e.X), e.Sel.Name, w.offset(e.Sel.Pos()))
 	case *ast.CallExpr:
 		return w.call(e)
 	case *ast.BinaryExpr:
 		return w.binary(e)
 	case *ast.ParenExpr:
-		return w.value(e.X)
+		return w.use(e.X)
 	case *ast.StarExpr:
-		return w.value(e.X)
+		return w.use(e.X)
 	case *ast.UnaryExpr:
 		if e.Op == gotoken.ARROW {
 			return w.Step(w.use(e.X), facts.StepElement)
 		}
-		return w.value(e.X)
+		return w.use(e.X)
 	case *ast.IndexExpr:
 		w.use(e.Index)
 		return w.Step(w.use(e.X), facts.StepElement)
 	case *ast.IndexListExpr:
 		w.useAll(e.Indices)
-		return w.value(e.X)
+		return w.use(e.X)
 	case *ast.SliceExpr:
 		w.useAll([]ast.Expr{e.Low, e.High, e.Max})
-		return w.value(e.X)
+		return w.use(e.X)
 	case *ast.TypeAssertExpr:
 		w.use(e.X)
-		return w.value(e.Type)
+		return w.use(e.Type)
 	case *ast.CompositeLit:
-		return w.literal(e)
+		return w.literal(e, walk.Unknown)
 	case *ast.FuncLit:
 		name := facts.Anonymous
 		if w.Measuring == 0 && w.Current != facts.TopLevel {
@@ -108,30 +99,41 @@ func (w *goWalker) typeLiteral(expression ast.Expr) walk.AccessPath {
 	return walk.Unknown
 }
 
-// namedType is value where brackets hold type arguments. Elsewhere the two cannot be told apart,
+// namedType is use where brackets hold type arguments. Elsewhere the two cannot be told apart,
 // so the graph takes the element of a generic type or function to be itself.
 func (w *goWalker) namedType(e ast.Expr) walk.AccessPath {
-	t := w.value(e)
+	t := w.use(e)
 	if w.LastStep(t) == facts.StepElement {
 		return w.Receiver(t)
 	}
 	return t
 }
 
-func (w *goWalker) literal(e *ast.CompositeLit) walk.AccessPath {
-	t := w.namedType(e.Type)
-	w.Refer(t, facts.Instantiate, w.offset(e.Lbrace))
+// literal walks "T{...}". implied is the type of one that leaves it out, inside another.
+func (w *goWalker) literal(e *ast.CompositeLit, implied walk.AccessPath) walk.AccessPath {
+	t := implied
+	if e.Type != nil {
+		t = w.namedType(e.Type)
+		w.Mark(t, facts.Instantiate, w.offset(e.Pos()))
+	}
 	_, isMap := e.Type.(*ast.MapType)
 	_, isArray := e.Type.(*ast.ArrayType)
 	for _, element := range e.Elts {
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
 			// A bare key is a field's name, unless the literal is plainly not a struct.
-			if _, bare := pair.Key.(*ast.Ident); !bare || isMap || isArray {
+			if name, bare := pair.Key.(*ast.Ident); bare && !isMap && !isArray {
+				w.InitializeField(t, name.Name, w.offset(name.Pos()))
+			} else {
 				w.use(pair.Key)
 			}
 			element = pair.Value
 		}
-		w.use(element)
+		if inner, ok := element.(*ast.CompositeLit); !ok {
+			w.use(element)
+		} else if w.Descend() {
+			w.literal(inner, w.Step(t, facts.StepElement))
+			w.Depth--
+		}
 	}
 	return t
 }
@@ -150,8 +152,8 @@ func (w *goWalker) call(e *ast.CallExpr) walk.AccessPath {
 			w.CountJump()
 		}
 	}
-	callee := w.value(function)
-	w.Refer(callee, facts.Call, w.offset(e.Lparen))
+	callee := w.use(function)
+	w.ReferWith(callee, facts.Call, w.offset(function.Pos()), argumentsOf(e))
 	if len(e.Args) > 1 && w.LastStep(callee) == "Errorf" {
 		if format, ok := e.Args[0].(*ast.BasicLit); ok && strings.Contains(format.Value, "%w") {
 			w.CountIdiom(facts.IdiomErrorWrap)
@@ -160,6 +162,22 @@ func (w *goWalker) call(e *ast.CallExpr) walk.AccessPath {
 	w.useAll(e.Args)
 	return w.Step(callee, facts.StepCall)
 }
+
+func argumentsOf(e *ast.CallExpr) facts.Args {
+	args := facts.Args{Known: true, Count: len(e.Args)}
+	if len(e.Args) == 1 {
+		// In "f(g())", each result of g is an argument.
+		_, args.Spread = e.Args[0].(*ast.CallExpr)
+	}
+	if e.Ellipsis.IsValid() && args.Count > 0 {
+		args.Spread = true
+		args.Count--
+	}
+	return args
+}
+
+// write walks what is assigned to.
+func (w *goWalker) write(e ast.Expr) { w.Mark(w.use(e), facts.Write, w.offset(e.Pos())) }
 
 // builtinCall walks a call that cannot reach a symbol: of a local, or of a predeclared name.
 func (w *goWalker) builtinCall(name string, arguments []ast.Expr) walk.AccessPath {

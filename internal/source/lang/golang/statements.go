@@ -33,7 +33,7 @@ func (w *goWalker) statement(statement ast.Stmt) {
 	case *ast.DeclStmt:
 		w.localDecl(s.Decl)
 	case *ast.IncDecStmt:
-		w.use(s.X)
+		w.write(s.X)
 	case *ast.SendStmt:
 		w.use(s.Chan)
 		w.use(s.Value)
@@ -159,7 +159,9 @@ func (w *goWalker) bindExpr(e ast.Expr, value walk.AccessPath) {
 
 func (w *goWalker) assign(s *ast.AssignStmt) {
 	if s.Tok != gotoken.DEFINE {
-		w.useAll(s.Lhs)
+		for _, target := range s.Lhs {
+			w.write(target)
+		}
 		w.useAll(s.Rhs)
 		return
 	}

@@ -19,6 +19,8 @@ var Language = &Table{
 	Wrappers:    []string{"field_declaration", "constant_declaration"},
 	Keywords:    "class=class interface=interface enum=enum record=class public=method protected=method private=method void=method",
 	Exported:    javaExported,
+
+	SeparateMembers: true,
 }
 
 func javaRules() Rules {
@@ -30,6 +32,8 @@ func javaRules() Rules {
 		"method_declaration constructor_declaration":        FunctionDefinition,
 		"superclass extends_interfaces":                     Bases(facts.Extend),
 		"super_interfaces":                                  Bases(facts.Implement),
+		"assignment_expression update_expression":           Assignment,
+		"explicit_constructor_invocation":                   javaConstructorCall,
 		"variable_declarator":                               javaVariable,
 		"formal_parameter enum_constant":                    VariableDefinition(facts.Variable),
 		"catch_formal_parameter":                            LocalVariable,
@@ -76,6 +80,9 @@ func javaExported(_ *Walker, n Node, _ string) bool {
 	if n.Is("variable_declarator") {
 		n = n.Parent()
 	}
+	if n.Is("enum_constant", "formal_parameter") {
+		return true
+	}
 	if n.Parent().Is("interface_body", "annotation_type_body") {
 		return !HasModifier(n, "private")
 	}
@@ -101,6 +108,14 @@ func javaCall(w *Walker, n Node) AccessPath {
 		return w.CallInherited(n, name)
 	}
 	return w.CallMethod(n, receiver, name)
+}
+
+// javaConstructorCall is the rule of "this(...)" and "super(...)".
+func javaConstructorCall(w *Walker, n Node) AccessPath {
+	callee := n.Field("constructor")
+	w.ReferWith(w.Use(callee), facts.Instantiate, callee.Start(), Arguments(n))
+	w.ChildrenBut(n, callee)
+	return Unknown
 }
 
 func javaInstanceOf(w *Walker, n Node) AccessPath {

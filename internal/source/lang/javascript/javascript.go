@@ -53,6 +53,8 @@ func scriptRules() Rules {
 		"class":                  func(w *Walker, n Node) AccessPath { return scriptClass(w, n, n, "") },
 		"interface_declaration":  TypeDefinition(facts.Interface),
 		"enum_declaration":       TypeDefinition(facts.Enum),
+		"enum_body":              scriptEnumBody,
+		"update_expression":      Assignment,
 		"type_alias_declaration": scriptAlias,
 		"internal_module module": scriptNamespace,
 		"class_heritage":         scriptHeritage,
@@ -279,10 +281,22 @@ func scriptCompoundAssignment(w *Walker, n Node) AccessPath {
 	if n.Has("||=") || n.Has("&&=") || n.Has("??=") {
 		w.CountPath()
 	}
-	return w.Children(n)
+	return Assignment(w, n)
+}
+
+func scriptEnumBody(w *Walker, n Node) AccessPath {
+	for member := range n.Children() {
+		w.DefineFieldNode(member, propertyName(member.Field("name").Or(member)), Unknown)
+		w.Use(member.Field("value"))
+	}
+	return Unknown
 }
 
 func scriptCall(w *Walker, n Node) AccessPath {
+	if n.Head().Is("super") {
+		w.ReferWith(Super(w, n), facts.Instantiate, n.Start(), Arguments(n))
+		return w.Children(n)
+	}
 	if alias := importCall(w, n, nil); alias != "" {
 		return w.Global(alias)
 	}
@@ -303,7 +317,7 @@ func jsxElement(w *Walker, n Node) AccessPath {
 	}
 	name := n.Field("name")
 	if !name.IsLeaf() || IsCapitalized(name.Text()) && !w.IsLocal(name.Text()) {
-		w.Refer(w.Value(name), facts.Call, name.Start())
+		w.Refer(w.Use(name), facts.Call, name.Start())
 	}
 	w.ChildrenBut(n, name)
 	return Unknown

@@ -70,6 +70,9 @@ func scriptExport(w *Walker, n Node) AccessPath {
 		for _, b := range names {
 			w.AddExport(b.Name, b.Alias)
 		}
+		for specifier := range n.Child("export_clause").Children() {
+			w.Mark(w.Use(specifier.Field("name")), facts.Imported, specifier.Start())
+		}
 	}
 	return Unknown
 }

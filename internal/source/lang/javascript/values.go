@@ -110,11 +110,11 @@ func scriptAssignment(w *Walker, n Node) AccessPath {
 	value := w.Use(right)
 	switch name := left.Text(); {
 	case left.Head().Is("this") && left.Is("member_expression"):
-		w.AssignMember(left.Tail().Text(), value)
+		w.AssignMember(n, left.Tail(), value)
 	case left.IsLeaf() && w.IsLocal(name):
 		w.Assign(name, value)
 	default:
-		w.Use(left)
+		w.Write(left)
 	}
 	return value
 }

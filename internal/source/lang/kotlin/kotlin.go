@@ -17,6 +17,7 @@ var Language = &Table{
 	Comments:           "line_comment multiline_comment",
 	Literals:           "string_literal character_literal",
 	OptionalSemicolons: true,
+	SeparateMembers:    true,
 	Keywords:           "fun=function class=class interface=interface object=class",
 	Exported: func(_ *Walker, n Node, _ string) bool {
 		return !HasModifier(n, "private") && !HasModifier(n, "internal")
@@ -39,6 +40,8 @@ func kotlinRules() Rules {
 
 		"lambda_literal anonymous_function getter setter secondary_constructor": kotlinClosure,
 
+		"assignment":                             Assignment,
+		"directly_assignable_expression":         kotlinAssignable,
 		"navigation_expression":                  Member,
 		"user_type":                              kotlinUserType,
 		"this_expression":                        This,
@@ -121,7 +124,7 @@ func kotlinFunction(w *Walker, n Node) AccessPath {
 	outer := w.Self
 	f := kotlinParts(n)
 	if receiver := n.Child("user_type"); receiver.Exists() && receiver != f.Result {
-		w.Self = w.Value(receiver)
+		w.Self = w.Use(receiver)
 	}
 	w.DefineFunction(f)
 	w.Self = outer
@@ -156,20 +159,30 @@ func kotlinProperty(w *Walker, n Node) AccessPath {
 	return w.DefineVariable(v, facts.Variable)
 }
 
+func kotlinAssignable(w *Walker, n Node) AccessPath {
+	switch {
+	case n.Tail().Is("navigation_suffix"):
+		return Member(w, n)
+	case n.Head() == n.Tail():
+		return First(w, n)
+	}
+	return w.Children(n)
+}
+
 func kotlinEntry(w *Walker, n Node) AccessPath {
 	name := n.Child("simple_identifier")
-	w.AssignMember(name.Text(), Unknown)
+	w.DefineFieldNode(n, name.Text(), w.Self)
 	w.ChildrenBut(n, name)
 	return Unknown
 }
 
 func kotlinUserType(w *Walker, n Node) AccessPath {
-	t := w.Value(n.Head())
+	t := w.Use(n.Head())
 	for child := range n.Children() {
 		if child.Is("type_arguments") {
 			w.Children(child)
 		} else if child != n.Head() {
-			t = w.Step(t, child.Text())
+			t = w.Named(t, child)
 		}
 	}
 	return t

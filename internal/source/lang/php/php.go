@@ -13,18 +13,20 @@ import (
 
 // Language tells the walker how to read the grammar's trees.
 var Language = &Table{
-	Grammar:       treesitter.Load(grammar.GetLanguage),
-	Rules:         phpRules,
-	Comments:      "comment",
-	Literals:      "string encapsed_string heredoc nowdoc",
-	Prose:         "text",
-	FunctionScope: true,
-	ResultField:   "return_type",
-	Wrappers:      []string{"const_declaration"},
-	Keywords:      "function=function class=class interface=interface trait=class enum=enum",
-	Finish:        SettleNamespaces,
+	Grammar:         treesitter.Load(grammar.GetLanguage),
+	Rules:           phpRules,
+	Comments:        "comment",
+	Literals:        "string encapsed_string heredoc nowdoc",
+	Prose:           "text",
+	FunctionScope:   true,
+	ResultField:     "return_type",
+	Wrappers:        []string{"const_declaration", "property_declaration"},
+	Keywords:        "function=function class=class interface=interface trait=class enum=enum",
+	SeparateMembers: true,
+	Finish:          SettleNamespaces,
 	Exported: func(_ *Walker, n Node, _ string) bool {
-		return !HasModifier(n, "private") && (!n.Is("const_element") || !HasModifier(n.Parent(), "private"))
+		return !HasModifier(n, "private") && (!n.Is("const_element", "property_element") ||
+			!HasModifier(n.Parent(), "private"))
 	},
 }
 
@@ -41,6 +43,7 @@ func phpRules() Rules {
 		"property_element":                                      phpProperty,
 		"enum_case":                                             VariableDefinition(facts.Variable),
 		"assignment_expression":                                 phpAssignment,
+		"augmented_assignment_expression update_expression":     Assignment,
 		"declaration_list":                                      AnonymousMembers,
 		"namespace_definition":                                  NamespaceDeclaration,
 		"namespace_use_declaration":                             phpUse,
@@ -79,14 +82,14 @@ func phpName(w *Walker, n Node) AccessPath {
 	case "parent":
 		return Super(w, n)
 	}
-	return w.Step(NoReceiver, n.Text())
+	return w.Named(NoReceiver, n)
 }
 
 func phpQualified(w *Walker, n Node) AccessPath {
 	if strings.HasPrefix(n.Text(), `\`) {
-		return w.Global(facts.StepGlobal + "." + Dotted(n.Text()))
+		return w.SpellDotted(w.Global(facts.StepGlobal), Dotted(n.Text()), n.Start())
 	}
-	return w.Global(Dotted(n.Text()))
+	return w.SpellDotted(NoReceiver, Dotted(n.Text()), n.Start())
 }
 
 func phpVariable(w *Walker, n Node) AccessPath {
@@ -104,7 +107,7 @@ func phpConstant(w *Walker, n Node) AccessPath {
 }
 
 func phpProperty(w *Walker, n Node) AccessPath {
-	w.AssignMember(n.Head().Text(), w.Use(n.Parent().Field("type")))
+	w.DefineFieldNode(n, strings.TrimPrefix(n.Head().Text(), "$"), w.Use(n.Parent().Field("type")))
 	w.ChildrenBut(n, n.Head())
 	return Unknown
 }
@@ -116,9 +119,9 @@ func phpAssignment(w *Walker, n Node) AccessPath {
 	case left.Is("variable_name"):
 		w.Bind(left.Text(), value)
 	case left.Is("member_access_expression") && left.Head().Text() == "$this" && left.Tail().Is("name"):
-		w.AssignMember(left.Tail().Text(), value)
+		w.AssignMember(n, left.Tail(), value)
 	default:
-		w.Use(left)
+		w.Write(left)
 	}
 	return value
 }

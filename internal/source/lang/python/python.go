@@ -39,6 +39,7 @@ func pythonRules() Rules {
 		"decorated_definition":  pythonDecorated,
 		"lambda":                Closure,
 		"assignment":            pythonAssignment,
+		"augmented_assignment":  Assignment,
 		"named_expression":      LocalVariable,
 		"as_pattern":            pythonAs,
 		"type_alias_statement":  pythonAlias,
@@ -56,7 +57,7 @@ func pythonRules() Rules {
 		"union_type":               Union,
 		"subscript": func(w *Walker, n Node) AccessPath {
 			if name := LastName(n.Head().Text()); isWrapper[name] || isCollection[name] {
-				return w.Applied(w.Value(n.Head()), w.Use(n.Field("subscript")), isWrapper, isCollection)
+				return w.Applied(w.Use(n.Head()), w.Use(n.Field("subscript")), isWrapper, isCollection)
 			}
 			if n.Parent().Role() == "superclasses" {
 				return First(w, n)
@@ -115,6 +116,7 @@ func pythonFunction(w *Walker, n Node) AccessPath {
 	f.Receiver = w.InType
 	for d := n.Parent().First(); d.Is("decorator", "comment") && n.Parent().Is("decorated_definition"); d = d.Next() {
 		f.Receiver = f.Receiver && d.Head().Text() != "staticmethod"
+		f.ClassReceiver = f.ClassReceiver || d.Head().Text() == "classmethod"
 	}
 	return w.DefineFunction(f)
 }
@@ -150,10 +152,10 @@ func pythonAssignment(w *Walker, n Node) AccessPath {
 	name := v.Target.Text()
 	switch {
 	case v.Target.Is("attribute"):
-		if t := w.ValueOf(v); w.Value(v.Target.Head()) == w.Self {
-			w.AssignMember(v.Target.Tail().Text(), t)
+		if t := w.ValueOf(v); w.Use(v.Target.Head()) == w.Self {
+			w.AssignMember(n, v.Target.Tail(), t)
 		} else {
-			w.Use(v.Target)
+			w.Write(v.Target)
 		}
 	case name == "__all__" && v.Value.Is("list", "tuple"):
 		w.PublicNames = map[string]bool{}
@@ -178,7 +180,7 @@ func pythonType(w *Walker, n Node) AccessPath {
 	switch inner := n.Head(); inner.Kind() {
 	case "string":
 		if name := StringValue(inner); name != "" && Dotted(name) == name {
-			return w.Global(name)
+			return w.SpellDotted(NoReceiver, name, inner.Start()+1)
 		}
 		return Unknown
 	case "binary_operator":
@@ -193,11 +195,19 @@ func pythonCall(w *Walker, n Node) AccessPath {
 		return Super(w, n)
 	case "cls":
 		class := w.LookUp("cls")
-		w.Refer(class, facts.Instantiate, n.Start())
+		w.ReferWith(class, facts.Instantiate, n.Start(), Arguments(n))
 		w.ChildrenBut(n, callee)
 		return class
 	}
-	return Call(w, n)
+	result := Call(w, n)
+	if class := w.Receiver(result); class != NoReceiver && IsCapitalized(w.LastStep(class)) {
+		for argument := range n.Field("arguments").Children() {
+			if argument.Is("keyword_argument") {
+				w.InitializeField(class, argument.Head().Text(), argument.Start())
+			}
+		}
+	}
+	return result
 }
 
 func pythonIf(w *Walker, n Node) AccessPath {

@@ -35,7 +35,7 @@ func rubyRules() Rules {
 
 		"identifier":               rubyName,
 		"constant":                 Identifier,
-		"instance_variable":        func(w *Walker, n Node) AccessPath { return w.Step(w.Self, n.Text()) },
+		"instance_variable":        func(w *Walker, n Node) AccessPath { return w.Named(w.Self, n) },
 		"scope_resolution":         rubyScope,
 		"self":                     This,
 		"call":                     rubyCall,
@@ -95,7 +95,7 @@ func rubyName(w *Walker, n Node) AccessPath {
 		w.Private = name == "private"
 		return Unknown
 	}
-	return w.Called(w.LookUp(name), n.Start())
+	return w.Called(Identifier(w, n), n.Start(), facts.Args{Known: true})
 }
 
 func rubyAssignment(w *Walker, n Node) AccessPath {
@@ -104,7 +104,7 @@ func rubyAssignment(w *Walker, n Node) AccessPath {
 	case "constant":
 		return w.DefineVariable(v, facts.Const)
 	case "instance_variable":
-		w.AssignMember(v.Target.Text(), w.Use(v.Value))
+		w.AssignMember(n, v.Target, w.Use(v.Value))
 	case "identifier", "left_assignment_list":
 		w.BindPattern(v.Target, w.Use(v.Value))
 	default:
@@ -121,9 +121,9 @@ func rubyCall(w *Walker, n Node) AccessPath {
 	case name == "new":
 		class := w.Self
 		if receiver.Exists() {
-			class = w.Value(receiver)
+			class = w.Use(receiver)
 		}
-		w.Refer(class, facts.Instantiate, n.Start())
+		w.ReferWith(class, facts.Instantiate, n.Start(), Arguments(n))
 		w.ChildrenBut(n, receiver, method)
 		return class
 	case receiver.Exists():

@@ -20,6 +20,8 @@ var Language = &Table{
 	ResultField: "return_type",
 	Keywords:    "fn=function struct=type enum=enum trait=interface",
 	Exported:    rustExported,
+
+	SeparateMembers: true,
 }
 
 func rustRules() Rules {
@@ -46,13 +48,14 @@ func rustRules() Rules {
 		"self":                             rustSelf,
 		"super":                            func(w *Walker, _ Node) AccessPath { return w.Global(outsideInline(w, "super")) },
 		"call_expression":                  rustCall,
-		"struct_expression":                Instantiate("name"),
-		"macro_invocation":                 rustMacroCall,
-		"token_tree":                       rustTokens,
-		"index_expression":                 Element,
-		"array_type":                       Many,
-		"try_expression":                   Counted(facts.IdiomPropagate, Element),
-		"await_expression":                 Counted(facts.IdiomAwait, First),
+		"struct_expression":                rustStruct,
+		"assignment_expression compound_assignment_expr": Assignment,
+		"macro_invocation": rustMacroCall,
+		"token_tree":       rustTokens,
+		"index_expression": Element,
+		"array_type":       Many,
+		"try_expression":   Counted(facts.IdiomPropagate, Element),
+		"await_expression": Counted(facts.IdiomAwait, First),
 		"parenthesized_expression generic_function":        First,
 		"reference_expression reference_type pointer_type": Last,
 		"dynamic_type abstract_type type_cast_expression":  Last,
@@ -72,7 +75,8 @@ func rustRules() Rules {
 
 func rustExported(_ *Walker, n Node, _ string) bool {
 	holder := n.Parent().Parent()
-	return n.Child("visibility_modifier").Exists() || holder.Is("trait_item") || holder.Field("trait").Exists()
+	return n.Child("visibility_modifier").Exists() || holder.Is("trait_item", "enum_item") ||
+		holder.Field("trait").Exists()
 }
 
 func rustName(w *Walker, n Node) AccessPath {
@@ -139,7 +143,7 @@ func rustImpl(w *Walker, n Node) AccessPath {
 		w.EnterType(owner)
 	}
 	if trait := n.Field("trait"); trait.Exists() {
-		w.Inherit(owner, w.Value(trait), facts.Implement, trait.Start())
+		w.Inherit(owner, w.Use(trait), facts.Implement, trait.Start())
 	}
 	w.Use(n.Field("body"))
 	w.Context = outer
@@ -221,9 +225,24 @@ func rustCall(w *Walker, n Node) AccessPath {
 		w.Use(n.Tail())
 		return w.Use(callee.Head())
 	case "clone":
-		return w.Use(callee.Head())
+		receiver := w.Use(callee.Head())
+		w.Called(w.Named(receiver, callee.Tail()), callee.Start(), Arguments(n))
+		return receiver
 	}
 	return Call(w, n)
+}
+
+func rustStruct(w *Walker, n Node) AccessPath {
+	name := n.Field("name")
+	t := w.Use(name)
+	w.Refer(t, facts.Instantiate, name.Start())
+	for field := range n.Field("body").Children() {
+		if !field.Is("base_field_initializer") {
+			w.InitializeField(t, field.Head().Text(), field.Start())
+		}
+		w.Use(field)
+	}
+	return t
 }
 
 func rustMacroCall(w *Walker, n Node) AccessPath {
@@ -262,6 +281,7 @@ func rustItemsInMacro(w *Walker, braces Node) bool {
 // rustTokens finds paths and calls in a macro's arguments, which the grammar leaves unparsed.
 func rustTokens(w *Walker, n Node) AccessPath {
 	current := Unknown
+	start := n.Start()
 	joined := false
 	for t := n.First(); t.Exists(); t = t.Next() {
 		switch text := t.Text(); {
@@ -269,14 +289,14 @@ func rustTokens(w *Walker, n Node) AccessPath {
 			joined = true
 			continue
 		case joined && t.Is("identifier"):
-			current = w.Step(current, text)
+			current = w.Named(current, t)
 		case t.Is("token_tree"):
-			if w.Value(t); text[0] == '(' {
-				current = w.Called(current, t.Start())
+			if w.Use(t); text[0] == '(' {
+				current = w.Called(current, start, facts.Args{})
 			}
 		default:
-			w.Refer(current, facts.Use, t.Start())
-			current = w.Value(t)
+			start = t.Start()
+			current = w.Use(t)
 			if w.IsLocal(text) && t.Next().Is("token_tree") || text == "!" {
 				current = Unknown
 			}

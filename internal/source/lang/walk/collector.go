@@ -33,10 +33,15 @@ type Collector struct {
 	File  string
 	Text  string
 	Facts *facts.Facts
+	// separateMembers is set where a field and a method may have the same name.
+	separateMembers bool
 	// IsCode is set for a file whose lines and clones are measured.
 	IsCode bool
 	// Spans are the byte ranges of facts.Symbols.
 	Spans []Span
+	// fieldSpans are those of facts.Fields, and fields indexes them by name.
+	fieldSpans []Span
+	fields     map[string]int
 	// Current indexes the innermost symbol being walked.
 	Current int
 	// declared indexes facts.Declared by name.
@@ -74,6 +79,7 @@ func NewCollector(file, text string) *Collector {
 		Facts:    new(facts.Facts),
 		Current:  facts.TopLevel,
 		declared: map[string]int{},
+		fields:   map[string]int{},
 		Deadline: time.Now().Add(ParseLimit),
 	}
 	c.buffers = bufferPool.Get().(*buffers)
@@ -105,9 +111,17 @@ type Definition struct {
 
 // Define adds a symbol and makes it the current one. It returns the one that was.
 func (c *Collector) Define(d Definition) (outer int) {
+	c.Facts.Symbols = append(c.Facts.Symbols, c.symbolOf(d))
+	c.Spans = append(c.Spans, Span{Start: d.Lead, End: d.End})
+	outer = c.Current
+	c.Current = len(c.Spans) - 1
+	return outer
+}
+
+func (c *Collector) symbolOf(d Definition) facts.Symbol {
 	c.checkTime()
 	docLine := c.CommentsAbove(d.Lead)
-	c.Facts.Symbols = append(c.Facts.Symbols, facts.Symbol{
+	return facts.Symbol{
 		Name:       strings.Clone(d.Name),
 		Kind:       d.Kind,
 		Line:       c.Line(d.Start),
@@ -116,11 +130,7 @@ func (c *Collector) Define(d Definition) (outer int) {
 		Signature:  c.signature(d),
 		Exported:   d.Exported,
 		Documented: d.documented || docLine < c.Line(d.Lead),
-	})
-	c.Spans = append(c.Spans, Span{Start: d.Lead, End: d.End})
-	outer = c.Current
-	c.Current = len(c.Spans) - 1
-	return outer
+	}
 }
 
 func Qualify(owner, name string) string {
@@ -153,10 +163,46 @@ func (c *Collector) DeclareType(name string, types ...AccessPath) {
 	}
 }
 
-// DeclareField records a field even if its type is unknown, since it hides a base's member.
-func (c *Collector) DeclareField(name string, fieldType AccessPath) {
-	c.declaration(name)
-	c.DeclareType(name, fieldType)
+// DefineField adds a field, in the place of any earlier one of its name. It is declared even if its type
+// is unknown, since it hides a base's member.
+func (c *Collector) DefineField(d Definition, fieldType AccessPath) {
+	d.Kind = facts.Field
+	at, ok := c.fields[d.Name]
+	if !ok {
+		at = len(c.fieldSpans)
+		c.fields[d.Name] = at
+		c.Facts.Fields = append(c.Facts.Fields, facts.Symbol{})
+		c.fieldSpans = append(c.fieldSpans, Span{})
+	}
+	c.Facts.Fields[at] = c.symbolOf(d)
+	c.fieldSpans[at] = Span{Start: d.Lead, End: d.End}
+	c.declaration(d.Name)
+	c.DeclareType(d.Name, fieldType)
+}
+
+// HasField reports whether the file has defined a field of this qualified name so far.
+func (c *Collector) HasField(name string) bool {
+	_, ok := c.fields[name]
+	return ok
+}
+
+// finishFields drops the fields that are only assignments to a method or property, and sorts the rest.
+func (c *Collector) finishFields() {
+	f := c.Facts
+	for i, s := range c.fieldSpans {
+		c.checkTime()
+		f.Fields[i].Fingerprint = c.fingerprint(s)
+	}
+	for _, s := range f.Symbols {
+		if at, ok := c.fields[s.Name]; ok && !c.separateMembers {
+			f.Fields[at].Name = ""
+		}
+	}
+	f.Fields = slices.DeleteFunc(f.Fields, func(s facts.Symbol) bool { return s.Name == "" })
+	slices.SortStableFunc(f.Fields, func(a, b facts.Symbol) int { return a.Line - b.Line })
+	if len(f.Fields) == 0 {
+		f.Fields = nil
+	}
 }
 
 // Inherit records a base of a type. One that is unknown still counts: it may hold any member.
@@ -171,6 +217,7 @@ func (c *Collector) Inherit(name string, base AccessPath, kind facts.RefKind, at
 func (c *Collector) AddImport(i facts.Import, at Span) {
 	i.Path = strings.Clone(i.Path)
 	i.Line = c.Line(at.Start)
+	i.NameLines = c.nameLines(i, at)
 	for n, b := range i.Names {
 		i.Names[n] = facts.Binding{Name: strings.Clone(b.Name), Alias: strings.Clone(b.Alias)}
 	}
@@ -208,6 +255,7 @@ func (c *Collector) Finish() *facts.Facts {
 		c.checkTime()
 		f.Symbols[i].Fingerprint = c.fingerprint(s)
 	}
+	c.finishFields()
 	if c.IsCode {
 		c.countLines()
 		c.findMarkers()

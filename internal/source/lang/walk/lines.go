@@ -99,9 +99,19 @@ func (c *Collector) countLines() {
 		for line, last := max(c.Line(comment.Start), counted+1), c.LastLine(comment); line <= last; line++ {
 			counted = line
 			if !isCode[line] {
-				c.Facts.CommentLines++
+				c.countCommentLine(line)
 			}
 		}
+	}
+}
+
+func (c *Collector) countCommentLine(line int) {
+	f := c.Facts
+	f.CommentLines++
+	if last := len(f.Comments) - 1; last >= 0 && f.Comments[last].Last == line-1 {
+		f.Comments[last].Last = line
+	} else {
+		f.Comments = append(f.Comments, facts.Lines{First: line, Last: line})
 	}
 }
 

@@ -29,9 +29,9 @@ type step struct {
 	text   facts.Expr
 	length uint8
 	known  bool
-	// kinds has a bit for each kind of Ref already recorded from the symbol with the index from.
-	kinds uint8
-	from  int32
+	// spelledAt is one more than the offset where the source last spelled the name, and ref one more than
+	// the index of the Ref that was recorded for that. They are 0 if there is none.
+	spelledAt, ref int32
 }
 
 type local struct {
@@ -182,24 +182,4 @@ func (n *names) Expr(r AccessPath) facts.Expr {
 		s.text = n.Expr(s.parent) + "." + facts.Expr(s.name)
 	}
 	return s.text
-}
-
-// Refer records a reference. Of those on an unknown receiver only calls are kept, as candidates.
-func (c *Collector) Refer(target AccessPath, kind facts.RefKind, at int) {
-	s := &c.steps[target]
-	if !IsName(s.name) || !s.known && kind != facts.Call {
-		return
-	}
-	if s.from != int32(c.Current) {
-		s.from = int32(c.Current)
-		s.kinds = 0
-	}
-	if s.kinds&(1<<kind) != 0 || kind == facts.Use && s.kinds != 0 {
-		return
-	}
-	s.kinds |= 1 << kind
-	c.Facts.Refs = append(
-		c.Facts.Refs,
-		facts.Ref{Target: c.Expr(target), Kind: kind, Line: c.Line(at), From: c.Current},
-	)
 }

@@ -33,7 +33,7 @@ const LocalBase = facts.StepSuper
 
 // CallInherited records a bare call under a localBase as one on an unknown receiver.
 func (w *Walker) CallInherited(n, name Node) AccessPath {
-	w.Called(w.Step(Unknown, name.Text()), name.Start())
+	w.Called(w.Spell(Unknown, name.Text(), name.Start()), name.Start(), Arguments(n))
 	w.ChildrenBut(n, name)
 	return Unknown
 }

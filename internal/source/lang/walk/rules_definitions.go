@@ -11,6 +11,21 @@ import (
 // DefineNode adds the symbol that n defines, whose signature ends at body. It returns the symbol
 // that was current before.
 func (w *Walker) DefineNode(n Node, name string, kind facts.Kind, body Node) (outer int) {
+	if w.Owner == "" {
+		w.placed = append(w.placed, facts.Binding{Name: name, Alias: w.namespace})
+	}
+	return w.Define(w.definitionOf(n, name, kind, body))
+}
+
+// DefineFieldNode adds the field that n defines in the current type.
+func (w *Walker) DefineFieldNode(n Node, name string, fieldType AccessPath) {
+	if name != "" && w.Owner != "" {
+		body := n.Field("accessors").Or(n.Field("body")).Or(n.Child("computed_property"))
+		w.DefineField(w.definitionOf(n, name, facts.Field, body), fieldType)
+	}
+}
+
+func (w *Walker) definitionOf(n Node, name string, kind facts.Kind, body Node) Definition {
 	whole := n
 	for parent := n.Parent(); parent.Is(w.Table.Wrappers...) && isOnlyOfKind(whole, parent); parent = whole.Parent() {
 		whole = parent
@@ -26,10 +41,7 @@ func (w *Walker) DefineNode(n Node, name string, kind facts.Kind, body Node) (ou
 		d.Body = body.Start()
 		d.documented = w.Table.IndentedBlock != "" && docstringOf(body).Exists()
 	}
-	if w.Owner == "" {
-		w.placed = append(w.placed, facts.Binding{Name: name, Alias: w.namespace})
-	}
-	return w.Define(d)
+	return d
 }
 
 // isOnlyOfKind tells "const a = 1", which is all a's, from "const a = 1, b = 2".
@@ -121,7 +133,7 @@ func Bases(kind facts.RefKind) Rule {
 			case "type_arguments", "keyword_argument", "argument_list", "access_specifier", "use_list":
 				w.Use(child)
 			default:
-				w.Inherit(w.Owner, w.Value(child), kind, child.Start())
+				w.Inherit(w.Owner, w.Use(child), kind, child.Start())
 			}
 		}
 		return Unknown
@@ -146,8 +158,8 @@ type Function struct {
 	// NameNode holds the name, and is not walked.
 	NameNode                 Node
 	Parameters, Result, Body Node
-	// Receiver is set if the first parameter is "self".
-	Receiver bool
+	// Receiver is set if the first parameter is "self", and ClassReceiver if no call ever passes it.
+	Receiver, ClassReceiver bool
 }
 
 func (w *Walker) FunctionAt(n Node) Function {
@@ -173,6 +185,7 @@ func (w *Walker) DefineFunction(f Function) AccessPath {
 		kind = facts.Method
 	}
 	outer := w.DefineNode(f.Holder, f.Name, kind, f.Body)
+	w.Facts.Symbols[w.Current].Params = paramsOf(f)
 	w.WalkFunction(f, Qualify(w.Owner, f.Name))
 	w.Current = outer
 	return Unknown

@@ -9,7 +9,7 @@ import (
 // The rules in this file follow expressions and types to their access paths.
 
 // Identifier is the rule of a bare name.
-func Identifier(w *Walker, n Node) AccessPath { return w.LookUp(n.Text()) }
+func Identifier(w *Walker, n Node) AccessPath { return w.SpellBare(n.Text(), n.Start()) }
 
 func This(w *Walker, _ Node) AccessPath { return w.Self }
 
@@ -18,7 +18,7 @@ func Super(w *Walker, _ Node) AccessPath { return w.Step(w.Self, facts.StepSuper
 // First is the rule of a node with the value of its first child, such as parentheses.
 func First(w *Walker, n Node) AccessPath {
 	head := n.Head()
-	r := w.Value(head)
+	r := w.Use(head)
 	w.ChildrenBut(n, head)
 	return r
 }
@@ -27,7 +27,7 @@ func First(w *Walker, n Node) AccessPath {
 func Last(w *Walker, n Node) AccessPath {
 	tail := n.Tail()
 	w.ChildrenBut(n, tail)
-	return w.Value(tail)
+	return w.Use(tail)
 }
 
 // Argument is the rule of an argument that may have a label before its value.
@@ -41,7 +41,7 @@ func Field(role string) Rule {
 	return func(w *Walker, n Node) AccessPath {
 		child := n.Field(role)
 		w.ChildrenBut(n, child)
-		return w.Value(child)
+		return w.Use(child)
 	}
 }
 
@@ -50,15 +50,31 @@ func Member(w *Walker, n Node) AccessPath {
 	receiver := n.Head()
 	name := n.Tail()
 	if receiver == name {
-		return w.Step(NoReceiver, name.Text())
+		return w.Named(NoReceiver, name)
 	}
-	return w.Step(w.Value(receiver), w.PlainName(name))
+	return w.Named(w.Use(receiver), name)
 }
 
 // Outermost is the rule of "::name".
 func Outermost(w *Walker, n Node) AccessPath {
-	return w.Step(w.Global(facts.StepGlobal), w.PlainName(n.Tail()))
+	return w.Named(w.Global(facts.StepGlobal), n.Tail())
 }
+
+// Named records a node as the name of a member of the receiver.
+func (w *Walker) Named(receiver AccessPath, name Node) AccessPath {
+	plain := w.PlainName(name)
+	return w.Spell(receiver, plain, name.Start()+strings.Index(name.Text(), plain))
+}
+
+// Assignment is the rule of a node whose first child is written to, as in "a += 1" and "a++".
+func Assignment(w *Walker, n Node) AccessPath {
+	w.Write(n.Head())
+	w.ChildrenBut(n, n.Head())
+	return Unknown
+}
+
+// Write walks what is assigned to.
+func (w *Walker) Write(target Node) { w.Mark(w.Use(target), facts.Write, target.Start()) }
 
 // PlainName reads a name that may carry type arguments.
 func (w *Walker) PlainName(n Node) string {
@@ -86,11 +102,11 @@ func (w *Walker) UseFirst(n Node) AccessPath {
 // Call is the rule of a call whose first child is the callee.
 func Call(w *Walker, n Node) AccessPath {
 	callee := n.Head()
-	target := w.Value(callee)
+	target := w.Use(callee)
 	if callee.IsLeaf() && w.IsLocal(callee.Text()) {
 		target = Unknown // a parameter or variable that holds some function
 	}
-	result := w.Called(target, max(callee.Start(), callee.End()-1))
+	result := w.Called(target, callee.Start(), Arguments(n))
 	w.ChildrenBut(n, callee)
 	return result
 }
@@ -103,20 +119,20 @@ func MethodCall(receiverRole, nameRole string) Rule {
 func (w *Walker) CallMethod(n, receiver, name Node) AccessPath {
 	from := NoReceiver
 	if receiver.Exists() {
-		from = w.Value(receiver)
+		from = w.Use(receiver)
 	}
-	result := w.Called(w.Step(from, w.PlainName(name)), name.Start())
+	result := w.Called(w.Named(from, name), name.Start(), Arguments(n))
 	w.ChildrenBut(n, receiver, name)
 	return result
 }
 
-// Called records a call and returns the access path of its result.
-func (w *Walker) Called(target AccessPath, at int) AccessPath {
+// Called records a call of the expression that starts at an offset, and returns the access path of its result.
+func (w *Walker) Called(target AccessPath, at int, args facts.Args) AccessPath {
 	if target == w.function && target != Unknown {
 		w.CountJump()
 		w.function = Unknown // recursion counts once
 	}
-	w.Refer(target, facts.Call, at)
+	w.ReferWith(target, facts.Call, at, args)
 	return w.Step(target, facts.StepCall)
 }
 
@@ -124,11 +140,11 @@ func (w *Walker) Called(target AccessPath, at int) AccessPath {
 func Instantiate(role string) Rule {
 	return func(w *Walker, n Node) AccessPath {
 		class := n.Field(role).Or(n.Head())
-		t := w.Value(class)
+		t := w.Use(class)
 		if class.IsLeaf() && w.IsLocal(class.Text()) && t != w.Self {
 			t = Unknown
 		}
-		w.Refer(t, facts.Instantiate, class.Start())
+		w.ReferWith(t, facts.Instantiate, class.Start(), Arguments(n))
 		w.ChildrenBut(n, class)
 		return t
 	}
@@ -144,7 +160,7 @@ func Generic(wrappers, collections string) Rule {
 		if arguments := n.Tail(); arguments != n.Head() {
 			argument = w.UseFirst(arguments)
 		}
-		return w.Applied(w.Value(n.Head()), argument, isWrapper, isCollection)
+		return w.Applied(w.Use(n.Head()), argument, isWrapper, isCollection)
 	}
 }
 

@@ -62,7 +62,7 @@ func (w *Walker) declareLocal(n Node) (typed bool) {
 	}
 	w.BindPattern(v.Target, t)
 	if n.Child("accessibility_modifier", "visibility_modifier", "binding_pattern_kind").Exists() || n.Has("readonly") {
-		w.AssignMember(v.Target.Text(), t) // a constructor's parameter that is a property too
+		w.AssignMember(n, v.Target, t) // a constructor's parameter that is a property too
 	}
 	return v.Declared.Exists()
 }
@@ -87,7 +87,9 @@ func (w *Walker) BindPattern(n Node, value AccessPath) {
 		w.Bind(n.Text(), value)
 	case "mut_pattern", "pointer_declarator", "reference_declarator", "as_pattern_target":
 		w.BindPattern(n.Tail(), value)
-	case "attribute", "subscript", "member_expression", "subscript_expression", "scoped_identifier":
+	case "attribute", "subscript", "member_expression", "subscript_expression":
+		w.Write(n)
+	case "scoped_identifier":
 		w.Use(n)
 	case "assignment_pattern", "object_assignment_pattern":
 		w.CountPath()
@@ -105,11 +107,21 @@ func (w *Walker) BindPattern(n Node, value AccessPath) {
 	w.Depth--
 }
 
-// AssignMember records "this.name = value" as a field of the current type.
-func (w *Walker) AssignMember(name string, value AccessPath) {
-	if w.Self != Unknown && name != "" {
-		w.DeclareField(Qualify(string(w.Expr(w.Self)), strings.TrimPrefix(name, "$")), value)
+// AssignMember records n, "this.name = value", as a write. The first also defines the field.
+func (w *Walker) AssignMember(n, nameNode Node, value AccessPath) {
+	name := strings.TrimPrefix(nameNode.Text(), "$")
+	if w.Self == Unknown || name == "" {
+		return
 	}
+	qualified := Qualify(string(w.Expr(w.Self)), name)
+	if w.HasField(qualified) {
+		w.DeclareType(qualified, value)
+	} else {
+		d := w.definitionOf(n, name, facts.Field, n.None())
+		d.Name = qualified
+		w.DefineField(d, value)
+	}
+	w.Mark(w.Spell(w.Self, name, nameNode.Start()), facts.Write, nameNode.Start())
 }
 
 // DefineVariable makes v a local inside a function, a field inside a type, and else a symbol.
@@ -125,7 +137,7 @@ func (w *Walker) DefineVariable(v Variable, kind facts.Kind) AccessPath {
 		w.TypeOf(v)
 		w.definePattern(v, kind)
 	case w.InType && kind != facts.Const:
-		w.DeclareField(Qualify(w.Owner, name), w.ValueOf(v))
+		w.DefineFieldNode(v.Node, name, w.ValueOf(v))
 	default:
 		outer := w.DefineNode(v.Node, name, kind, v.Node.None())
 		w.DeclareType(Qualify(w.Owner, name), w.ValueOf(v))

@@ -20,7 +20,7 @@ const (
 func (c *Collector) signature(d Definition) string {
 	limit := maxSignature
 	lineEnd := len(c.Text)
-	if d.Kind == facts.Const || d.Kind == facts.Variable {
+	if d.Kind == facts.Const || d.Kind == facts.Variable || d.Kind == facts.Field {
 		limit = maxValueSignature
 		lineEnd = c.Starts[c.Line(d.Start)]
 	}
@@ -49,7 +49,7 @@ func (c *Collector) signature(d Definition) string {
 		line = append(line, text...)
 		previousEnd = t.End
 	}
-	return strings.TrimRight(string(line), " :;={")
+	return strings.TrimRight(string(line), " :;={,")
 }
 
 func needsSpace(before, after byte) bool {

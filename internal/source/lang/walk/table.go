@@ -31,6 +31,8 @@ type Table struct {
 	OptionalSemicolons bool
 	// SeparateFunctions gives nested functions a Measure of their own.
 	SeparateFunctions bool
+	// SeparateMembers is set where a field and a method may have the same name.
+	SeparateMembers bool
 	// FunctionScope is set where a local outlives the block that declares it.
 	FunctionScope bool
 	// Hoisted lists the locals that hold in all of a function's body. It may be nil.
@@ -111,6 +113,7 @@ func (t *Table) Walk(c *Collector, tree *treesitter.Tree) {
 	defer tree.Close()
 	t.once.Do(t.compile)
 	w := &Walker{Collector: c, Table: t, Namespaces: map[string]bool{}}
+	c.separateMembers = t.SeparateMembers
 	w.scan(tree.Root())
 	c.Comments = append(c.Comments, tree.Comments...)
 	slices.SortFunc(c.Comments, func(a, b Span) int { return a.Start - b.Start })
@@ -196,5 +199,11 @@ func (c *Collector) hideMembersOfHidden() {
 			s.Exported = false
 		}
 		exported[facts.Expr(s.Name)] = exported[facts.Expr(s.Name)] || s.Exported
+	}
+	for i, field := range c.Facts.Fields {
+		owner, _ := facts.Expr(field.Name).Cut()
+		if visible, defined := exported[owner]; defined && !visible {
+			c.Facts.Fields[i].Exported = false
+		}
 	}
 }

@@ -43,8 +43,8 @@ type Context struct {
 	Module string
 }
 
-// Value walks a node without recording it as a use, for when it only starts a longer access path.
-func (w *Walker) Value(n Node) AccessPath {
+// Use walks a node, which records the names in it, and returns its access path.
+func (w *Walker) Use(n Node) AccessPath {
 	r := w.Table.byKind[n.KindID()]
 	if r == nil && n.IsLeaf() || !w.Descend() {
 		return Unknown
@@ -55,15 +55,6 @@ func (w *Walker) Value(n Node) AccessPath {
 	result := r(w, n)
 	w.Depth--
 	return result
-}
-
-// Use walks a node, records what it names as a use, and returns its access path.
-func (w *Walker) Use(n Node) AccessPath {
-	r := w.Value(n)
-	if r != Unknown && (!n.IsLeaf() || r != w.Self && !w.IsLocal(n.Text())) {
-		w.Refer(r, facts.Use, n.Start())
-	}
-	return r
 }
 
 func (w *Walker) Children(n Node) AccessPath {

@@ -1,0 +1,67 @@
+package facts
+
+import "slices"
+
+// Param is one parameter of a function, as its callers must serve it.
+type Param struct {
+	// Name is "" for a pattern, or where only the type is written.
+	Name string
+	// Optional is set for one that has a default or may be left out.
+	Optional bool
+	// Variadic takes any number of arguments: by position, or with KeywordOnly by name.
+	Variadic    bool
+	KeywordOnly bool
+}
+
+// Required reports whether every call must give the parameter.
+func (p Param) Required() bool { return !p.Optional && !p.Variadic }
+
+// Params is a function's parameter list.
+type Params struct {
+	// Known is false for what is no function, and for one that was rescued from a syntax error.
+	Known bool
+	// Receiver is set if "self" is written before List. A call on the type then passes it as the first argument.
+	Receiver bool
+	List     []Param
+}
+
+// Args describes the arguments of a call.
+type Args struct {
+	// Known is false where they were not read, as for a JSX tag or inside a macro's tokens.
+	Known bool
+	// Spread is set if some argument may stand for any number of them.
+	Spread bool
+	// OnType is set for a call written as "Type.method(...)". Before binding, it only says that the receiver is
+	// written by the last name of its access path.
+	OnType bool
+	// Count is the number of positional arguments that are not spread.
+	Count    int
+	Keywords []string
+}
+
+// Accept reports whether a call can fit the parameters, by number and name. What is not known fits.
+func (p Params) Accept(args Args) bool {
+	if !p.Known || !args.Known {
+		return true
+	}
+	positional := args.Count
+	if p.Receiver && args.OnType {
+		positional = max(positional-1, 0)
+	}
+	keywords := len(args.Keywords)
+	for _, param := range p.List {
+		switch {
+		case param.Variadic && param.KeywordOnly:
+			keywords = 0
+		case param.Variadic:
+			positional = 0
+		case positional > 0 && !param.KeywordOnly:
+			positional--
+		case slices.Contains(args.Keywords, param.Name):
+			keywords--
+		case param.Required() && !args.Spread:
+			return false
+		}
+	}
+	return positional == 0 && keywords <= 0
+}
