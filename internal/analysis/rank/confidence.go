@@ -28,7 +28,7 @@ func (s *search) confidence() Confidence {
 			known += min(len(s.lists[i].hits), 1)
 		}
 	}
-	named := v[Mention]+v[Frame] > 0
+	named := v[Mention]+v[Frame]+s.firstPass[best.fileID].exact > 0
 	hasSubject := false
 	for _, i := range best.terms {
 		if t := &s.terms[i]; !t.joined {

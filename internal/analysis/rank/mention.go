@@ -22,6 +22,8 @@ type mention struct {
 	// lines and functions are those that the task gives with the path.
 	lines     []int
 	functions []string
+	// callerFirst is set if the innermost call comes last among them.
+	callerFirst bool
 }
 
 // reference is a path or a dotted module in the task.
@@ -156,6 +158,7 @@ func (s *search) note(fileID int, ref reference, among int) *mention {
 	}
 	m.share = max(m.share, 1/float32(among))
 	m.inTitle = m.inTitle || ref.inTitle
+	m.callerFirst = m.callerFirst || ref.callerFirst
 	m.lines = append(m.lines, ref.line)
 	m.functions = append(m.functions, ref.function)
 	s.firstPass[fileID].mention = m.share

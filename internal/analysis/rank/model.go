@@ -147,5 +147,6 @@ func (s *search) weigh() {
 		}
 		s.candidates[i].score = chance
 	}
+	s.weighExact()
 	slices.SortStableFunc(s.candidates, func(a, b *Candidate) int { return cmp.Compare(b.score, a.score) })
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // A report names the code that its author called; the bug is often one step behind it. So the
-// topMatches, the few source files that match best so far, lend weight to their neighbours.
+// top matches, the few source files that match best so far, lend weight to their neighbours.
 const (
 	topMatchCount = 4
 	// topMatchSharpness is how much a better match outweighs a worse one.
@@ -26,7 +26,8 @@ type topMatch struct {
 func (s *search) topMatches() (topMatches []topMatch) {
 	for _, c := range s.candidates {
 		if v := &c.Signals; roleOf(c.File) == sourceRole {
-			blend := v[Text] + v[Chunk] + 0.3*(v[Names]+v[Path]+v[Mention]+v[LastFrame]+v[DefinesTitle]+v[CommitWords]) + 0.2*v[SimilarCommits]
+			blend := v[Text] + v[Chunk] + 0.2*v[SimilarCommits] +
+				0.3*(v[Names]+v[Path]+v[Mention]+v[LastFrame]+v[DefinesTitle]+v[CommitWords])
 			topMatches = append(topMatches, topMatch{c, float32(math.Exp(topMatchSharpness * float64(blend)))})
 		}
 	}

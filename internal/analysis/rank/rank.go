@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 
+	"cairn/internal/analysis/grep"
 	"cairn/internal/base/parallel"
 	"cairn/internal/index"
 	"cairn/internal/index/postings"
@@ -37,6 +38,8 @@ type Importers func(file string) ([]string, error)
 // Request is one search.
 type Request struct {
 	Task string
+	// Exact holds where the caller's terms were found.
+	Exact []grep.Hits
 	// Within is the folder to search; "." is the whole project.
 	Within string
 	// Limit is the most files; 0 is all that match.
@@ -50,6 +53,7 @@ type Result struct {
 	Confidence Confidence
 	// Beyond counts the matching files past the limit.
 	Beyond int
+	Query  Query
 }
 
 // Match is one file that fits the task.
@@ -59,8 +63,9 @@ type Match struct {
 	Score float64
 	Why   []string
 	// Symbols are the likeliest first.
-	Symbols []SymbolMatch
-	Tests   []string
+	Symbols  []SymbolMatch
+	Tests    []string
+	Evidence Evidence
 }
 
 // Candidate is a file with all its signals.
@@ -90,6 +95,7 @@ type Candidate struct {
 type search struct {
 	Source
 	*task
+	exact   []grep.Hits
 	files   []index.File
 	size    corpus
 	history historyStats
@@ -119,17 +125,19 @@ func Search(source Source, request Request) (Result, error) {
 		return Result{}, err
 	}
 	s.weigh()
-	result := Result{Confidence: s.confidence()}
+	result := Result{Confidence: s.confidence(), Query: s.query()}
 	total := len(s.candidates) + len(s.rest)
 	shown := min(cmp.Or(request.Limit, total), total)
 	best := s.candidates[:min(shown, len(s.candidates))]
 	tests := s.newTestFinder(best)
-	symbols, err := s.bestSymbols(best)
+	symbols, err := s.symbolsOf(best)
 	if err != nil {
 		return Result{}, err
 	}
+	picked := models().PickSymbols(symbols)
 	for i, c := range best {
-		match := Match{File: c.File, Score: c.score, Why: s.why(c), Symbols: symbols[i]}
+		match := Match{File: c.File, Score: c.score, Symbols: picked[i], Evidence: s.evidence(c, symbols[i])}
+		match.Why = append(s.sayExact(c.File.Path), s.why(c)...)
 		match.Tests, err = tests.testsOf(c)
 		if err != nil {
 			return Result{}, err
@@ -146,7 +154,8 @@ func Search(source Source, request Request) (Result, error) {
 func measure(source Source, request Request) (*search, error) {
 	s := &search{
 		Source:    source,
-		task:      analyze(request.Task),
+		task:      analyze(withTerms(request.Task, request.Exact)),
+		exact:     request.Exact,
 		files:     source.Index.Files(),
 		described: map[string]float32{},
 	}
@@ -161,6 +170,7 @@ func measure(source Source, request Request) (*search, error) {
 		return nil, err
 	}
 	s.findMentions()
+	s.findExact()
 	s.matchHistory()
 	s.scaleFirstPass()
 	s.choose(request.Within)
@@ -205,7 +215,8 @@ func (s *search) choose(within string) {
 	for fileID := range s.firstPass {
 		r := &s.firstPass[fileID]
 		file := &s.files[fileID]
-		score := r.text + 0.3*r.title + 0.4*r.names + 0.4*r.path + 0.3*r.defines + 0.3*r.commits + r.mention
+		score := r.text + 0.3*r.title + 0.4*r.names + 0.4*r.path + 0.3*r.defines + 0.3*r.commits
+		score += r.mention + r.exact
 		if score == 0 || file.Doc == 0 || !files.Under(file.Path, within) {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -45,6 +46,9 @@ const (
 	sharedSymbols  = 10
 	minProbability = 0.004
 )
+
+// inlineTestShare is what a test inside a source file keeps of its chance: it repeats a report's words.
+const inlineTestShare = 0.01
 
 // SymbolMatch is a symbol that fits the task.
 type SymbolMatch struct {
@@ -121,6 +125,7 @@ func (s *search) describeSymbol(c *Candidate, symbol *facts.Symbol, v []float32)
 // FileSymbols are one file's symbols with their signals, and the file's own chance.
 type FileSymbols struct {
 	FileScore float64
+	Language  string
 	Symbols   []facts.Symbol
 	Signals   [][]float32
 }
@@ -132,6 +137,13 @@ func (m *Models) PickSymbols(files []FileSymbols) [][]SymbolMatch {
 	var overall []float64
 	for f, file := range files {
 		probabilities := m.Symbols.Probabilities(file.Signals)
+		for _, tests := range lang.InlineTestModules(file.Language, file.Symbols) {
+			for i, symbol := range file.Symbols {
+				if symbol.Line >= tests.Line && symbol.EndLine <= tests.EndLine {
+					probabilities[i] *= inlineTestShare
+				}
+			}
+		}
 		for _, i := range BestFirst(probabilities)[:min(len(probabilities), sharedSymbols)] {
 			picked[f] = append(picked[f], SymbolMatch{file.Symbols[i], probabilities[i]})
 			overall = append(overall, file.FileScore*probabilities[i])
@@ -152,15 +164,15 @@ func (m *Models) PickSymbols(files []FileSymbols) [][]SymbolMatch {
 	return picked
 }
 
-// bestSymbols returns the files' likeliest symbols, with their signatures.
-func (s *search) bestSymbols(candidates []*Candidate) (_ [][]SymbolMatch, err error) {
+// symbolsOf returns the files' symbols, with their signatures and signals.
+func (s *search) symbolsOf(candidates []*Candidate) (_ []FileSymbols, err error) {
 	files := make([]FileSymbols, len(candidates))
 	for i, c := range candidates {
 		c.symbols, err = s.Index.Symbols(c.File)
 		if err != nil {
 			return nil, err
 		}
-		files[i] = FileSymbols{c.score, c.symbols, s.symbolSignals(c)}
+		files[i] = FileSymbols{c.score, c.File.Language, c.symbols, s.symbolSignals(c)}
 	}
-	return models().PickSymbols(files), nil
+	return files, nil
 }

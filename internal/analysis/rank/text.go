@@ -37,9 +37,10 @@ type hit struct {
 	postings.Posting
 }
 
-// firstPassSignals are known of every file. All but mention, cover and rare are relative.
+// firstPassSignals are known of every file. All but mention, exact, cover and rare are relative.
 type firstPassSignals struct {
 	text, title, names, path, defines, mention float32
+	exact                                      float32
 	commits, commitWords, recent               float32
 	// cover sums the rarity of the title's terms that the file has.
 	cover, rare float32

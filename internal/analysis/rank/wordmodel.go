@@ -12,7 +12,7 @@ const (
 )
 
 // WordModel does what BM25's formula does, but is learned: how much each word of a task weighs, and
-// which features of having it count. It sees only features and features, never the word itself.
+// which features of having it count. It sees only features, never the word itself.
 type WordModel struct {
 	TermFeatures []string `json:"term_features"`
 	Features     []string `json:"match_features"`

@@ -1,0 +1,199 @@
+// Package grep searches the indexed files for exact texts and regular expressions, line by line.
+package grep
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"cairn/internal/base/parallel"
+	"cairn/internal/index"
+	"cairn/internal/source/files"
+)
+
+// MaxTerm is the most bytes in a term.
+const MaxTerm = 1000
+
+// maxSteps bounds a compiled expression, since the time for each byte of a file grows with it.
+const maxSteps = 2000
+
+// Pattern is one term, ready to search for.
+type Pattern struct {
+	Term string
+	// expression is nil for a literal.
+	expression *regexp.Regexp
+	// literals are texts of which a matching line has at least one. None means that any line may match.
+	literals [][]byte
+}
+
+// Compile reads a term: a regular expression between slashes, or else a literal.
+func Compile(term string) (*Pattern, error) {
+	switch {
+	case term == "":
+		return nil, errors.New("is empty; give a name, a message or a /regular expression/")
+	case len(term) > MaxTerm:
+		return nil, fmt.Errorf("has %d bytes; give at most %d", len(term), MaxTerm)
+	case strings.ContainsAny(term, "\r\n"):
+		return nil, errors.New("has a line break, and lines are searched one by one; give each line as a term")
+	case len(term) < 3 || term[0] != '/' || term[len(term)-1] != '/':
+		return &Pattern{Term: term, literals: [][]byte{[]byte(term)}}, nil
+	}
+	source := term[1 : len(term)-1]
+	tree, err := syntax.Parse(source, syntax.Perl)
+	if fault, ok := errors.AsType[*syntax.Error](err); ok {
+		at := faultAt(source, fault)
+		return nil, fmt.Errorf("is not a regular expression: %s at character %d; put \\ before a mark that is meant "+
+			"as it stands\n  %s\n  %s^", fault.Code, at+2, term, strings.Repeat(" ", at+1))
+	}
+	if program, err := syntax.Compile(tree.Simplify()); err != nil || len(program.Inst) > maxSteps {
+		return nil, errors.New("repeats too much to search quickly; lower its counts")
+	}
+	expression, err := regexp.Compile(source)
+	return &Pattern{Term: term, expression: expression, literals: required(tree)}, err
+}
+
+// faultAt counts the characters before a fault. For unbalanced parentheses the error names the whole expression.
+func faultAt(source string, fault *syntax.Error) int {
+	at := max(strings.Index(source, fault.Expr), 0)
+	var open []int
+	for i := 0; i < len(source) && fault.Expr == source; i++ {
+		switch c := source[i]; {
+		case c == '\\':
+			i++
+		case c == '(':
+			open = append(open, i)
+		case c == ')' && len(open) == 0:
+			return utf8.RuneCountInString(source[:i])
+		case c == ')':
+			open = open[:len(open)-1]
+		}
+	}
+	if len(open) > 0 {
+		at = open[len(open)-1]
+	}
+	return utf8.RuneCountInString(source[:at])
+}
+
+// required finds texts of which every match has one. Looking for those is many times as fast as the expression.
+func required(tree *syntax.Regexp) (literals [][]byte) {
+	switch tree.Op {
+	case syntax.OpLiteral:
+		if tree.Flags&syntax.FoldCase == 0 && !slices.Contains(tree.Rune, utf8.RuneError) {
+			literals = append(literals, []byte(string(tree.Rune)))
+		}
+	case syntax.OpCapture, syntax.OpPlus:
+		return required(tree.Sub[0])
+	case syntax.OpConcat:
+		for _, part := range tree.Sub {
+			if found := required(part); shortest(found) > shortest(literals) {
+				literals = found
+			}
+		}
+	case syntax.OpAlternate:
+		for _, choice := range tree.Sub {
+			found := required(choice)
+			if found == nil {
+				return nil
+			}
+			literals = append(literals, found...)
+		}
+	}
+	return literals
+}
+
+func shortest(literals [][]byte) int {
+	if len(literals) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(literals, func(a, b []byte) int { return len(a) - len(b) }))
+}
+
+func (p *Pattern) mayMatch(text []byte) bool {
+	return p.literals == nil ||
+		slices.ContainsFunc(p.literals, func(literal []byte) bool { return bytes.Contains(text, literal) })
+}
+
+// Lines returns the numbers of the lines that match.
+func (p *Pattern) Lines(text []byte) (numbers []int) {
+	if !p.mayMatch(text) {
+		return nil
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		line = bytes.TrimRight(line, "\r\n")
+		if p.mayMatch(line) && (p.expression == nil || p.expression.Match(line)) {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+// Hits are the lines that match one term, by path.
+type Hits struct {
+	Term  string
+	Lines map[string][]int
+}
+
+// Search looks for the patterns in every file at or below a folder that the index has read.
+func Search(ctx context.Context, tree *files.Tree, among []index.File, patterns []*Pattern) ([]Hits, error) {
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	// Neighbouring files go to one reader, which keeps their folder open.
+	const batch = 64
+	found := make([][][]int, len(among))
+	var taken atomic.Int64
+	var readers parallel.Group
+	for range runtime.GOMAXPROCS(0) {
+		readers.Go(func() error {
+			reader, err := tree.NewReader()
+			if err != nil {
+				return err
+			}
+			defer reader.Close()
+			for ctx.Err() == nil {
+				start := int(taken.Add(batch)) - batch
+				if start >= len(among) {
+					break
+				}
+				for i := start; i < min(start+batch, len(among)); i++ {
+					found[i] = searchFile(reader, &among[i], patterns)
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	err := readers.Wait()
+	hits := make([]Hits, len(patterns))
+	for p, pattern := range patterns {
+		hits[p] = Hits{Term: pattern.Term, Lines: map[string][]int{}}
+		for i, lines := range found {
+			if lines != nil && lines[p] != nil {
+				hits[p].Lines[among[i].Path] = lines[p]
+			}
+		}
+	}
+	return hits, err
+}
+
+// searchFile returns the matching lines for each pattern, or nil where the file has no text.
+func searchFile(reader *files.Reader, file *index.File, patterns []*Pattern) (lines [][]int) {
+	if file.Lines == 0 {
+		return nil
+	}
+	data, _ := reader.Read(file.Entry())
+	text, _ := files.Decode(data)
+	for _, pattern := range patterns {
+		lines = append(lines, pattern.Lines(text))
+	}
+	return lines
+}

@@ -1,0 +1,104 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"cairn/internal/source/lang/facts"
+)
+
+// Sample is all that the models read of one file, for training. Its WordFit signals are not set.
+type Sample struct {
+	Path          string
+	Signals       []float32
+	Matches       []WordMatch
+	Symbols       []facts.Symbol
+	SymbolSignals [][]float32
+}
+
+// Samples returns the features of a task's words, and its candidates, unweighed.
+func Samples(source Source, task string, withSymbols bool) ([]TermFeatures, []Sample, error) {
+	s, err := measure(source, Request{Task: task, Within: "."})
+	if err != nil {
+		return nil, nil, err
+	}
+	samples := make([]Sample, len(s.candidates))
+	for i, c := range s.candidates {
+		samples[i] = Sample{Path: strings.Clone(c.File.Path), Signals: slices.Clone(c.Signals[:]), Matches: c.matches}
+		if withSymbols {
+			samples[i].Symbols = c.symbols
+			samples[i].SymbolSignals = s.symbolSignals(c)
+		}
+	}
+	return s.termFeatures, samples, nil
+}
+
+// Query is a task as the passages of a file are matched against it.
+type Query struct {
+	// Title is the start of Text, from which a report's noise is gone.
+	Title, Text string
+	Terms       []QueryTerm
+	// Names are the words that are written as code, as spelled, and whether each is in the title.
+	Names map[string]bool
+	// Phrases are runs of words that were likely copied from the program or its output.
+	Phrases    []string
+	AboutTests bool
+}
+
+// QueryTerm is one stem of the task.
+type QueryTerm struct {
+	Stem string
+	// Weight is BM25's, and Learned the word model's. Both are 0 if no file has the term.
+	Weight, Learned    float32
+	Title, Prose, Code bool
+}
+
+// Evidence is what a search learned of one file, for ranking its passages.
+type Evidence struct {
+	// Text is "" if the search did not need to read the file.
+	Text string
+	// Symbols are all the file's, in source order, each with its signals.
+	Symbols       []facts.Symbol
+	SymbolSignals [][]float32
+	// Lines are those that the task gives with the file's path, the innermost call first. Depth is 1 for the
+	// innermost file of a stack trace, 2 for its caller's, and 0 outside one.
+	Lines []int
+	Depth int
+	// Exact holds the lines that match each of the caller's terms.
+	Exact [][]int
+}
+
+func (s *search) query() Query {
+	q := Query{Title: s.title, Text: s.text, Names: map[string]bool{}, AboutTests: s.rolesWanted()[testRole]}
+	for i, t := range s.terms {
+		term := QueryTerm{Stem: t.text, Weight: s.lists[i].weight, Title: t.title, Prose: t.prose, Code: t.code}
+		if term.Weight > 0 {
+			term.Learned = s.readings[i].Weight
+		}
+		q.Terms = append(q.Terms, term)
+	}
+	for spelled, name := range s.names {
+		if name.code {
+			q.Names[spelled] = name.title
+		}
+	}
+	for _, p := range s.phrases() {
+		q.Phrases = append(q.Phrases, p.text)
+	}
+	return q
+}
+
+func (s *search) evidence(c *Candidate, symbols FileSymbols) Evidence {
+	e := Evidence{Text: c.text, Symbols: symbols.Symbols, SymbolSignals: symbols.Signals}
+	if m := s.mentions[c.fileID]; m != nil {
+		e.Lines = slices.DeleteFunc(slices.Clone(m.lines), func(line int) bool { return line == 0 })
+		e.Depth = m.depth
+		if m.callerFirst {
+			slices.Reverse(e.Lines)
+		}
+	}
+	for _, hits := range s.exact {
+		e.Exact = append(e.Exact, hits.Lines[c.File.Path])
+	}
+	return e
+}

@@ -1,0 +1,86 @@
+package rank
+
+import (
+	"strconv"
+	"strings"
+
+	"cairn/internal/analysis/grep"
+	"cairn/internal/source/terms"
+)
+
+// A caller's term that is found is right about the file at these odds. Found only outside the source, as in a
+// changelog, it says less.
+const (
+	exactOdds          = 4
+	exactOddsElsewhere = 0.3
+)
+
+// withTerms adds the words of the caller's terms to a task, as code. With no task they are its title.
+func withTerms(task string, exact []grep.Hits) string {
+	task = task[:min(len(task), MaxTask-len(exact)*(grep.MaxTerm+3))]
+	for _, hits := range exact {
+		task += "\n"
+		for word := range terms.All(strings.NewReplacer(`\b`, " ", `\s`, " ", `\w`, " ", `\d`, " ").Replace(hits.Term)) {
+			task += "`" + word + "` "
+		}
+	}
+	return strings.TrimSpace(task)
+}
+
+// findExact makes the files that have a term likelier to be candidates, the more the fewer they are.
+func (s *search) findExact() {
+	for _, hits := range s.exact {
+		for path := range hits.Lines {
+			if fileID, ok := s.Index.Find(path); ok {
+				s.firstPass[fileID].exact += 1 + 4/float32(len(hits.Lines))
+			}
+		}
+	}
+}
+
+// weighExact gives each term's files, together, its odds against all the others. The model still orders them.
+func (s *search) weighExact() {
+	factors := make([]float64, len(s.candidates))
+	for i := range factors {
+		factors[i] = 1
+	}
+	for _, hits := range s.exact {
+		mass := 1e-12
+		odds := exactOddsElsewhere
+		for _, c := range s.candidates {
+			if hits.Lines[c.File.Path] != nil {
+				mass += c.score
+				if roleOf(c.File) == sourceRole {
+					odds = exactOdds
+				}
+			}
+		}
+		for i, c := range s.candidates {
+			if hits.Lines[c.File.Path] != nil {
+				factors[i] *= 1 + odds/mass
+			}
+		}
+	}
+	var sum float64
+	for i, c := range s.candidates {
+		c.score *= factors[i]
+		sum += c.score
+	}
+	for _, c := range s.candidates {
+		c.score /= sum
+	}
+}
+
+// sayExact names the caller's terms that a file has.
+func (s *search) sayExact(path string) (why []string) {
+	var held []string
+	for _, hits := range s.exact {
+		if hits.Lines[path] != nil {
+			held = append(held, strconv.Quote(hits.Term))
+		}
+	}
+	if held != nil {
+		why = append(why, "has "+strings.Join(held, ", "))
+	}
+	return why
+}
