@@ -5,9 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"cairn/internal/analysis/passage"
+	"cairn/internal/project/excerpt"
 )
 
 type accuracyRun struct {
@@ -67,7 +71,9 @@ func (r *accuracyRun) score(files []string, scratch string) error {
 	}
 	printScores(os.Stdout, "set: repository", r.outcomes, byRepo)
 	printScores(os.Stdout, "set", r.outcomes, bySet)
-	fmt.Printf("Scored %d of %d; the others lack their clone, their commit or a gold file.\n", len(r.outcomes), len(tasks))
+	printScores(os.Stdout, "language", slices.DeleteFunc(slices.Clone(r.outcomes), isMadeUp), byLanguage)
+	fmt.Printf("Scored %d of %d; the others lack their clone, their commit or a gold file.\n",
+		len(r.outcomes), len(tasks))
 	return writeJSON(r.out, r.outcomes)
 }
 
@@ -85,7 +91,7 @@ func (r *accuracyRun) answer(dir string, tasks []task) error {
 		if !t.answerable(dir) {
 			continue
 		}
-		full, err := r.ask(dir, t, "--limit", "10", "--budget", "0")
+		more, err := r.ask(dir, t, "--budget", "4000")
 		if err != nil {
 			return err
 		}
@@ -93,8 +99,8 @@ func (r *accuracyRun) answer(dir string, tasks []task) error {
 		if err != nil {
 			return err
 		}
-		full.InBudget = usual.Files
-		r.outcomes = append(r.outcomes, full)
+		usual.MoreLines = more.Lines
+		r.outcomes = append(r.outcomes, usual)
 	}
 	return nil
 }
@@ -110,12 +116,21 @@ func (r *accuracyRun) ask(dir string, t task, flags ...string) (outcome, error) 
 		Confidence string
 		Files      []struct {
 			Path    string
+			Tests   []string
 			Symbols []struct{ Name string }
+			Code    []excerpt.Code
 		}
 	}
 	err = json.Unmarshal(out, &answer)
 	result := outcome{Task: t, Files: []string{}, Sure: answer.Confidence == "high"}
-	for _, file := range answer.Files {
+	result.Lines = map[string][]passage.Span{}
+	for position, file := range answer.Files {
+		if position < testedFiles {
+			result.Tests = append(result.Tests, file.Tests...)
+		}
+		for _, run := range file.Code {
+			result.Lines[file.Path] = append(result.Lines[file.Path], passage.Span{Line: run.Line, EndLine: run.EndLine})
+		}
 		result.Files = append(result.Files, file.Path)
 		for _, symbol := range file.Symbols {
 			result.Symbols = append(result.Symbols, file.Path+":"+symbol.Name)

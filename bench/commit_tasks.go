@@ -12,26 +12,38 @@ import (
 const (
 	// historySet names the training tasks that are made from commits.
 	historySet = "history"
-	// Each repository gives tasks from basesPerRepo points in its past: the commitsPerBase after each.
-	basesPerRepo   = 11
-	commitsPerBase = 300
-	maxGoldFiles   = 3
+	// Each repository gives tasks from basesPerRepo of its real tasks' commits: the commitsPerBase after each.
+	basesPerRepo   = 8
+	commitsPerBase = 150
+	maxGoldFiles   = 4
 )
 
-// commitTasks turns a repository's commits into tasks: the message is the query, and the files
-// that it changed are the answer.
-func commitTasks(clone, repo string) ([]task, error) {
-	out, err := git(clone, "rev-list", "--first-parent", "--max-count=6000", "HEAD")
+// commitTasks turns a repository's commits into tasks: the message is the query, and the files that it changed are
+// the answer. They start from the bases of some real tasks, which have to be indexed anyway.
+func commitTasks(clone string, real []task) ([]task, error) {
+	out, err := git(clone, "rev-list", "--first-parent", "HEAD")
 	if err != nil {
 		return nil, err
 	}
 	line := strings.Fields(out)
-	step := len(line) / (basesPerRepo + 1)
+	_, byBase := groupBy(real, func(t task) string { return t.Base })
 	random := rand.New(rand.NewPCG(1, uint64(len(line))))
+	var starts []int
+	for at, commit := range line {
+		if byBase[commit] != nil && at > 0 && (starts == nil || at-starts[len(starts)-1] >= commitsPerBase/3) {
+			starts = append(starts, at)
+		}
+	}
+	for len(starts) > basesPerRepo {
+		drop := random.IntN(len(starts))
+		starts = slices.Delete(starts, drop, drop+1)
+	}
 	var tasks []task
-	for i := 1; i <= basesPerRepo && step > 0; i++ {
-		base := line[i*step]
-		tip := line[max(i*step-commitsPerBase, (i-1)*step)]
+	newer := 0
+	for _, at := range starts {
+		base := line[at]
+		tip := line[max(at-commitsPerBase, newer)]
+		newer = at
 		log, err := git(clone, "log", "--no-merges", "--no-renames", "--name-only", "--diff-filter=M",
 			"--format=%x01%H%x02%B%x02",
 			"--max-count="+strconv.Itoa(commitsPerBase), base+".."+tip)
@@ -45,11 +57,11 @@ func commitTasks(clone, repo string) ([]task, error) {
 			}
 			paths := strings.Fields(fields[2])
 			t := task{
-				ID: fields[0], Repo: repo, Base: base, Set: historySet, Query: asTask(fields[1], random),
+				ID: fields[0], Repo: real[0].Repo, Base: base, Set: historySet, Query: asTask(fields[1], random),
 				GoldFiles: goldOf(paths, random),
 			}
-			t.Tested = slices.ContainsFunc(paths, func(file string) bool {
-				return files.Categorize(file) == files.Test && !slices.Contains(t.GoldFiles, file)
+			t.GoldTests = slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
+				return files.Categorize(file) != files.Test || slices.Contains(t.GoldFiles, file)
 			})
 			if t.Query != "" && len(t.GoldFiles) > 0 {
 				tasks = append(tasks, sometimesNamingItsFile(t, random))

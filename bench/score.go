@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"cairn/internal/analysis/passage"
 )
 
 // outcome is how one task was answered.
@@ -13,9 +15,13 @@ type outcome struct {
 	// Files and Symbols are in the order shown; a symbol is "path:name".
 	Files   []string `json:"files"`
 	Symbols []string `json:"symbols"`
-	// InBudget holds the files of the answer at the default budget, or is nil where that was not asked.
-	InBudget []string `json:"in_budget"`
-	Sure     bool     `json:"high_confidence"`
+	// Tests are those of the first few files.
+	Tests []string `json:"tests"`
+	// Lines are those printed at the default budget, by path, and MoreLines those at a budget of 4000.
+	Lines     map[string][]passage.Span `json:"lines"`
+	MoreLines map[string][]passage.Span `json:"-"`
+	Score     float64                   `json:"score"`
+	Sure      bool                      `json:"high_confidence"`
 }
 
 func allWithin(gold, shown []string, k int) bool {
@@ -38,12 +44,13 @@ type mean struct {
 }
 
 func (m *mean) add(value float64) {
-	m.sum = m.sum + value
-	m.n = m.n + 1
+	m.sum += value
+	m.n++
 }
 
 func (m *mean) count(yes bool) {
-	if m.n++; yes {
+	m.n++
+	if yes {
 		m.sum++
 	}
 }
@@ -55,32 +62,91 @@ func (m mean) String() string {
 	return fmt.Sprintf("%.1f", 100*m.sum/float64(m.n))
 }
 
-// printScores prints one row for each value of key, as a Markdown table.
-func printScores(out io.Writer, heading string, outcomes []outcome, key func(outcome) string) {
-	table := fmt.Sprintf("| %s | n | Hit@1 | Acc@5 | Acc@10 | MRR | function Acc@10 | in the default answer | `high` | Hit@1 when `high` |\n|%s\n", heading, strings.Repeat("---|", 10))
-	keys, groups := groupBy(outcomes, key)
-	for _, name := range keys {
-		var hit, five, ten, mrr, functions, inBudget, sure, sureHit mean
-		for _, o := range groups[name] {
-			gold := o.Task.GoldFiles
-			hit.count(o.reciprocalRank() == 1)
-			five.count(allWithin(gold, o.Files, 5))
-			ten.count(allWithin(gold, o.Files, 10))
-			mrr.add(o.reciprocalRank())
-			if len(o.Task.GoldSymbols) > 0 {
-				functions.count(allWithin(o.Task.GoldSymbols, o.Symbols, 10))
-			}
-			if o.InBudget != nil {
-				inBudget.count(allWithin(gold, o.InBudget, len(o.InBudget)))
-			}
-			if sure.count(o.Sure); o.Sure {
-				sureHit.count(o.reciprocalRank() == 1)
+// testedFiles is how many of the first files have their tests scored.
+const testedFiles = 3
+
+func touches(span passage.Span, run [2]int) bool {
+	return span.Line <= run[1] && span.EndLine >= max(run[0], 1)
+}
+
+// runsShown counts the runs of edited lines, and those of which a line is shown.
+func (t task) runsShown(shown map[string][]passage.Span) (hit, all int) {
+	for path, runs := range t.GoldLines {
+		for _, run := range runs {
+			all++
+			run[1] = max(run[1], 1) // An insertion at the top counts as line 0.
+			if slices.ContainsFunc(shown[path], func(span passage.Span) bool { return touches(span, run) }) {
+				hit++
 			}
 		}
-		table += fmt.Sprintf("| %s | %d | %s | %s | %s | %s | %s | %s | %s | %s |\n", name, hit.n, hit, five, ten, mrr, functions, inBudget, sure, sureHit)
+	}
+	return hit, all
+}
+
+// scores is one row of the table.
+type scores struct {
+	hit, five, ten, mrr, functions, several, tests, sure, sureHit mean
+	anyLine, allLines, anyOfMore                                  mean
+}
+
+func (s *scores) add(o outcome) {
+	gold := o.Task.GoldFiles
+	s.hit.count(o.reciprocalRank() == 1)
+	s.five.count(allWithin(gold, o.Files, 5))
+	s.ten.count(allWithin(gold, o.Files, 10))
+	s.mrr.add(o.reciprocalRank())
+	if len(gold) > 1 {
+		s.several.count(allWithin(gold, o.Files, 10))
+	}
+	if len(o.Task.GoldSymbols) > 0 {
+		s.functions.count(allWithin(o.Task.GoldSymbols, o.Symbols, 10))
+	}
+	if len(o.Task.GoldTests) > 0 {
+		s.tests.count(slices.ContainsFunc(o.Tests, func(test string) bool { return slices.Contains(o.Task.GoldTests, test) }))
+	}
+	s.sure.count(o.Sure)
+	if o.Sure {
+		s.sureHit.count(o.reciprocalRank() == 1)
+	}
+	if hit, all := o.Task.runsShown(o.Lines); all > 0 {
+		s.anyLine.count(hit > 0)
+		s.allLines.count(hit == all)
+		hit, _ = o.Task.runsShown(o.MoreLines)
+		s.anyOfMore.count(hit > 0)
+	}
+}
+
+// printScores prints one row for each value of key, as a Markdown table.
+func printScores(out io.Writer, heading string, outcomes []outcome, key func(outcome) string) {
+	columns := []string{
+		heading, "n", "Hit@1", "Acc@5", "Acc@10", "MRR", "several files: Acc@10", "function Acc@10", "a test", "any line",
+		"all runs", "any line, budget 4000", "`high`", "Hit@1 when `high`",
+	}
+	table := "| " + strings.Join(columns, " | ") + " |\n|" + strings.Repeat("---|", len(columns)) + "\n"
+	keys, groups := groupBy(outcomes, key)
+	for _, name := range keys {
+		var s scores
+		for _, o := range groups[name] {
+			s.add(o)
+		}
+		table += fmt.Sprintf("| %s | %d |", name, s.hit.n)
+		for _, value := range []mean{
+			s.hit, s.five, s.ten, s.mrr, s.several, s.functions, s.tests, s.anyLine, s.allLines, s.anyOfMore, s.sure, s.sureHit,
+		} {
+			table += fmt.Sprintf(" %s |", value)
+		}
+		table += "\n"
 	}
 	_, _ = fmt.Fprintln(out, table)
 }
 
 func bySet(o outcome) string  { return o.Task.Set }
 func byRepo(o outcome) string { return o.Task.Set + ": " + o.Task.Repo }
+
+// byLanguage sets Python, which has half of the reports, against all the others.
+func byLanguage(o outcome) string {
+	if o.Task.Language == "python" {
+		return "Python"
+	}
+	return "other languages"
+}

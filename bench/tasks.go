@@ -22,10 +22,12 @@ type task struct {
 	Query       string   `json:"query"`
 	GoldFiles   []string `json:"gold_files"`
 	GoldSymbols []string `json:"gold_symbols"`
+	GoldTests   []string `json:"gold_tests"`
+	// GoldLines holds, by path, the first and last line of each run that the fix changed.
+	GoldLines map[string][][2]int `json:"gold_lines"`
+	Language  string              `json:"language"`
 	// Set is the name of its file.
 	Set string `json:"-"`
-	// Tested is set for a task made from a commit that also changed a test.
-	Tested bool `json:"-"`
 }
 
 const firstLineSuffix = ", first line"

@@ -52,7 +52,8 @@ const (
 
 // Arg is one argument.
 type Arg struct {
-	Name string
+	// ToolName is its name in an MCP tool, where that is not Name.
+	Name, ToolName string
 	// Value points at a string, an int, a bool, a []string or a JSON, which holds the default. It points at a
 	// pointer to one where an absent argument differs from an empty one.
 	Value any

@@ -29,6 +29,10 @@ type Options struct {
 	// NoWait never waits for a first index, a large sync, git's history or another process's sync.
 	// The memory answers without them; a command that needs the index fails with index.ErrUnready.
 	NoWait bool
+	// TextOnly is set if only the result's text will be read, so that what JSON alone holds need not be found.
+	TextOnly bool
+	// MaxText is the most bytes of text that the reader takes, or 0.
+	MaxText int
 }
 
 // Project is one repository for the length of one request. It is not safe for concurrent use.

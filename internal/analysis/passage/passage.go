@@ -50,6 +50,16 @@ var Model = sync.OnceValue(func() *rank.Model {
 	return &m
 })
 
+// WorthReading returns the first matches: those that are likely enough for a passage of theirs to be shown.
+func WorthReading(matches []rank.Match) []rank.Match {
+	const mostFiles, leastScore = 6, 0.01
+	count := min(len(matches), 1)
+	for count < min(len(matches), mostFiles) && matches[count].Score >= leastScore {
+		count++
+	}
+	return matches[:count]
+}
+
 // Measure cuts and measures the files of some matches, whose evidence must hold their text.
 func Measure(query rank.Query, matches []rank.Match) ([]File, error) {
 	t := newTask(query)

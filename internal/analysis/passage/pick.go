@@ -111,14 +111,14 @@ func (f *File) size(s Span) (bytes int) {
 }
 
 // Pick takes choices in order while their lines fit in a number of bytes, and counts those that do not. For each
-// file it returns the runs of lines to show. fileSize gives the bytes that showing any code of a file takes.
-func Pick(files []File, choices []Choice, room int, fileSize func(file int) int) (shown [][]Span, left int) {
+// file it returns the runs of lines to show.
+func Pick(files []File, choices []Choice, room int) (shown [][]Span, left int) {
 	shown = make([][]Span, len(files))
 	sizes := make([]int, len(files))
 	for _, choice := range choices {
 		file := &files[choice.File]
 		spans := file.joined(slices.Concat(shown[choice.File], choice.Signatures, []Span{choice.Span}))
-		size := fileSize(choice.File)
+		size := 0
 		for _, span := range spans {
 			size += file.size(span) + gapSize
 		}
@@ -131,6 +131,17 @@ func Pick(files []File, choices []Choice, room int, fileSize func(file int) int)
 		}
 	}
 	return shown, left
+}
+
+// Best returns the runs of lines of a file's first few choices.
+func Best(files []File, choices []Choice, file, count int) []Span {
+	var spans []Span
+	for _, choice := range choices {
+		if choice.File == file && len(spans) < count {
+			spans = append(spans, choice.Span)
+		}
+	}
+	return files[file].joined(spans)
 }
 
 // joined sorts spans, and makes one of those that touch or have little between them. None ends in a blank line.

@@ -19,7 +19,13 @@ func (s *search) confidence() Confidence {
 	if len(s.candidates) == 0 {
 		return None
 	}
-	best := s.candidates[0]
+	return s.confidenceIn(s.candidates[0], s.candidates[0].score)
+}
+
+// A task with this many words is a report or a chat, and has many that no file does.
+const manyWords = 20
+
+func (s *search) confidenceIn(best *Candidate, score float64) Confidence {
 	v := &best.Signals
 	var asked, known, held int
 	for i := range s.terms {
@@ -28,7 +34,7 @@ func (s *search) confidence() Confidence {
 			known += min(len(s.lists[i].hits), 1)
 		}
 	}
-	named := v[Mention]+v[Frame]+s.firstPass[best.fileID].exact > 0
+	named := v[Mention]+v[Frame]+v[Phrase]+s.firstPass[best.fileID].exact > 0
 	hasSubject := false
 	for _, i := range best.terms {
 		if t := &s.terms[i]; !t.joined {
@@ -41,13 +47,14 @@ func (s *search) confidence() Confidence {
 	}
 	// A model only compares candidates, so one of them wins even when all are poor.
 	aboutIt := v[Names]+v[Path] > 0
-	mostlyUnknown := 2*known < asked && (!aboutIt || 4*known < asked)
-	mostlyKnown := 4*known >= 3*asked
+	isLong := asked >= manyWords
+	mostlyUnknown := 2*known < asked && (!aboutIt || 4*known < asked && (!isLong || held < 2))
+	mostlyKnown := 4*known >= 3*asked || isLong && 2*known >= asked
 	holdsEnough := held >= 2 && (2*held >= asked || held >= 6)
 	switch {
 	case !named && (held == 0 || mostlyUnknown):
 		return None
-	case best.score >= SureScore && (named || aboutIt && hasSubject && mostlyKnown && holdsEnough):
+	case score >= SureScore && (named || aboutIt && hasSubject && mostlyKnown && holdsEnough):
 		return High
 	}
 	return Low

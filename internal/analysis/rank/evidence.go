@@ -2,35 +2,55 @@ package rank
 
 import (
 	"slices"
-	"strings"
 
 	"cairn/internal/source/lang/facts"
 )
 
-// Sample is all that the models read of one file, for training. Its WordFit signals are not set.
-type Sample struct {
-	Path          string
-	Signals       []float32
-	Matches       []WordMatch
-	Symbols       []facts.Symbol
-	SymbolSignals [][]float32
+// Example is all that the models read for one task, for training.
+type Example struct {
+	TermFeatures []TermFeatures
+	Samples      []Sample
+	Query        Query
 }
 
-// Samples returns the features of a task's words, and its candidates, unweighed.
-func Samples(source Source, task string, withSymbols bool) ([]TermFeatures, []Sample, error) {
+// Sample is all that the models read of one file. Its WordFit signals are to be set anew.
+type Sample struct {
+	Signals []float32
+	Matches []WordMatch
+	// Sureness is the confidence that an answer would have with this file first and a high score.
+	Sureness Confidence
+	// Match has only its File and Score, and Ties and Tests are empty, unless the file is likely or was asked for.
+	Match Match
+	Ties  [][]float32
+	Tests Tests
+}
+
+// Measure returns a task's candidates, unweighed. It gives every detail of some files, and of the likeliest few.
+func Measure(source Source, task string, detailed []string, likeliest int) (Example, error) {
 	s, err := measure(source, Request{Task: task, Within: "."})
 	if err != nil {
-		return nil, nil, err
+		return Example{}, err
 	}
-	samples := make([]Sample, len(s.candidates))
+	scores := s.fileScores()
+	example := Example{TermFeatures: s.termFeatures, Query: s.query()}
+	tests := s.newTestFinder(s.candidates)
+	best := BestFirst(scores)[:min(likeliest, len(scores))]
 	for i, c := range s.candidates {
-		samples[i] = Sample{Path: strings.Clone(c.File.Path), Signals: slices.Clone(c.Signals[:]), Matches: c.matches}
-		if withSymbols {
-			samples[i].Symbols = c.symbols
-			samples[i].SymbolSignals = s.symbolSignals(c)
+		sample := Sample{Signals: slices.Clone(c.Signals[:]), Matches: c.matches, Sureness: s.confidenceIn(c, 1)}
+		sample.Match = Match{File: c.File, Score: scores[i]}
+		if slices.Contains(best, i) || slices.Contains(detailed, c.File.Path) {
+			sample.Match.Evidence = s.evidence(c, FileSymbols{Symbols: c.symbols, Signals: s.symbolSignals(c)})
+			sample.Ties, err = s.tiesFrom(c)
+			if err == nil {
+				sample.Tests, err = tests.testsOf(c)
+			}
+			if err != nil {
+				return Example{}, err
+			}
 		}
+		example.Samples = append(example.Samples, sample)
 	}
-	return s.termFeatures, samples, nil
+	return example, nil
 }
 
 // Query is a task as the passages of a file are matched against it.

@@ -39,7 +39,7 @@ func (s *search) findExact() {
 }
 
 // weighExact gives each term's files, together, its odds against all the others. The model still orders them.
-func (s *search) weighExact() {
+func (s *search) weighExact(scores []float64) {
 	factors := make([]float64, len(s.candidates))
 	for i := range factors {
 		factors[i] = 1
@@ -47,9 +47,9 @@ func (s *search) weighExact() {
 	for _, hits := range s.exact {
 		mass := 1e-12
 		odds := exactOddsElsewhere
-		for _, c := range s.candidates {
+		for i, c := range s.candidates {
 			if hits.Lines[c.File.Path] != nil {
-				mass += c.score
+				mass += scores[i]
 				if roleOf(c.File) == sourceRole {
 					odds = exactOdds
 				}
@@ -62,12 +62,12 @@ func (s *search) weighExact() {
 		}
 	}
 	var sum float64
-	for i, c := range s.candidates {
-		c.score *= factors[i]
-		sum += c.score
+	for i := range scores {
+		scores[i] *= factors[i]
+		sum += scores[i]
 	}
-	for _, c := range s.candidates {
-		c.score /= sum
+	for i := range scores {
+		scores[i] /= sum
 	}
 }
 

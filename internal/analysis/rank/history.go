@@ -43,15 +43,16 @@ func (s *search) matchSimilarCommits() {
 		}
 	}
 	slices.SortFunc(matching, func(a, b int32) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), int(a-b)) })
+	p.likeness = make([]float32, len(commits))
+	for _, commit := range matching {
+		p.likeness[commit] = scores[commit] / scores[matching[0]]
+	}
 	for _, commit := range matching[:min(len(matching), similarCommits)] {
 		files := commits[commit].Files
+		vote := scores[commit] * scores[commit] / max(p.sources[commit], float32(len(files))/3, 1)
 		for _, file := range files {
 			if fileID := p.fileIDs[file]; fileID >= 0 {
-				s.firstPass[fileID].commits += scores[commit] * scores[commit] / max(
-					p.sources[commit],
-					float32(len(files))/3,
-					1,
-				)
+				s.firstPass[fileID].commits += vote
 			}
 		}
 	}

@@ -15,8 +15,8 @@ const (
 type historyStats struct {
 	// fileIDs maps the history's paths to file IDs; it is -1 for a file that is gone.
 	fileIDs []int32
-	// sources counts each commit's source files.
-	sources []float32
+	// sources counts each commit's source files, and likeness says how like the task it is, where 1 is the likest.
+	sources, likeness []float32
 	// files is by file ID.
 	files []activity
 	// hits, idf and records are by term; idf is its rarity among commit messages.

@@ -23,10 +23,12 @@ type Unit struct {
 	Out float32 `json:"out"`
 }
 
-// Models are the three that a search uses. "go run ./bench train" writes them.
+// Models are those that a search uses. "go run ./bench train" writes them.
 type Models struct {
 	Words   WordModel `json:"words"`
 	Files   Model     `json:"files"`
+	Ties    Model     `json:"ties"`
+	Tests   Model     `json:"tests"`
 	Symbols Model     `json:"symbols"`
 }
 
@@ -132,21 +134,35 @@ func BestFirst(probabilities []float64) []int {
 // pathAlone is the least score of a file whose path is the whole task.
 const pathAlone = 0.9
 
-// weigh scores the candidates and puts the best first.
-func (s *search) weigh() {
+// fileScores gives each candidate's chance of being the file to change.
+func (s *search) fileScores() []float64 {
 	s.readings = models().Words.Read(s.termFeatures)
 	candidates := make([][]float32, len(s.candidates))
 	for i, c := range s.candidates {
 		candidates[i] = c.Signals[:]
 		models().Words.Fit(s.readings, c.matches, candidates[i])
 	}
-	only := slices.IndexFunc(s.candidates, s.isWholeTask)
-	for i, chance := range models().FileProbabilities(candidates) {
-		if only >= 0 {
-			chance = (1-pathAlone)*chance + pathAlone*float64(flag(i == only))
+	scores := models().FileProbabilities(candidates)
+	if only := slices.IndexFunc(s.candidates, s.isWholeTask); only >= 0 {
+		for i := range scores {
+			scores[i] *= 1 - pathAlone
 		}
-		s.candidates[i].score = chance
+		scores[only] += pathAlone
 	}
-	s.weighExact()
+	s.weighExact(scores)
+	return scores
+}
+
+// weigh scores the candidates and puts the best first.
+func (s *search) weigh() (err error) {
+	scores := models().WithTies(s.fileScores(), func(likely int) [][]float32 {
+		ties, failure := s.tiesFrom(s.candidates[likely])
+		err = cmp.Or(err, failure)
+		return ties
+	})
+	for i, c := range s.candidates {
+		c.score = scores[i]
+	}
 	slices.SortStableFunc(s.candidates, func(a, b *Candidate) int { return cmp.Compare(b.score, a.score) })
+	return err
 }

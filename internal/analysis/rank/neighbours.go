@@ -18,6 +18,51 @@ const (
 	followedSymbols = 3
 )
 
+// partnerCount is how many of the candidates may be chosen for their tie to a file that matches well.
+const partnerCount = 8
+
+// admitPartners moves up, to the last places among the candidates, the source files that change with the first few
+// or share a name with one. order holds the matching files, best first.
+func (s *search) admitPartners(order []int) {
+	if len(order) <= candidateCount {
+		return
+	}
+	strengths := make([]float32, len(s.files))
+	stems := map[string]bool{}
+	for _, fileID := range order[:topMatchCount] {
+		strengths[fileID] = 1 / (s.history.files[fileID].changes + 2)
+		stems[stemOf(s.files[fileID].Path)] = !isIndexName(stemOf(s.files[fileID].Path))
+	}
+	ties := make([]float32, len(s.files))
+	for age := range s.History.Commits {
+		changed := s.History.Commits[age].Files
+		var strength float32
+		for _, file := range changed {
+			if fileID := s.history.fileIDs[file]; fileID >= 0 {
+				strength += strengths[fileID] * min(3/s.history.sources[age], 1)
+			}
+		}
+		for i := 0; strength > 0 && i < len(changed); i++ {
+			if fileID := s.history.fileIDs[changed[i]]; fileID >= 0 {
+				ties[fileID] += strength
+			}
+		}
+	}
+	const leastTie = 0.05
+	rest := order[candidateCount-partnerCount:]
+	var partners []int
+	for _, fileID := range rest {
+		ties[fileID] += 0.3 * flag(stems[stemOf(s.files[fileID].Path)])
+		if ties[fileID] >= leastTie && roleOf(&s.files[fileID]) == sourceRole {
+			partners = append(partners, fileID)
+		}
+	}
+	slices.SortStableFunc(partners, func(a, b int) int { return cmp.Compare(ties[b], ties[a]) })
+	partners = partners[:min(len(partners), partnerCount)]
+	others := slices.DeleteFunc(slices.Clone(rest), func(fileID int) bool { return slices.Contains(partners, fileID) })
+	copy(rest, append(partners, others...))
+}
+
 type topMatch struct {
 	*Candidate
 	weight float32

@@ -27,13 +27,7 @@ const (
 type Source struct {
 	Index   *index.Index
 	History *history.Log
-	// Text reads a file from disk, or gives nil.
-	Text      func(*index.File) []byte
-	Importers Importers
 }
-
-// Importers gives the paths of the files that import one.
-type Importers func(file string) ([]string, error)
 
 // Request is one search.
 type Request struct {
@@ -59,7 +53,7 @@ type Result struct {
 // Match is one file that fits the task.
 type Match struct {
 	File *index.File
-	// Score is the chance, by the model, that this is the file to change, if any candidate is.
+	// Score is the chance, by the model, that this file has to change, if any candidate has.
 	Score float64
 	Why   []string
 	// Symbols are the likeliest first.
@@ -84,7 +78,8 @@ type Candidate struct {
 	matches []WordMatch
 	text    string
 	// commits holds the indexes in the history of the commits that changed the file.
-	commits []int32
+	commits   []int32
+	importers []string
 	// defined and phrase are the evidence for their signals.
 	defined    []string
 	phrase     string
@@ -124,7 +119,9 @@ func Search(source Source, request Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	s.weigh()
+	if err := s.weigh(); err != nil {
+		return Result{}, err
+	}
 	result := Result{Confidence: s.confidence(), Query: s.query()}
 	total := len(s.candidates) + len(s.rest)
 	shown := min(cmp.Or(request.Limit, total), total)
@@ -138,10 +135,11 @@ func Search(source Source, request Request) (Result, error) {
 	for i, c := range best {
 		match := Match{File: c.File, Score: c.score, Symbols: picked[i], Evidence: s.evidence(c, symbols[i])}
 		match.Why = append(s.sayExact(c.File.Path), s.why(c)...)
-		match.Tests, err = tests.testsOf(c)
+		likelyTests, err := tests.testsOf(c)
 		if err != nil {
 			return Result{}, err
 		}
+		match.Tests = models().PickTests(likelyTests)
 		result.Matches = append(result.Matches, match)
 	}
 	for _, fileID := range s.rest[:shown-len(result.Matches)] {
@@ -231,24 +229,27 @@ func (s *search) choose(within string) {
 		matching = append(matching, scored{fileID, score})
 	}
 	slices.SortFunc(matching, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), a.fileID-b.fileID) })
+	order := make([]int, len(matching))
+	for i, m := range matching {
+		order[i] = m.fileID
+	}
+	s.admitPartners(order)
 	var sources float32
-	for _, m := range matching[:min(len(matching), candidateCount)] {
-		c := &Candidate{File: &s.files[m.fileID], fileID: m.fileID}
+	for _, fileID := range order[:min(len(order), candidateCount)] {
+		c := &Candidate{File: &s.files[fileID], fileID: fileID}
 		s.candidates = append(s.candidates, c)
 		if roleOf(c.File) == sourceRole {
 			c.Signals[FirstPassRank] = 1 - log1p(sources)/log1p(candidateCount)
 			sources++
 		}
 	}
-	for _, m := range matching[len(s.candidates):] {
-		s.rest = append(s.rest, m.fileID)
-	}
+	s.rest = order[len(s.candidates):]
 }
 
 // textOf reads a candidate from disk once.
 func (s *search) textOf(c *Candidate) string {
 	if c.text == "" && c.File.Stat.Size <= maxRead {
-		c.text = string(s.Text(c.File))
+		c.text = string(s.Index.Text(c.File))
 	}
 	return c.text
 }

@@ -61,21 +61,22 @@ func TestAnswersStayInBudgetByARealTokenizer(t *testing.T) {
 	}
 	var counted, estimated int
 	for _, request := range requests {
-		for _, request.Budget = range []int{1, 12, 60, 300, 2000} {
+		for _, budget := range []int{1, 12, 60, 300, 2000, 4000} {
+			request.Budget = &budget
 			answer, err := request.Run(t.Context(), p)
 			if err != nil {
 				t.Fatal(err)
 			}
 			count, err := codec.Count(answer.Text())
-			if err != nil || count > answer.Tokens || answer.Tokens > request.Budget ||
-				request.Budget >= 300 && len(answer.Files)+len(answer.Folders) == 0 {
+			if err != nil || count > answer.Tokens || answer.Tokens > budget ||
+				budget >= 300 && len(answer.Files)+len(answer.Folders) == 0 {
 				t.Errorf("%+v: %d tokens, estimated at %d (%v):\n%s", request, count, answer.Tokens, err, answer.Text())
 			}
 			counted, estimated = counted+count, estimated+answer.Tokens
 		}
 	}
 	t.Logf("%d tokens were estimated at %d", counted, estimated)
-	if 2*estimated > 3*counted {
-		t.Error("the estimate wastes the budget")
+	if 10*estimated > 11*counted {
+		t.Error("the estimate is more than a tenth too high")
 	}
 }

@@ -1,4 +1,4 @@
-// Package context is Cairn's main job: the files, symbols and decisions that a task concerns, inside a budget.
+// Package context is Cairn's main job: the code and the decisions that a task concerns, inside a budget.
 package context
 
 import (
@@ -10,7 +10,6 @@ import (
 	"cairn/internal/analysis/rank"
 	"cairn/internal/command"
 	"cairn/internal/project"
-	"cairn/internal/project/render"
 	"cairn/internal/source/files"
 )
 
@@ -26,45 +25,52 @@ const memoLimit = 20
 // Request asks what there is to know for a task, of a module, or of the whole project.
 type Request struct {
 	Task, Mode, Module string
-	Budget             int
-	// Limit is the most files; 0 is all, and nil the mode's default.
-	Limit    *int
-	Excerpts bool
+	Terms              []string
+	// Budget is the most tokens, and Limit the most files. 0 is no bound, and nil the mode's default.
+	Budget, Limit    *int
+	NoCode, Excerpts bool
 }
 
 // Command declares context.
 func Command() command.Command {
-	r := &Request{Budget: render.DefaultBudget}
+	r := &Request{}
 	return command.Command{
 		Use:   "context [TASK]",
-		Short: "Find the files, symbols and decisions that a task concerns; with no task, map the project",
+		Short: "Print the code, tests and decisions that a task concerns; with no task, map the project",
 		Example: `  cairn context "retry failed uploads"
+  cairn context "uploads hang" --term MaxRetries --term '/time(out|d out)/'
   cairn context - < bug-report.md
   cairn context --module src/billing
   cairn context`,
 		Args: []command.Arg{
 			{Name: "task", Value: &r.Task, From: command.Words, Text: true,
 				Help: "the task in plain words, with any names or error text"},
+			{Name: "term", ToolName: "terms", Value: &r.Terms,
+				Help: "`TEXT` to find exactly in every file, or a /regular expression/; may be repeated"},
 			{Name: "mode", Value: &r.Mode, Enum: []string{PointTrace, FocusedScan, BroadScan, FullScan},
 				Help: "point-trace (default with a task), focused-scan (with only a module), " +
 					"broad-scan (with neither) or full-scan"},
 			{Name: "module", Value: &r.Module, Help: "keep to the folder `DIR`"},
-			{Name: "budget", Value: &r.Budget, Help: "the most `TOKENS` in the text; 0 is no bound"},
+			{Name: "budget", Value: &r.Budget, Help: "the most `TOKENS` in the text; 0 is no bound (default 2300 for a task, else 2000)"},
 			{Name: "limit", Value: &r.Limit, Help: "the most `FILES`; 0 is all (default 10 for a task)"},
-			{Name: "excerpts", Value: &r.Excerpts, Help: "add the code of the best symbols, as the budget allows"},
+			{Name: "no-code", Value: &r.NoCode, Help: "name the files and symbols, and print no code"},
+			{Name: "excerpts", Value: &r.Excerpts, Help: "in JSON, give the best symbols their code"},
 		},
 		Run: command.Bind(r.Run),
 	}
 }
 
+// hasTask is false for a map. Terms alone are a task.
+func (r *Request) hasTask() bool { return r.Task != "" || len(r.Terms) > 0 }
+
 func (r *Request) chooseMode() error {
 	r.Task = strings.TrimSpace(r.Task)
 	switch {
-	case r.Mode == PointTrace && r.Task == "":
+	case r.Mode == PointTrace && !r.hasTask():
 		return project.Usagef("point-trace needs a task; give one in plain words")
-	case r.Mode == FocusedScan && r.Task == "" && r.Module == "":
+	case r.Mode == FocusedScan && !r.hasTask() && r.Module == "":
 		return project.Usagef("focused-scan needs a module; give --module DIR, or a task")
-	case r.Task != "":
+	case r.hasTask():
 		r.Mode = cmp.Or(r.Mode, PointTrace)
 	case r.Module != "":
 		r.Mode = cmp.Or(r.Mode, FocusedScan)
@@ -86,6 +92,10 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	if err := r.chooseMode(); err != nil {
 		return nil, err
 	}
+	patterns, err := compileTerms(r.Terms)
+	if err != nil {
+		return nil, err
+	}
 	s, err := p.Snapshot(ctx)
 	if err != nil {
 		return nil, err
@@ -94,7 +104,10 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	found := &findings{Mode: r.Mode, Confidence: string(rank.None), HasTask: r.Task != ""}
+	found := &findings{Mode: r.Mode, Confidence: string(rank.None), HasTask: r.hasTask()}
+	if err := findTerms(ctx, s, found, patterns, module); err != nil {
+		return nil, err
+	}
 	if err := gather(s, found, *r, module); err != nil {
 		return nil, err
 	}
@@ -103,7 +116,11 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	}
 	about := Subjects(slices.Concat(found.Files, found.Outlines), cmp.Or(found.Module, module))
 	found.Memos, found.MoreMemos = s.Recall(ctx, about, r.Task, memoLimit)
-	return fit(found, r.Budget), nil
+	budget, room := r.room(found.HasTask, p.Options.MaxText)
+	if r.Excerpts {
+		addExcerpts(s, found.Files, room.bytes)
+	}
+	return fit(found, budget, room), nil
 }
 
 // gather finds what the task concerns, and then what the mode adds.
@@ -122,6 +139,9 @@ func gather(s *project.Snapshot, found *findings, request Request, module string
 		return nil
 	case request.Mode == FocusedScan:
 		return focus(s, found, request, files.Dir(found.Files[0].Path))
+	}
+	if err := findCalls(s, found); err != nil || s.Options.TextOnly {
+		return err
 	}
 	return trace(s, found.Files)
 }

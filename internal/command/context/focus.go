@@ -45,7 +45,7 @@ func focus(s *project.Snapshot, found *findings, request Request, module string)
 	members, found.Beyond = render.First(members, request.limit(0))
 	for i, file := range members {
 		outline := File{Path: file.Path, Why: describeFile(file, fanIn[file.Path])}
-		if file.Category == files.Source && (i < focusFiles || request.Budget == 0) {
+		if file.Category == files.Source && (i < focusFiles || request.Budget != nil && *request.Budget == 0) {
 			symbols, err := s.Index.Symbols(file)
 			if err != nil {
 				return err

@@ -43,6 +43,9 @@ func (n Neighbour) line() string {
 	return "  " + folderName(n.Path) + " " + strings.Join(parts, "; ")
 }
 
+// last is the file that the JSON form is being given details of.
+func (a *Result) last() *File { return &a.Files[len(a.Files)-1] }
+
 func (a *Result) draftFocus(d *render.Draft, found *findings) {
 	text := "\nModule " + folderName(found.Module)
 	if found.Purpose != "" {

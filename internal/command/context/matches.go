@@ -2,8 +2,10 @@ package context
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"cairn/internal/project/excerpt"
 	"cairn/internal/project/render"
 )
 
@@ -14,12 +16,16 @@ type File struct {
 	Score   float64         `json:"score"`
 	Why     []string        `json:"why"`
 	Symbols []render.Symbol `json:"symbols"`
-	Tests   []string        `json:"tests"`
-	Risks   []string        `json:"risks"`
+	// Code is the runs of lines that the text shows.
+	Code  []excerpt.Code `json:"code"`
+	Tests []string       `json:"tests"`
+	Risks []string       `json:"risks"`
 	Trace
+
+	lines int
 }
 
-// firstFiles is how many files, each with its best symbol, come before everything else.
+// firstFiles is how many files come before everything else, and have their tests and risks told.
 const firstFiles = 3
 
 func lead(found *findings) string {
@@ -30,91 +36,121 @@ func lead(found *findings) string {
 	case found.Confidence == "none":
 		return "Nothing matches this task well. The nearest files:"
 	case found.Confidence == "low":
-		return "Files for this task, best first (confidence low: no one file stands out):"
+		return "Likeliest code, best file first (confidence low: no one file stands out):"
 	}
-	return "Files for this task, best first (confidence high):"
+	return "Likeliest code, best file first (confidence high):"
 }
 
-func (a *Result) draftMatches(d *render.Draft, found *findings) {
+// draftMatches adds the files that have code to show, and then a line for each of the others. Each path is printed
+// once. kept marks, by position, the files that the budget holds.
+func (a *Result) draftMatches(d *render.Draft, found *findings, kept []bool) {
+	if found.Terms != nil {
+		d.Add(render.Line{Text: termsLine(found.Terms), Priority: priorityFirstFiles + 0.002})
+	}
 	intro := d.Add(render.Line{Text: lead(found), Priority: priorityFirstFiles + 0.001})
 	if found.Confidence == "none" {
 		intro.Priority = priorityLead
 	}
 	for i := range found.Files {
-		a.draftMatch(d, &found.Files[i], i)
+		if found.Files[i].Code != nil {
+			draftCode(d, found, i, &kept[i])
+		}
 	}
+	var heading *render.Line
+	if slices.ContainsFunc(found.Files, func(file File) bool { return file.Code != nil }) {
+		heading = d.Heading(nil, "\nOther files:")
+	}
+	for i, file := range found.Files {
+		if file.Code != nil {
+			continue
+		}
+		line := d.Add(render.Line{
+			Text: summary(found, i), Priority: priorityFiles + render.Fraction(i), Under: heading, Kind: "files",
+			Keep: func() { kept[i] = true },
+		})
+		if i < firstFiles {
+			line.Priority = priorityFirstFiles + render.Fraction(i)
+		}
+	}
+	draftOtherHits(d, found)
+	draftCalls(d, found.Calls)
+	draftTests(d, found.Files)
 }
 
-// last is the file that the JSON form is being given details of.
-func (a *Result) last() *File { return &a.Files[len(a.Files)-1] }
-
-func (a *Result) draftMatch(d *render.Draft, file *File, position int) {
-	order := render.Fraction(position)
-	own := priorityFiles + order
-	detail := priorityDetails + order
-	if position < firstFiles {
-		own = priorityFirstFiles + order
+func draftCode(d *render.Draft, found *findings, position int, kept *bool) {
+	file := &found.Files[position]
+	notes := append([]string{render.Count(file.lines, "line")}, ownRisks(found.Files, position)...)
+	text := fmt.Sprintf("\n%d. %s (%s)\n%s", position+1, render.Path(file.Path), strings.Join(notes, "; "),
+		numbered(file.Code))
+	if lines := unseenLines(found.hits, file.Path, file.Code); lines != "" {
+		text += "A term is also on " + lines
 	}
-	head := d.Add(render.Line{
-		Text: fmt.Sprintf("\n%d. %s", position+1, render.Path(file.Path)), Priority: own, Kind: "files", Keep: func() {
-			a.Files = append(a.Files, File{Path: file.Path, Score: file.Score})
-		},
-	})
 	d.Add(render.Line{
-		Text: "  why: " + render.Visible(strings.Join(file.Why, "; ")), Priority: detail, Under: head,
-		Keep: func() { a.last().Why = file.Why },
-	})
-	for i, symbol := range file.Symbols {
-		priority := priorityDetails + render.Fraction(position+i)
-		if i == 0 && position < firstFiles {
-			priority = priorityFirstFiles + 0.5 + order
-		}
-		shown := a.draftSymbol(d, head, file.Path, symbol, priority)
-		// The best symbols' code is worth more than the details of unlikely files.
-		a.draftExcerpt(d, shown, symbol, priorityDetails+0.15+render.Fraction(position+2*i))
-	}
-	if len(file.Tests) > 0 {
-		d.Add(render.Line{
-			Text: "  tests: " + render.Paths(file.Tests), Priority: detail, Under: head, Kind: "test_lists",
-			Keep: func() { a.last().Tests = file.Tests },
-		})
-	}
-	a.draftTrace(d, head, file.Trace, position)
-	if len(file.Risks) > 0 {
-		d.Add(render.Line{
-			Text: "  risks: " + render.Visible(strings.Join(file.Risks, "; ")), Priority: detail, Under: head,
-			Kind: "risk_lists", Keep: func() { a.last().Risks = file.Risks },
-		})
-	}
-}
-
-func (a *Result) draftSymbol(d *render.Draft, head *render.Line, path string, symbol render.Symbol,
-	priority float64) *render.Line {
-	symbol.Excerpt = ""
-	return d.Add(render.Line{
-		Text: "  " + symbol.At(path), Priority: priority, Under: head, Kind: "symbols", Keep: func() {
-			a.last().Symbols = append(a.last().Symbols, symbol)
-		},
+		Text: strings.TrimSuffix(text, "\n"), Priority: priorityFirstFiles + render.Fraction(position), Kind: "files",
+		Keep: func() { *kept = true },
 	})
 }
 
-// excerptPiece is how many lines of code stay or go together.
-const excerptPiece = 12
+// summary is the one line of a file without code: its best symbols, as "name:line".
+func summary(found *findings, position int) string {
+	file := &found.Files[position]
+	symbols := 1
+	if found.code.files == nil {
+		symbols = len(file.Symbols) // They are all that points into the file.
+	}
+	text := fmt.Sprintf("%d. %s", position+1, render.Path(file.Path))
+	for _, symbol := range file.Symbols[:min(len(file.Symbols), symbols)] {
+		text += fmt.Sprintf(" %s:%d", render.Shorten(render.Visible(symbol.Name), 60), symbol.Line)
+	}
+	notes := ownRisks(found.Files, position)
+	if lines := unseenLines(found.hits, file.Path, nil); lines != "" {
+		notes = append(notes, "a term is on "+lines)
+	}
+	if notes != nil {
+		text += " (" + strings.Join(notes, "; ") + ")"
+	}
+	return text
+}
 
-func (a *Result) draftExcerpt(d *render.Draft, above *render.Line, symbol render.Symbol, priority float64) {
-	code := strings.Split(render.Visible(symbol.Excerpt), "\n")
-	for start := 0; symbol.Excerpt != "" && start < len(code); start += excerptPiece {
-		piece := code[start:min(start+excerptPiece, len(code))]
-		numbered := make([]string, len(piece))
-		for i, text := range piece {
-			numbered[i] = fmt.Sprintf("    %d| %s", symbol.Line+start+i, text)
+// ownRisks returns the risks of one of the first files, but for those that half of the other files share.
+func ownRisks(files []File, position int) (own []string) {
+	if position >= firstFiles {
+		return nil
+	}
+	kind := func(risk string) string {
+		word, _, _ := strings.Cut(risk, " ")
+		return word
+	}
+	for _, risk := range files[position].Risks {
+		others := -1
+		for _, file := range files {
+			if slices.ContainsFunc(file.Risks, func(other string) bool { return kind(other) == kind(risk) }) {
+				others++
+			}
 		}
-		above = d.Add(render.Line{
-			Text: strings.Join(numbered, "\n"), Priority: priority, Under: above, Kind: "code_excerpts", Keep: func() {
-				kept := &a.last().Symbols[len(a.last().Symbols)-1]
-				kept.Excerpt += strings.Join(piece, "\n") + "\n"
-			},
-		})
-		priority += 0.04
+		if others == 0 || 2*others < len(files)-1 {
+			own = append(own, render.Visible(risk))
+		}
+	}
+	return own
+}
+
+// draftTests names the first files' tests in one line, each file's best first.
+func draftTests(d *render.Draft, files []File) {
+	const most = 3
+	var tests []string
+	for round := range most {
+		for _, file := range files[:min(len(files), firstFiles)] {
+			if round >= len(file.Tests) || file.Score < files[0].Score/10 {
+				continue
+			}
+			test := file.Tests[round]
+			if !slices.Contains(tests, test) && !slices.ContainsFunc(files, func(f File) bool { return f.Path == test }) {
+				tests = append(tests, test)
+			}
+		}
+	}
+	if tests != nil {
+		d.Add(render.Line{Text: "\nTests: " + render.Paths(tests[:min(len(tests), most)]), Priority: priorityFiles + 0.3})
 	}
 }

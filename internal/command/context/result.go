@@ -1,9 +1,13 @@
 package context
 
 import (
+	"fmt"
+	"math"
 	"strings"
 
+	"cairn/internal/analysis/grep"
 	"cairn/internal/analysis/memory"
+	"cairn/internal/analysis/rank"
 	"cairn/internal/project/render"
 	"cairn/internal/project/tokens"
 )
@@ -25,6 +29,8 @@ type findings struct {
 	// Files are best first; Beyond counts those past the limit.
 	Files  []File
 	Beyond int
+	Terms  []Term
+	Calls  [][]Call
 	// Memos are what the memory holds on the files or the task; MoreMemos counts those past the limit.
 	Memos     []memory.Memo
 	MoreMemos int
@@ -33,6 +39,10 @@ type findings struct {
 	Focus
 	Overview
 	HealthSummary
+
+	hits   []grep.Hits
+	ranked rank.Result
+	code   sourceCode
 }
 
 // Result is the result of context: the part of the findings that fits the budget.
@@ -42,8 +52,11 @@ type Result struct {
 	Tokens     int    `json:"tokens"`
 	Confidence string `json:"confidence"`
 	Files      []File `json:"files"`
-	Decisions  []any  `json:"decisions"`
-	Knowledge  []any  `json:"knowledge"`
+	Terms      []Term `json:"terms"`
+	// Calls are the chains of calls between the functions that the task names.
+	Calls     [][]Call `json:"calls"`
+	Decisions []any    `json:"decisions"`
+	Knowledge []any    `json:"knowledge"`
 	// Omitted counts what was left out, by kind.
 	Omitted map[string]int `json:"omitted"`
 	Focus
@@ -62,16 +75,89 @@ const (
 	priorityFirstFiles
 	priorityMemory
 	priorityFiles
-	priorityDetails
 	priorityMore
 )
 
-// fit keeps the most useful findings that the budget holds.
-func fit(found *findings, budget int) *Result {
-	a := &Result{Mode: found.Mode, Budget: budget, Confidence: found.Confidence}
+// The default budget of a task is higher than that of a map, and bound by its bytes too.
+const (
+	taskBudget = 2300
+	taskBytes  = 8000
+	// bytesPerToken bounds the bytes of any other budget.
+	bytesPerToken = 4
+	// The lines after a task's code get one part in listShare of the budget, if they need it.
+	listShare = 8
+)
+
+// room is the most that the text of an answer may take. budget is the number to report, where 0 is no bound.
+func (r *Request) room(hasTask bool, maxText int) (budget int, room size) {
+	switch {
+	case r.Budget == nil && hasTask:
+		return taskBudget, size{taskBudget, taskBytes}
+	case r.Budget == nil:
+		budget = render.DefaultBudget
+	default:
+		budget = *r.Budget
+	}
+	room = size{math.MaxInt32, math.MaxInt32}
+	if budget > 0 {
+		room.tokens = min(budget, room.tokens)
+	}
+	if hasTask {
+		room.bytes = min(room.tokens, room.bytes/bytesPerToken) * bytesPerToken
+	}
+	if maxText > 0 {
+		room.bytes = min(room.bytes, maxText)
+	}
+	return budget, room
+}
+
+// fit keeps the most useful findings that the room holds.
+func fit(found *findings, budget int, room size) *Result {
+	a := &Result{Mode: found.Mode, Budget: budget, Confidence: found.Confidence, Terms: found.Terms, Calls: found.Calls}
+	beyond := map[string]int{"files": found.Beyond, "symbols": 0}
+	if found.MoreMemos > 0 {
+		beyond["remembered_items"] = found.MoreMemos
+	}
+	kept := make([]bool, len(found.Files))
+	if found.code.files != nil {
+		shown, left := found.code.fit(a.roomForCode(found, room, kept))
+		for i, code := range shown {
+			found.Files[i].Code = code
+		}
+		beyond["passages"] = left
+	}
+	d := a.draft(found, room, kept)
+	d.MaxBytes = room.bytes
+	d.More = fmt.Sprintf("Repeat with --budget %d for more.", 2*min(room.tokens, room.bytes/bytesPerToken+300))
+	d.Cut = beyond["passages"] > 0
+	a.text, a.Omitted = d.Fit(room.tokens, beyond)
+	a.Tokens = tokens.Estimate(a.text)
+	var matches []File
+	for i, file := range found.Files {
+		if kept[i] {
+			matches = append(matches, file)
+		}
+	}
+	a.Files = append(matches, a.Files...)
+	return a
+}
+
+// roomForCode is what is left by the lines that come before code, and by a share for the lists after it.
+func (a *Result) roomForCode(found *findings, room size, kept []bool) size {
+	footer := size{tokens: 30, bytes: 110}
+	share := room.tokens / listShare
+	if found.Mode != PointTrace {
+		share = 2 * room.tokens / 3 // The module or the map is what was asked for.
+	}
+	d := a.draft(found, room, kept)
+	others, _ := d.Select(d.CostBelow(priorityFiles) + min(share, room.bytes/bytesPerToken/2))
+	return room.minus(sizeOf(others)).minus(footer)
+}
+
+func (a *Result) draft(found *findings, room size, kept []bool) *render.Draft {
 	d := &render.Draft{}
 	if found.HasTask {
-		a.draftMatches(d, found)
+		a.draftMatches(d, found, kept)
 	}
 	switch {
 	case found.Module != "":
@@ -80,15 +166,13 @@ func fit(found *findings, budget int) *Result {
 		a.draftOverview(d, &found.Overview, found.Mode == FullScan)
 		a.draftOutlines(d, d.Heading(nil, "\nKey files:"), found.Outlines, priorityFiles+0.3)
 	}
-	a.draftHealth(d, found.HealthSummary)
-	a.draftMemos(d, found.Memos, budget)
-	beyond := map[string]int{"files": found.Beyond, "symbols": 0}
-	if found.MoreMemos > 0 {
-		beyond["remembered_items"] = found.MoreMemos
+	if found.Mode == PointTrace {
+		a.Conventions = found.Conventions // The code that the text shows has them all.
+	} else {
+		a.draftHealth(d, found.HealthSummary)
 	}
-	a.text, a.Omitted = d.Fit(budget, beyond)
-	a.Tokens = tokens.Estimate(a.text)
-	return a
+	a.draftMemos(d, found.Memos, room.tokens)
+	return d
 }
 
 // draftMemos adds a line for each memo. Those that fit in a third of the budget, and always the best, go ahead of

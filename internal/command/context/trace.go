@@ -2,13 +2,9 @@ package context
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"cairn/internal/analysis/graph"
-	"cairn/internal/analysis/rank"
-	"cairn/internal/index"
 	"cairn/internal/project"
 	"cairn/internal/project/render"
 	"cairn/internal/source/files"
@@ -20,6 +16,8 @@ const (
 	tracedScore = 0.2
 	// callerFiles is how many files are searched for callers.
 	callerFiles = 4
+	// tracedItems is how many of each kind of neighbour a traced file gets.
+	tracedItems = 5
 )
 
 // trace finds the callers, the imports and the related files of the likeliest files.
@@ -50,6 +48,9 @@ func trace(s *project.Snapshot, files []File) (err error) {
 		if err != nil {
 			return err
 		}
+		file.Callers, _ = render.First(file.Callers, tracedItems)
+		file.Imports, _ = render.First(file.Imports, tracedItems)
+		file.Related, _ = render.First(file.Related, tracedItems)
 	}
 	return nil
 }
@@ -69,11 +70,10 @@ func addCallers(g *graph.Graph, file *File) error {
 		return nil
 	}
 	name := file.Symbols[0].Name
-	sites, skipped, err := g.NearestCallers(graph.Symbol{Path: file.Path, Name: name}, callerFiles)
+	sites, _, err := g.NearestCallers(graph.Symbol{Path: file.Path, Name: name}, callerFiles)
 	for _, site := range sites {
 		file.Callers = append(file.Callers, Caller{Path: site.Path, Name: site.Name, Line: site.Line, Of: name})
 	}
-	file.MoreCallers = skipped > 0
 	return err
 }
 
@@ -96,23 +96,11 @@ func related(s *project.Snapshot, file *File) (related []string, err error) {
 	return related, err
 }
 
-// importersIn tells the ranker which files use one, be it through a re-export.
-func importersIn(x *index.Index) rank.Importers {
-	return func(file string) (paths []string, err error) {
-		edges, err := x.EdgesTo(file)
-		for _, edge := range edges {
-			paths = append(paths, edge.From)
-		}
-		return paths, err
-	}
-}
-
-// Trace is the code around a located file: what point-trace adds to its likeliest files.
+// Trace is the code around a located file: what point-trace adds to its likeliest files, in JSON alone.
 type Trace struct {
-	// Callers are those of the file's best symbol. MoreCallers is set when not every file was searched.
-	Callers     []Caller `json:"callers,omitempty"`
-	MoreCallers bool     `json:"-"`
-	Imports     []string `json:"imports,omitempty"`
+	// Callers are the nearest of the file's best symbol.
+	Callers []Caller `json:"callers,omitempty"`
+	Imports []string `json:"imports,omitempty"`
 	// Related are files of the same folder that use it or change with it.
 	Related []string `json:"related,omitempty"`
 }
@@ -123,42 +111,4 @@ type Caller struct {
 	Name string `json:"name"`
 	Line int    `json:"line"`
 	Of   string `json:"of"`
-}
-
-// tracedItems is how many of each kind of neighbour a traced file shows.
-const tracedItems = 5
-
-func (a *Result) draftTrace(d *render.Draft, head *render.Line, trace Trace, position int) {
-	priority := priorityDetails + render.Fraction(2+3*position)
-	if len(trace.Callers) > 0 {
-		label := "  callers of " + render.Visible(trace.Callers[0].Of) + ":"
-		if trace.MoreCallers || len(trace.Callers) > tracedItems {
-			label = "  nearest " + label[2:len(label)-1] + " (cairn symbol lists all):"
-		}
-		heading := d.Heading(head, label)
-		for i, caller := range trace.Callers[:min(len(trace.Callers), tracedItems)] {
-			text := strings.TrimRight(fmt.Sprintf("    %s:%d %s", render.Path(caller.Path), caller.Line,
-				render.Visible(caller.Name)), " ")
-			d.Add(render.Line{
-				Text: text, Priority: priority + render.Fraction(i), Under: heading, Kind: "callers",
-				Keep: func() { a.last().Callers = append(a.last().Callers, caller) },
-			})
-		}
-	}
-	if len(trace.Imports) > 0 {
-		d.Add(render.Line{
-			Text: "  imports: " + render.Some(trace.Imports, tracedItems), Priority: priority + 0.1, Under: head,
-			Kind: "import_lists", Keep: func() {
-				a.last().Imports = trace.Imports[:min(len(trace.Imports), tracedItems)]
-			},
-		})
-	}
-	if len(trace.Related) > 0 {
-		d.Add(render.Line{
-			Text: "  related in its folder: " + render.Some(trace.Related, tracedItems), Priority: priority + 0.1,
-			Under: head, Kind: "related_lists", Keep: func() {
-				a.last().Related = trace.Related[:min(len(trace.Related), tracedItems)]
-			},
-		})
-	}
 }

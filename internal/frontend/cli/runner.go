@@ -47,6 +47,7 @@ func (r *runner) run(ctx context.Context, c command.Command) error {
 		options.Writer.Agent = cmp.Or(r.writer.Agent, writerFromEnv().Agent)
 		options.Writer.Session = cmp.Or(r.writer.Session, writerFromEnv().Session)
 	}
+	options.TextOnly = !r.json
 	result, err := c.Execute(ctx, options)
 	if lease, ok := errors.AsType[*store.HeldError](err); ok && c.Writes {
 		return r.print(held{lease.Lease, lease.Error()})

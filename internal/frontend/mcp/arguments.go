@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,7 +18,9 @@ import (
 )
 
 // argName is an argument's name in a tool.
-func argName(arg command.Arg) string { return strings.ReplaceAll(arg.Name, "-", "_") }
+func argName(arg command.Arg) string {
+	return cmp.Or(arg.ToolName, strings.ReplaceAll(arg.Name, "-", "_"))
+}
 
 // schemaOf gives one plain type to each argument, since some clients refuse unions.
 func schemaOf(arg command.Arg) *jsonschema.Schema {

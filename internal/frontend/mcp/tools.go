@@ -66,9 +66,9 @@ func tools() []tool {
 	budget := []command.Arg{budgetArg(new(0))}
 	return []tool{{
 		name: "context",
-		description: "Call first for any coding task, before searching or reading files. " +
-			"Gives the likeliest files and symbols, their tests, and the decisions that bind them. " +
-			"With no task, maps a module or the project.",
+		description: "Call first for any coding task, in place of a search and a read: gives the likeliest code as " +
+			"numbered lines, with tests and decisions. Put identifiers and messages that you know or guess in " +
+			"terms. Each is searched like grep, and counted. With neither, maps a module or the project.",
 		args:   contextcmd.Command().Args,
 		choose: always(contextcmd.Command),
 	}, {

@@ -17,6 +17,13 @@ const DefaultBudget = 2000
 // Draft is all the lines that a result could show, in the order of showing. It is the one way to shorten a result:
 // the lines that matter most are kept, and the rest are counted. Text and JSON so hold the same selection.
 type Draft struct {
+	// MaxBytes bounds the bytes of what Fit returns, unless it is 0.
+	MaxBytes int
+	// More tells, in the footer, how to get what was left out, if raising the budget is not all there is to say.
+	More string
+	// Cut is set if the budget has already kept something from becoming a line.
+	Cut bool
+
 	lines []*Line
 }
 
@@ -60,6 +67,16 @@ func (l *Line) costWithHeadings() (cost int, ok bool) {
 	}
 	cost, ok = l.Under.costWithHeadings()
 	return cost + l.Cost(), ok
+}
+
+// CostBelow is the tokens of all the lines whose priority is below one, without their headings.
+func (d *Draft) CostBelow(priority float64) (cost int) {
+	for _, line := range d.lines {
+		if !line.heading && line.Priority < priority {
+			cost += line.Cost()
+		}
+	}
+	return cost
 }
 
 // Select keeps the lines that fit in a number of tokens, by priority. It returns their text, and how many of each
@@ -133,7 +150,11 @@ func (d *Draft) Fit(budget int, beyond map[string]int) (text string, omitted map
 			omitted[kind] += n
 		}
 		text = body + d.footer(omitted)
-		over := tokens.Estimate(text) - budget
+		cost := tokens.Estimate(text)
+		over := cost - budget
+		if d.MaxBytes > 0 && len(text) > d.MaxBytes {
+			over = max(over, (len(text)-d.MaxBytes)*cost/len(text)+1)
+		}
 		if over <= 0 {
 			return text, omitted
 		}
@@ -144,7 +165,7 @@ func (d *Draft) Fit(budget int, beyond map[string]int) (text string, omitted map
 			}
 			return tooSmall, omitted
 		}
-		room -= over
+		room = min(room, cost) - over
 	}
 }
 
@@ -157,8 +178,8 @@ func (d *Draft) footer(omitted map[string]int) string {
 	}
 	counts := strings.Join(parts, ", ")
 	switch {
-	case slices.ContainsFunc(d.lines, func(line *Line) bool { return !line.kept && !line.heading }):
-		return fmt.Sprintf("\nLeft out: %s. Raise --budget for more.\n", cmp.Or(counts, "details"))
+	case d.Cut || slices.ContainsFunc(d.lines, func(line *Line) bool { return !line.kept && !line.heading }):
+		return fmt.Sprintf("\nLeft out: %s. %s\n", cmp.Or(counts, "details"), cmp.Or(d.More, "Raise --budget for more."))
 	case counts != "":
 		return fmt.Sprintf("\nLeft out as less likely: %s.\n", counts)
 	}

@@ -3,7 +3,9 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"cairn/internal/analysis/memory"
@@ -11,6 +13,7 @@ import (
 	"cairn/internal/command/resume"
 	"cairn/internal/index"
 	"cairn/internal/project"
+	"cairn/internal/project/excerpt"
 	"cairn/internal/project/render"
 )
 
@@ -101,14 +104,18 @@ func (t *turn) hint(ctx context.Context) (string, error) {
 	return hintText(found, decisions), err
 }
 
-// hintText names the likely files of a prompt, each with its best symbol, and the decisions that bear on it.
+// hintText names the likely files of a prompt, each with its best lines and symbol, and the decisions that bear on it.
 func hintText(files []contextcmd.File, decisions []memory.Decision) (text string) {
 	for _, file := range files {
-		if len(file.Symbols) > 0 {
-			text += file.Symbols[0].At(file.Path) + "\n"
-		} else {
-			text += render.Path(file.Path) + "\n"
+		text += render.Path(file.Path)
+		ranges := render.Map(file.Code, func(run excerpt.Code) string { return fmt.Sprintf("%d-%d", run.Line, run.EndLine) })
+		if len(ranges) > 0 {
+			text += ":" + strings.Join(ranges, ",")
 		}
+		if len(file.Symbols) > 0 {
+			text += " " + render.Visible(file.Symbols[0].Name)
+		}
+		text += "\n"
 	}
 	if text != "" {
 		text = "Cairn: the likeliest code for this prompt.\n" + text
