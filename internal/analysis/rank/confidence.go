@@ -23,7 +23,7 @@ func (s *search) confidence() Confidence {
 }
 
 // A task with this many words is a report or a chat, and has many that no file does.
-const manyWords = 20
+const manyWords = 10
 
 func (s *search) confidenceIn(best *Candidate, score float64) Confidence {
 	v := &best.Signals
@@ -48,7 +48,7 @@ func (s *search) confidenceIn(best *Candidate, score float64) Confidence {
 	// A model only compares candidates, so one of them wins even when all are poor.
 	aboutIt := v[Names]+v[Path] > 0
 	isLong := asked >= manyWords
-	mostlyUnknown := 2*known < asked && (!aboutIt || 4*known < asked && (!isLong || held < 2))
+	mostlyUnknown := 2*known < asked && (!aboutIt || 4*known < asked && !(isLong && hasSubject))
 	mostlyKnown := 4*known >= 3*asked || isLong && 2*known >= asked
 	holdsEnough := held >= 2 && (2*held >= asked || held >= 6)
 	switch {

@@ -55,8 +55,8 @@ var TieSignalNames = [tieSignalCount]string{
 
 // Ties are followed from the first few files that have leastTieScore or more.
 const (
-	tiedFiles     = 3
-	leastTieScore = 0.05
+	tiedFiles     = 4
+	leastTieScore = 0.04
 )
 
 // TieInputs completes the ties from the candidate at an index. Its tie to itself stands for a fix of no other file.
@@ -73,7 +73,7 @@ func TieInputs(ties [][]float32, likely int, scores []float64) [][]float32 {
 	return ties
 }
 
-// WithTies adds to each file's score its chance of changing along with a likelier one. The first stays first.
+// WithTies adds to each file's score its chance of changing along with a likely one.
 // tiesFrom gives nil for a file whose ties are not known.
 func (m *Models) WithTies(scores []float64, tiesFrom func(likely int) [][]float32) []float64 {
 	sums := slices.Clone(scores)
@@ -83,13 +83,10 @@ func (m *Models) WithTies(scores []float64, tiesFrom func(likely int) [][]float3
 			break
 		}
 		for i, chance := range m.Ties.Probabilities(TieInputs(tiesFrom(likely), likely, scores)) {
-			if i != likely && i != order[0] {
-				sums[i] += scores[likely] * chance * (1 - sums[i]/scores[order[0]])
+			if i != likely {
+				sums[i] += scores[likely] * chance
 			}
 		}
-	}
-	for _, i := range order[min(len(order), 1):] {
-		sums[i] = min(sums[i], 0.999*scores[order[0]])
 	}
 	return sums
 }
