@@ -8,16 +8,13 @@ import (
 	"cairn/internal/analysis/rank"
 )
 
-var (
-	// fileTrust flattens the files' scores: a fix often takes the second file as well as the first.
-	FileTrust = 0.8
-	// leastWorth is the chance, for each thousand bytes, below which a passage is not worth reading.
-	LeastWorth = 0.002
-	// pinChance is that of a pinned line, if its file is the one to change.
-	PinChance = 0.02
-)
-
 const (
+	// fileTrust flattens the files' scores: a fix often takes the second file as well as the first.
+	fileTrust = 0.8
+	// leastWorth is the chance, for each thousand bytes, below which a passage is not worth reading.
+	leastWorth = 0.002
+	// pinChance is that of a pinned line, if its file is the one to change.
+	pinChance = 0.02
 	// termShare is the part of a file's chance that goes to the passages with one of the caller's terms.
 	termShare = 0.6
 	// testShare is what a test inside a source file keeps of its chance.
@@ -40,9 +37,9 @@ type Choice struct {
 func Rank(model *rank.Model, files []File) (choices []Choice) {
 	for f := range files {
 		file := &files[f]
-		weight := math.Pow(file.Score, FileTrust)
+		weight := math.Pow(file.Score, fileTrust)
 		add := func(p *Passage, chance float64) {
-			if worth := 1000 * weight * chance / float64(file.size(p.Span)+4*gapSize); worth >= LeastWorth {
+			if worth := 1000 * weight * chance / float64(file.size(p.Span)+4*gapSize); worth >= leastWorth {
 				choices = append(choices, Choice{f, p, worth})
 			}
 		}
@@ -54,7 +51,7 @@ func Rank(model *rank.Model, files []File) (choices []Choice) {
 			if slices.ContainsFunc(file.Exact, func(lines []int) bool { return slices.Contains(lines, pin.Line) }) {
 				add(pin, 0.5)
 			} else {
-				add(pin, PinChance)
+				add(pin, pinChance)
 			}
 		}
 	}

@@ -72,7 +72,13 @@ func TestAnswersStayInBudgetByARealTokenizer(t *testing.T) {
 				budget >= 300 && len(answer.Files)+len(answer.Folders) == 0 {
 				t.Errorf("%+v: %d tokens, estimated at %d (%v):\n%s", request, count, answer.Tokens, err, answer.Text())
 			}
-			counted, estimated = counted+count, estimated+answer.Tokens
+			if scripts[request.Task] == "" {
+				counted += count
+				estimated += answer.Tokens
+			}
+			if request.Task != "" && len(answer.Text()) > bytesPerToken*budget {
+				t.Errorf("%+v: %d bytes", request, len(answer.Text()))
+			}
 		}
 	}
 	t.Logf("%d tokens were estimated at %d", counted, estimated)

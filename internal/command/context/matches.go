@@ -95,18 +95,19 @@ func draftCode(d *render.Draft, found *findings, position int, kept *bool) {
 func summary(found *findings, position int) string {
 	file := &found.Files[position]
 	symbols := 1
-	if found.code.files == nil {
-		symbols = len(file.Symbols) // They are all that points into the file.
+	notes := ownRisks(found.Files, position)
+	if found.code.files == nil { // With no code to judge by, the reader needs more.
+		symbols = len(file.Symbols)
+		notes = append(render.Map(file.Why, render.Visible), notes...)
 	}
 	text := fmt.Sprintf("%d. %s", position+1, render.Path(file.Path))
 	for _, symbol := range file.Symbols[:min(len(file.Symbols), symbols)] {
 		text += fmt.Sprintf(" %s:%d", render.Shorten(render.Visible(symbol.Name), 60), symbol.Line)
 	}
-	notes := ownRisks(found.Files, position)
 	if lines := unseenLines(found.hits, file.Path, nil); lines != "" {
 		notes = append(notes, "a term is on "+lines)
 	}
-	if notes != nil {
+	if len(notes) > 0 {
 		text += " (" + strings.Join(notes, "; ") + ")"
 	}
 	return text

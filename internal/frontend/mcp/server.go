@@ -110,13 +110,16 @@ func (s *server) addTool(protocol *sdk.Server, t tool) {
 func (s *server) call(ctx context.Context, call *sdk.CallToolRequest, t tool) (string, error) {
 	options := s.options
 	options.NoWait = t.noWait
+	options.TextOnly = true
+	options.MaxText = maxText
 	if client := call.ClientInfo(); client != nil {
 		options.Writer.Agent = cmp.Or(options.Writer.Agent, client.Name)
 	}
 	notices := ""
 	options.Notify = func(message string) { notices += "notice: " + render.Visible(message) + "\n" }
 	budget := render.DefaultBudget
-	c, err := t.bind(call.Params.Arguments, budgetArg(&budget), agentArg(&options.Writer.Agent))
+	var page int
+	c, err := t.bind(call.Params.Arguments, budgetArg(&budget), pageArg(&page), agentArg(&options.Writer.Agent))
 	if err != nil {
 		return "", err
 	}
@@ -137,7 +140,8 @@ func (s *server) call(ctx context.Context, call *sdk.CallToolRequest, t tool) (s
 	if !t.writes && argsOf(c, "budget") == nil {
 		text = render.Clip(text, budget)
 	}
-	return text + notices, nil // Notices come after the cut, which would take them first.
+	text, err = pageOf(text, page)
+	return text + render.Shorten(notices, maxNotices), err // Notices come after the cut, which would take them first.
 }
 
 func (s *server) report(ctx context.Context, session *sdk.ServerSession, token any) {

@@ -63,7 +63,7 @@ func always(declare func() command.Command) func(values) (command.Command, error
 
 // tools is the list of tools.
 func tools() []tool {
-	budget := []command.Arg{budgetArg(new(0))}
+	budget := []command.Arg{budgetArg(new(0)), pageArg(new(0))}
 	return []tool{{
 		name: "context",
 		description: "Call first for any coding task, in place of a search and a read: gives the likeliest code as " +
