@@ -39,17 +39,21 @@ type comparison struct {
 	graph   *graph.Graph
 	// show is how many wrong and missed edges to print.
 	show int
+	// saved is the --saved flag.
+	saved string
 }
 
 func graphCommand() *cobra.Command {
 	var c comparison
 	var roots []string
 	cmd := &cobra.Command{
-		Use:   "graph go|typescript|python DIR",
+		Use:   "graph go|typescript|python|java|rust|c|words DIR [-- COMPILER FLAG...]",
 		Short: "Compare the graph's edges with a toolchain's",
-		Long: "Compare the edges of this checkout's graph with go/types, the TypeScript compiler or Python's importlib.\n" +
-			"Only files that the toolchain reads are counted. Node must find the typescript package (see NODE_PATH).",
-		Args: cobra.ExactArgs(2),
+		Long: "Compare the edges of this checkout's graph with go/types, the TypeScript compiler or Python's\n" +
+			"importlib, or its calls with javac, rust-analyzer or libclang (c, for C++ too). Only files that the\n" +
+			"toolchain reads are counted. Node must find the typescript package (see NODE_PATH), and the python3 on\n" +
+			"PATH clang's bindings. words compares the lines of 200 names with git grep's.",
+		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			root, err := filepath.Abs(args[1])
 			if err != nil {
@@ -72,11 +76,16 @@ func graphCommand() *cobra.Command {
 				return c.compareImports(cmd.Context(), "node", "-e", typescriptOracle)
 			case "python":
 				return c.compareImports(cmd.Context(), "python3", append([]string{"-I", "-c", pythonOracle}, roots...)...)
+			case "java", "rust", "c":
+				return c.compareCalls(cmd.Context(), args[0], args[2:])
+			case "words":
+				return c.compareWords(cmd.Context())
 			}
-			return fmt.Errorf("no oracle for %q; give go, typescript or python", args[0])
+			return fmt.Errorf("no oracle for %q; give go, typescript, python, java, rust, c or words", args[0])
 		},
 	}
 	cmd.Flags().StringSliceVar(&roots, "path", []string{"."}, "Python's module search path, relative to DIR")
+	cmd.Flags().StringVar(&c.saved, "saved", "", "keep the compiler's list of calls in `FILE`, and reuse it")
 	cmd.Flags().IntVar(&c.show, "show", 0, "print up to `N` wrong and N missed edges")
 	return cmd
 }

@@ -32,6 +32,8 @@ type Edge struct {
 	// NotLoadTime is set for an edge that cannot make an import cycle: one that is type-only, that runs
 	// later than the file's loading, or that stays inside a package.
 	NotLoadTime bool
+	// TestOnly is set where To is a module of From that is built only for tests.
+	TestOnly bool
 	// Names are the first few that From takes from To. Edges leaves them out.
 	Names []string
 }
@@ -44,6 +46,7 @@ const (
 	edgeTypeMask    = 7
 	edgeTypeOnly    = 8
 	edgeNotLoadTime = 16
+	edgeTestOnly    = 32
 )
 
 // graphSchema refers to files by their id in file_tree, which an edit keeps.
@@ -73,6 +76,9 @@ func (e *Edge) kind() int {
 	if e.NotLoadTime {
 		kind |= edgeNotLoadTime
 	}
+	if e.TestOnly {
+		kind |= edgeTestOnly
+	}
 	return kind
 }
 
@@ -80,6 +86,7 @@ func (e *Edge) setKind(kind int) {
 	e.Type = edgeTypes[min(kind&edgeTypeMask, len(edgeTypes)-1)]
 	e.TypeOnly = kind&edgeTypeOnly != 0
 	e.NotLoadTime = kind&edgeNotLoadTime != 0
+	e.TestOnly = kind&edgeTestOnly != 0
 }
 
 // storedNames is NULL or the names between spaces, without any that the view could not quote.
@@ -149,6 +156,17 @@ func (x *Index) Edges() (edges []Edge, err error) {
 	)
 	slices.SortFunc(edges, byEnds)
 	return edges, err
+}
+
+// TestModules returns the targets of the edges that are TestOnly.
+func (x *Index) TestModules() (map[string]bool, error) {
+	const query = "SELECT t.path FROM edges e JOIN file_tree t ON t.id = e.target WHERE e.kind & ?"
+	modules := map[string]bool{}
+	var path string
+	return modules, x.each(query, []any{edgeTestOnly}, []any{&path}, func() error {
+		modules[path] = true
+		return nil
+	})
 }
 
 // CountDependencies counts the edges that are not Indirect.

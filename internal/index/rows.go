@@ -101,3 +101,12 @@ func (x *Index) SetMeta(meta map[string]string) error {
 func (x *Index) MarkInit() error {
 	return x.SetMeta(map[string]string{"last_init_at": timestamp(time.Now())})
 }
+
+// SetCategory changes a file's category, inside a sync's Derive.
+func (x *Index) SetCategory(file *File, category files.Category) error {
+	if file.Category == category {
+		return nil
+	}
+	file.Category = category
+	return x.exec("UPDATE file_tree SET category = ? WHERE path = ?", category.String(), file.Path)
+}

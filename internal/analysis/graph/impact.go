@@ -213,6 +213,13 @@ func (s *impactSearch) fromSymbols(file string, names []string) error {
 	if err != nil {
 		return err
 	}
+	for symbol := range changed {
+		if s.dispatches && path.Base(file) == "conftest.py" && s.binder.IsAutouse(symbol) {
+			for _, test := range s.governed(file) {
+				s.list(test, file, Symbol{})
+			}
+		}
+	}
 	return s.eachUser(file, func(user string) error {
 		bound, err := s.References(user)
 		for _, r := range bound {

@@ -38,12 +38,34 @@ func Update(x *index.Index, changes *index.Changes) error {
 	if err := inParallel(stale, u.linker); err != nil {
 		return err
 	}
-	if err := w.Close(); err != nil || changes.Everything {
+	if err := w.Close(); err != nil {
+		return err
+	}
+	if err := categorizeTestModules(x, stale); err != nil || changes.Everything {
 		return err
 	}
 	after, err := edgesFrom(x, stale)
 	changes.Gained = without(after, changes.Lost)
 	changes.Lost = without(changes.Lost, after)
+	return err
+}
+
+// categorizeTestModules makes tests of the Rust files that only "#[cfg(test)] mod name;" brings in.
+func categorizeTestModules(x *index.Index, stale []string) error {
+	isRust := func(path string) bool { return lang.Has(lang.Detect(path), lang.InlineTests) }
+	if !slices.ContainsFunc(stale, isRust) {
+		return nil
+	}
+	modules, err := x.TestModules()
+	all := x.Files()
+	for i := 0; err == nil && i < len(all); i++ {
+		file := &all[i]
+		if modules[file.Path] {
+			err = x.SetCategory(file, files.Test)
+		} else if file.Category == files.Test && isRust(file.Path) {
+			err = x.SetCategory(file, files.Categorize(file.Path))
+		}
+	}
 	return err
 }
 
@@ -164,12 +186,12 @@ func (u updater) invalidate(changes *index.Changes) ([]string, error) {
 // pathKeys covers the files and folders that came or went, and the manifests that changed.
 func (u updater) pathKeys(changes *index.Changes) (keys []resolve.Key) {
 	for _, path := range changes.Modified {
-		if lang.Detect(path) == "" {
+		if lang.Detect(path) == "" || resolve.Configures(path) {
 			keys = append(keys, resolve.PathKey(path))
 		}
 	}
 	for _, path := range slices.Concat(changes.Added, changes.Deleted) {
-		keys = append(keys, resolve.PathKey(path), resolve.EndingKey(path))
+		keys = append(keys, resolve.PathKey(path), resolve.EndingKey(path), resolve.ListingKey(files.Dir(path)))
 		for folder := files.Dir(path); folder != "." && u.holdsOnly(folder, changes.Added); folder = files.Dir(folder) {
 			keys = append(keys, resolve.PathKey(folder))
 		}

@@ -32,6 +32,7 @@ var languages = []language{
 	{name: "cython", extensions: "pyx pxd pxi"},
 	{name: "dart", extensions: "dart"},
 	{name: "elixir", extensions: "ex exs"},
+	{name: "erb", extensions: "erb", family: "ruby", extract: ruby.ExtractTemplate},
 	{name: "erlang", extensions: "erl hrl"},
 	{name: "fortran", extensions: "f f90 f95"},
 	{name: "fsharp", extensions: "fs fsx"},

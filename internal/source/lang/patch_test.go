@@ -20,6 +20,19 @@ func TestSyntaxThatTheGrammarsLack(t *testing.T) {
 		{"Bases.cs", "class A : B\n#if X\n  , C\n#else\n  , D\n#endif\n{\n  void M() {}\n}\n", "A:1-9 A.M:8-8"},
 		{"Headers.cs", "class A {\n#if X\n  void New() {\n#else\n  void Old() {\n#endif\n  }\n}\n", "A:1-8 A.New:3-7"},
 		{"Else.cs", "class A {\n  void M() {\n    if (a) {}\n#if X\n    else if (b) {}\n#endif\n    else {}\n  }\n}\n", "A:1-9 A.M:2-8"},
+		{"Block.cs", "static class A {\n  extension<T>(T t) {\n    int B() { return 1; }\n  }\n}\n", "A:1-5 A.B:3-3"},
+		{"Hooks.php", "<?php\nclass A {\n  public int $a { get { return 1; } }\n  function b() {}\n}\n", "A:2-5 A.b:4-4"},
+		{"store.ts", "const s = create<S>()(keep((set) => ({\n  a: 1,\n  b: () => set(),\n})))\n", "s:1-4 s.b:3-3"},
+		{"kernel.cu", "__global__ void a(float* __restrict__ p) {}\n__device__ int b() {}\n", "a:1-1 b:2-2"},
+		{"enum.hpp", "enum class API Mode { A };\nenum struct API Kind : int { B };\n", "Mode:1-1 Kind:2-2"},
+		{"split.c", "#  ifdef A\nint a(int x) {\n#  else\nint a(void) {\n#  endif\n}\n#if B\nint b() {}\n#else\n" +
+			"int c() {}\n#endif\n", "a:2-6 b:8-8 c:10-10"},
+		{"attributes.c", "API INLINE U32 a(char* RESTRICT p, int q UNUSED) PURE;\nAPI(int) WINAPI b(void) {\n" +
+			"  each(x, list) { f(); }\n  LOCK(m)\n  return 1;\n}\n", "a:1-1 b:2-6"},
+		{"linkage.h", "#ifdef __cplusplus\nextern \"C\" {\n#endif\n#define N 1 /* a */ + 2\nint a(void);\n" +
+			"#ifdef __cplusplus\n}\n#endif\n", "N:4-4 a:5-5"},
+		{"reflected.hpp", "CLASS()\nclass A : B {\n  BODY()\npublic:\n  PROPERTY(a, b=\"c\")\n  int x;\n" +
+			"  template <class T, ENABLE_IF(a<T>::b && !c)> CONSTEXPR T f() const NOEXCEPT {}\n};\n", "A:2-8 A.f:7-7"},
 		{"Whole.cs", "/*\n Prose\n*/\n#if X\nclass New {}\n#else\nclass Old {}\n#endif\n", "New:5-5 Old:7-7"},
 	} {
 		parsed, err := Parse(c.file, []byte(c.text))
@@ -38,5 +51,13 @@ func TestSyntaxThatTheGrammarsLack(t *testing.T) {
 				t.Errorf("%s: the export of %s is not type-only", c.file, i.Path)
 			}
 		}
+	}
+}
+
+func TestWhatARepairBlanksStillCountsInFingerprints(t *testing.T) {
+	first := mustParse(t, "a.c", "API INLINE int a(void) PURE {}\n").Symbols[0]
+	second := mustParse(t, "a.c", "API OUTLINE int a(void) PURE {}\n").Symbols[0]
+	if first.Fingerprint == second.Fingerprint || first.Signature != "API INLINE int a(void) PURE" {
+		t.Errorf("got %+v and %+v", first, second)
 	}
 }

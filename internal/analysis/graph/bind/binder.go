@@ -48,7 +48,8 @@ const maxCachedEntries = 80_000
 func New(project Project) *Binder {
 	return &Binder{
 		project: project, resolver: resolve.New(project), reopened: map[string][]string{},
-		files: map[string]*sourceFile{}, scopes: map[string]*scope{}, pending: map[search]bool{}, included: map[*sourceFile]map[string]bool{},
+		files: map[string]*sourceFile{}, scopes: map[string]*scope{}, pending: map[search]bool{},
+		included: map[*sourceFile]map[string]bool{},
 	}
 }
 

@@ -15,12 +15,20 @@ func cDialect() *dialect {
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
 			return b.moduleAt(b.resolver.Include(f.path, i.Path, i.Kind == facts.Searched))
 		},
-		targets: moduleTargets, classify: onlyImports, inNamespace: atTop,
+		targets: moduleTargets, classify: onlyImports, inNamespace: atTop, outermost: cOutermost,
 		shared: func(b *Binder, f *sourceFile, name string) entity { return b.inHeaders(f, name) },
 		inScope: func(b *Binder, viewer *sourceFile, _ entity, qualified string) entity {
 			return b.inHeaders(viewer, qualified)
 		},
 	}
+}
+
+// cOutermost finds a namespace that the project opens. The names in it are not qualified by it.
+func cOutermost(b *Binder, f *sourceFile, name string) entity {
+	if len(b.definers(f.home, facts.NamespacePrefix+name)) > 0 {
+		return entity{kind: namespace, name: name}
+	}
+	return entity{kind: foreign}
 }
 
 // inHeaders finds a name in the headers that a file reaches. The alternate of a prototype is the
@@ -31,11 +39,15 @@ func (b *Binder) inHeaders(f *sourceFile, name string) entity {
 		return entity{}
 	}
 	included := b.includedBy(f)
-	at := slices.IndexFunc(files, func(file string) bool { return included[file] })
-	if at < 0 {
-		return entity{}
+	var t entity
+	for _, file := range files {
+		// A macro that renames a function is mostly under an "#if", so the function comes first.
+		if included[file] && (!t.found() || t.entry.kind == facts.Const) {
+			if next := b.defined(b.load(file), name); !t.found() || next.entry.kind.IsCallable() {
+				t = next
+			}
+		}
 	}
-	t := b.definedIn(files[at:at+1], name)
 	if !t.entry.kind.IsCallable() {
 		return t
 	}

@@ -35,6 +35,12 @@ type dialect struct {
 	bracketGenerics bool
 	// constructorCalls: calling a type makes an instance, where elsewhere it converts.
 	constructorCalls bool
+	// inheritsOverloads: a method hides a base's only if both take as many arguments.
+	inheritsOverloads bool
+	// extensions are functions that are called as methods of another type.
+	extensions bool
+	// accessors: calling a field gives its value, as with a Java record.
+	accessors bool
 	// constructor is the name of the method that makes an instance, or namedAfterType, or "" if there is none.
 	constructor string
 
@@ -90,7 +96,7 @@ func dialectOf(language string) *dialect {
 			"c":          cDialect(),
 			"csharp":     csharpDialect(),
 			"go":         goDialect(),
-			"java":       qualifiedDialect("jvm"),
+			"java":       jvmDialect(),
 			"javascript": scriptDialect(),
 			"php":        phpDialect(),
 			"python":     pythonDialect(),

@@ -65,6 +65,7 @@ func (l *linker) addImport(i *facts.Import) {
 		edge.NotLoadTime = i.TypeOnly || i.Kind == facts.Deferred || i.Kind == facts.Submodule ||
 			l.file.dialect.importsAreMembers && isRustAncestor(file, l.file.path)
 		merged := l.merge(edge)
+		merged.TestOnly = merged.TestOnly || i.TestOnly
 		for _, b := range i.Names {
 			if b.Name != facts.Everything {
 				addName(merged, b.Name)
@@ -93,6 +94,7 @@ func (l *linker) merge(edge index.Edge) *index.Edge {
 	if old.TypeOnly && !edge.TypeOnly || old.NotLoadTime && !edge.NotLoadTime ||
 		old.Type == index.Indirect && edge.Type != index.Indirect {
 		edge.Names = old.Names
+		edge.TestOnly = old.TestOnly
 		*old = edge
 	}
 	return old

@@ -96,7 +96,7 @@ func (b *Binder) walk(viewer *sourceFile, t entity, steps string, visit func(ent
 			t.inherited = true
 		case step == facts.StepElement:
 			t = b.element(t)
-		case step == "":
+		case step == "" || step == facts.StepInside:
 		case step[0] == '(':
 			n, _ := strconv.Atoi(strings.Trim(step, "()"))
 			t = b.result(t, n)
@@ -137,7 +137,7 @@ func (b *Binder) result(t entity, n int) entity {
 		return entity{}
 	case t.entry.kind.IsType():
 		return t
-	case t.entry.kind.IsCallable():
+	case t.entry.kind.IsCallable() || t.entry.kind == "" && t.file.dialect.accessors:
 		return b.typeOf(t, n)
 	}
 	return entity{}

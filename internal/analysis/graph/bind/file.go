@@ -35,6 +35,8 @@ type entry struct {
 	// kind is "" for a field.
 	kind     facts.Kind
 	exported bool
+	// arities covers all its overloads.
+	arities facts.Arities
 	declared *facts.Declared
 }
 
@@ -62,9 +64,12 @@ func newSourceFile(file string, parsed *facts.Facts) *sourceFile {
 	}
 	f.entries = make(map[string]entry, len(parsed.Symbols)+len(parsed.Declared)/2)
 	for _, s := range parsed.Symbols {
-		if _, overloaded := f.entries[s.Name]; !overloaded {
-			f.entries[s.Name] = entry{kind: s.Kind, exported: s.Exported}
+		e, overloaded := f.entries[s.Name]
+		if !overloaded {
+			e = entry{kind: s.Kind, exported: s.Exported}
 		}
+		e.arities |= s.Arities
+		f.entries[s.Name] = e
 	}
 	for i := range parsed.Declared {
 		d := &parsed.Declared[i]
@@ -232,6 +237,9 @@ func offerings(file string, parsed *facts.Facts) map[resolve.Key]string {
 	add := func(key resolve.Key, text string) { parts[key] = append(parts[key], text) }
 	for name, e := range f.entries {
 		text := f.pkg + " " + string(e.kind) + " " + strconv.FormatBool(e.exported)
+		if f.dialect.inheritsOverloads {
+			text += strconv.Itoa(int(e.arities))
+		}
 		if e.declared != nil {
 			text += fmt.Sprint(e.declared.Types, e.declared.Bases)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"cairn/internal/analysis/graph/resolve"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -13,10 +14,35 @@ func pythonDialect() *dialect {
 		constructor: "__init__",
 		imported:    func(b *Binder, f *sourceFile, i *facts.Import) entity { return b.pythonModule(f.path, i.Path) },
 		targets:     pythonTargets, classify: onlyImports, shared: pythonShared, inModule: pythonInModule,
-		inNamespace: func(b *Binder, _ *sourceFile, t entity, name string) entity {
+		inNamespace: func(b *Binder, viewer *sourceFile, t entity, name string) entity {
+			if t.from == "" {
+				return b.fixture(viewer, name)
+			}
 			return b.pythonModule(t.from, submodule(t.name, name))
 		},
 	}
+}
+
+// fixture finds what pytest calls for a parameter: in the file, among its imports, or in a conftest.py above it.
+func (b *Binder) fixture(f *sourceFile, name string) entity {
+	if own := b.typeOf(b.defined(f, facts.FixturePrefix+name), 0); own.found() {
+		return own
+	}
+	if t := b.inFile(f, name); t.kind == definition && b.defined(t.file, facts.FixturePrefix+t.name).found() {
+		return t
+	}
+	for _, file := range b.resolver.Conftests(f.path) {
+		conftest := b.moduleAt(resolve.Result{File: file}).file
+		if t := b.typeOf(b.defined(conftest, facts.FixturePrefix+name), 0); t.found() {
+			return t
+		}
+	}
+	return entity{kind: foreign}
+}
+
+// IsAutouse reports whether pytest calls a function for every test, unasked.
+func (b *Binder) IsAutouse(function Target) bool {
+	return b.defined(b.load(function.Path), facts.AutousePrefix+function.Name).found()
 }
 
 // pythonModule gives a package without __init__.py as a namespace: name as the file from wrote it.

@@ -25,8 +25,18 @@ func qualifiedDialect(family string) *dialect {
 	}
 }
 
+func jvmDialect() *dialect {
+	d := qualifiedDialect("jvm")
+	d.extensions = true
+	d.inheritsOverloads = true
+	d.accessors = true
+	return d
+}
+
 func csharpDialect() *dialect {
 	d := qualifiedDialect("csharp")
+	d.extensions = true
+	d.inheritsOverloads = true
 	d.scattered = true
 	d.outermost = csharpOutermost
 	d.inScope = func(b *Binder, viewer *sourceFile, t entity, qualified string) entity {

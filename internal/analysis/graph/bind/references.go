@@ -85,8 +85,26 @@ func (l *linker) addReferences(parsed *facts.Facts) {
 			bound.Super = lastName(string(receiver)) == facts.StepSuper
 			bound.Args.OnType = r.Args.OnType && before.kind == definition && before.entry.kind.IsType()
 		}
+		if l.file.dialect.inheritsOverloads && r.Kind == facts.Call {
+			end = l.fittingOverload(end, r)
+		}
 		l.addReference(r, bound, end)
 	}
+}
+
+// fittingOverload looks in the bases for a method that takes a call's arguments, if the one that was found does not.
+func (l *linker) fittingOverload(found entity, call facts.Ref) entity {
+	method := found
+	for i := 0; i < maxDepth && method.entry.kind == facts.Method && !method.entry.arities.Fit(call.Args); i++ {
+		l.reset()
+		class := l.defined(method.file, owner(method.name))
+		class.inherited = true
+		if method = l.member(l.file, class, lastName(found.name)); method.kind != definition {
+			return found
+		}
+		l.addUse(step{entity: method}, call.Line)
+	}
+	return method
 }
 
 // scopeInside returns as much of the symbol around a reference as can change its meaning.
@@ -197,7 +215,17 @@ func (b *Binder) outcomeOf(f *sourceFile, at scopedPath, known map[scopedPath]*o
 		b.reset()
 		o.steps = before.steps
 		o.passedType = before.passedType
-		o.end = b.walk(f, before.end, last, note)
+		if lastName(string(receiver)) == facts.StepInside {
+			o.passedType = false
+			o.end = b.insideSubclass(f, at.within, before.end, last)
+			note(o.end)
+		} else if o.end = b.walk(f, before.end, last, note); o.end.kind != definition {
+			if extension := b.extension(f, at.within, before.end, last); extension.found() {
+				o.passedType = false
+				o.end = extension
+				note(o.end)
+			}
+		}
 	}
 	return o
 }

@@ -17,16 +17,41 @@ func rubyDialect() *dialect {
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
 			return b.moduleAt(b.resolver.Ruby(f.path, i.Path, i.Kind == facts.Searched))
 		},
-		targets: moduleTargets, classify: rubyClassify, shared: rubyShared, inNamespace: atTop,
+		targets: moduleTargets, classify: rubyClassify, shared: rubyShared, inNamespace: inRubyNamespace,
+		outermost: rubyOutermost,
 		inScope: func(b *Binder, viewer *sourceFile, _ entity, qualified string) entity {
 			return b.inRuby(viewer, qualified)
 		},
 	}
 }
 
+// rubyOutermost takes an unknown constant for a module that only compact names open, as "class Admin::User" does.
+// An unknown method may be any object's, since modules and templates run inside other classes.
+func rubyOutermost(_ *Binder, _ *sourceFile, name string) entity {
+	if isConstant(name) {
+		return entity{kind: namespace, name: name}
+	}
+	return entity{}
+}
+
+func inRubyNamespace(b *Binder, viewer *sourceFile, t entity, name string) entity {
+	if t.name == "" {
+		return b.root(viewer, "", name)
+	}
+	if found := b.inRuby(viewer, join(t.name, name)); found.found() {
+		return found
+	}
+	if isConstant(name) {
+		return entity{kind: namespace, name: join(t.name, name)}
+	}
+	return entity{kind: foreign}
+}
+
+func isConstant(name string) bool { return name[0] >= 'A' && name[0] <= 'Z' }
+
 // rubyShared finds a constant anywhere, and a top-level method only in a required file.
 func rubyShared(b *Binder, f *sourceFile, name string) entity {
-	if name[0] >= 'A' && name[0] <= 'Z' {
+	if isConstant(name) {
 		return b.inRuby(f, name)
 	}
 	b.resolver.Watch(importsKey(f.path))

@@ -1,7 +1,10 @@
 package bind
 
 import (
+	"slices"
+
 	"cairn/internal/analysis/graph/resolve"
+	"cairn/internal/index"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -11,8 +14,33 @@ func scriptDialect() *dialect {
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
 			return b.moduleAt(b.resolver.Script(f.path, i.Path))
 		},
-		targets: moduleTargets, classify: onlyImports, inModule: scriptInModule,
+		targets: moduleTargets, classify: scriptClassify, inModule: scriptInModule, outermost: autoImported,
 	}
+}
+
+// autoImported finds a name that a framework imports unasked: an export, or the component of that name.
+func autoImported(b *Binder, f *sourceFile, name string) entity {
+	for _, file := range b.resolver.AutoImported(f.path) {
+		offering := b.moduleAt(resolve.Result{File: file}).file
+		if offering == nil {
+			continue
+		}
+		exported := name
+		if bareName(file) == name && !b.exportOf(offering, name).found() {
+			exported = facts.Default
+		}
+		if t := b.exportOf(offering, exported); t.kind == definition {
+			return t
+		}
+	}
+	return entity{kind: foreign}
+}
+
+func scriptClassify(b *Binder, f *sourceFile, t entity, named bool) (index.EdgeType, *facts.Import) {
+	if named && slices.Contains(b.resolver.AutoImported(f.path), t.file.path) {
+		return index.Reference, nil
+	}
+	return index.Indirect, nil
 }
 
 // scriptInModule also finds the members of a CommonJS module's one exported value.

@@ -176,3 +176,15 @@ const pythonStandardLibrary = " abc argparse array ast asyncio atexit base64 bdb
 	"smtplib socket socketserver sqlite3 ssl stat statistics string struct subprocess symtable sys sysconfig syslog tarfile tempfile " +
 	"termios textwrap threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc tty turtle types typing " +
 	"unicodedata unittest urllib uuid venv warnings wave weakref webbrowser wsgiref xml xmlrpc zipfile zipimport zlib zoneinfo "
+
+// Conftests returns the conftest.py files that apply to a test, the nearest first.
+func (r *Resolver) Conftests(test string) []string {
+	return remember(r, question{"conftests", path.Dir(test), ""}, func() (files []string) {
+		for folder := range upwards(path.Dir(test)) {
+			if file := path.Join(folder, "conftest.py"); r.has(file) {
+				files = append(files, file)
+			}
+		}
+		return files
+	})
+}

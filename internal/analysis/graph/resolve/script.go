@@ -51,6 +51,9 @@ func (s scriptSearch) resolve(specifier string) Result {
 			return Result{File: file}
 		}
 	}
+	if file := s.bundled(specifier); file != "" {
+		return Result{File: file}
+	}
 	result := s.inPackage(specifier)
 	// A pattern that starts with its star matches every package, so a miss there means nothing.
 	if result.File == "" &&

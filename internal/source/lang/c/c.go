@@ -30,6 +30,7 @@ func cTable(grammar func() *treesitter.Grammar) *Table {
 		Keywords:    "class=class",
 		Exported:    cExported,
 		Prepare:     hideMacros,
+		Repair:      repair,
 	}
 }
 
@@ -71,13 +72,15 @@ func cRules() Rules {
 		"assignment_expression":            Assignment,
 		"update_expression":                Assignment,
 		"this":                             This,
-		"call_expression":                  Call,
+		"call_expression":                  cCall,
+		"field_initializer":                cInitializer,
 		"new_expression":                   Instantiate("type"),
 		"subscript_expression":             Element,
 		"type_descriptor cast_expression":  Field("type"),
 		"template_type":                    Generic("unique_ptr shared_ptr", "vector"),
 
-		"parenthesized_expression pointer_expression template_function": First,
+		"parenthesized_expression pointer_expression": First,
+		"template_function":                           First,
 
 		"if_statement":      Conditional,
 		"for_range_loop":    ForEach("declarator", "right"),
@@ -223,7 +226,12 @@ func cTypedef(w *Walker, n Node) AccessPath {
 // cMacro leaves out a macro without a value, which is mostly an include guard.
 func cMacro(kind facts.Kind) Rule {
 	return func(w *Walker, n Node) AccessPath {
-		if name, value := n.Field("name").Text(), n.Field("value"); !w.Local && name != "" && value.Exists() {
+		name, value := n.Field("name").Text(), n.Field("value")
+		if _, opened, ok := strings.Cut(w.Text[value.Start():value.End()], "namespace "); ok {
+			opened, _, _ = strings.Cut(opened, "{")
+			declareNamespace(w, strings.TrimSpace(opened))
+		}
+		if !w.Local && name != "" && value.Exists() {
 			outer := w.Context
 			w.Owner = ""
 			w.Current = w.DefineNode(n, name, kind, value)
@@ -237,8 +245,45 @@ func cMacro(kind facts.Kind) Rule {
 func cNamespace(w *Walker, n Node) AccessPath {
 	for name := range strings.SplitSeq(Dotted(n.Field("name").Text()), ".") {
 		w.Namespaces[name] = name != "std" // A file opens that one only to add to it.
+		declareNamespace(w, name)
 	}
 	return w.Children(n.Field("body"))
+}
+
+func declareNamespace(w *Walker, name string) {
+	if name != "" && name != "std" && Dotted(name) == name {
+		w.Declare(facts.NamespacePrefix + name)
+	}
+}
+
+// cCall knows that "make_unique<T>(...)" makes a T.
+func cCall(w *Walker, n Node) AccessPath {
+	callee := n.Head()
+	generic := callee
+	if callee.Is("qualified_identifier") {
+		generic = callee.Field("name")
+	}
+	if !generic.Is("template_function") {
+		return Call(w, n)
+	}
+	switch argument := generic.Field("arguments").Head(); generic.Head().Text() {
+	case "make_unique", "make_shared":
+		t := w.Use(argument)
+		w.ReferWith(t, facts.Instantiate, argument.Start(), Arguments(n))
+		w.ChildrenBut(n, callee)
+		return t
+	case "static_cast", "dynamic_cast", "reinterpret_cast", "const_cast":
+		w.ChildrenBut(n, callee)
+		return w.Use(argument)
+	}
+	return Call(w, n)
+}
+
+// cInitializer is the rule of "name(value)" before a constructor's body.
+func cInitializer(w *Walker, n Node) AccessPath {
+	w.InitializeField(w.Self, w.PlainName(n.Head()), n.Start())
+	w.ChildrenBut(n, n.Head())
+	return Unknown
 }
 
 func cQualified(w *Walker, r AccessPath, n Node) AccessPath {

@@ -27,6 +27,7 @@ func strayMacro(line string) string {
 			(strings.Contains(code, "BEGIN") || strings.Contains(code, "END")) {
 		return code
 	}
+	code = strings.TrimPrefix(code, "enum ")
 	if !strings.HasPrefix(code, "class ") && !strings.HasPrefix(code, "struct ") {
 		return ""
 	}

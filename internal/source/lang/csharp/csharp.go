@@ -2,6 +2,8 @@
 package csharp
 
 import (
+	"strings"
+
 	grammar "github.com/smacker/go-tree-sitter/csharp"
 
 	"cairn/internal/source/lang/facts"
@@ -19,7 +21,7 @@ var Language = &Table{
 	Wrappers:    []string{"variable_declaration", "field_declaration"},
 	Keywords:    "class=class interface=interface enum=enum struct=type public=method protected=method private=method void=method",
 	Exported:    csharpExported,
-	Prepare:     func(text string) string { return hideEmptyCollections(hideConditions(text)) },
+	Prepare:     prepare,
 	Finish:      SettleNamespaces,
 }
 
@@ -38,7 +40,7 @@ func csharpRules() Rules {
 		"using_directive":                                        csharpUsing,
 		"namespace_declaration file_scoped_namespace_declaration": NamespaceDeclaration,
 
-		"method_declaration constructor_declaration local_function_statement":         FunctionDefinition,
+		"method_declaration constructor_declaration local_function_statement":         csharpFunction,
 		"operator_declaration conversion_operator_declaration destructor_declaration": Closure,
 		"lambda_expression anonymous_method_expression accessor_declaration":          Closure,
 		"catch_declaration declaration_pattern declaration_expression":                LocalVariable,
@@ -93,6 +95,15 @@ func csharpBases(w *Walker, n Node) AccessPath {
 			kind = facts.Implement
 		}
 		w.Inherit(w.Owner, w.Use(base), kind, base.Start())
+	}
+	return Unknown
+}
+
+func csharpFunction(w *Walker, n Node) AccessPath {
+	f := w.FunctionAt(n)
+	w.DefineFunction(f)
+	if first := f.Parameters.Head(); !w.Local && strings.HasPrefix(first.Text(), "this ") {
+		w.DeclareExtension(f.Name, w.Use(first.Field("type")))
 	}
 	return Unknown
 }

@@ -6,6 +6,10 @@ import (
 	. "cairn/internal/source/lang/walk"
 )
 
+func prepare(text string) string {
+	return hideExtensionBlocks(hideEmptyCollections(HideSplitConditions(text)))
+}
+
 // hideEmptyCollections writes a number for the expression "[]", which the grammar predates.
 func hideEmptyCollections(text string) string {
 	p := Patch{Text: text}
@@ -28,77 +32,21 @@ func hideEmptyCollections(text string) string {
 	return p.String()
 }
 
-// deepestCondition bounds how often the same text is gone over.
-const deepestCondition = 16
-
-// condition is an "#if" with its other directives, "#endif" last.
-type condition struct {
-	directives []Span
-	// splits is set if some branch is only a part of a statement or declaration.
-	splits bool
-}
-
-// hideConditions leaves only the first branch of each "#if" that cuts through a statement or declaration.
-// The grammar reads the other kind, with all its branches.
-func hideConditions(text string) string {
-	if !strings.Contains(text, "#if") {
-		return text
-	}
-	var open []condition
+// hideExtensionBlocks blanks the head and the braces of "extension(T name) { ... }", which the grammar predates.
+func hideExtensionBlocks(text string) string {
 	p := Patch{Text: text}
-	at := 0
-	// between is set while the code so far ends between two statements, and fresh right after a directive.
-	between := true
-	fresh := false
-	inComment := false
-	for line := range strings.Lines(text) {
-		code, _, _ := strings.Cut(strings.TrimSpace(line), " //")
-		here := Span{Start: at, End: at + len(line)}
-		top := len(open) - 1
-		at = here.End
-		switch {
-		case inComment || strings.HasPrefix(code, "/*"):
-			inComment = !strings.Contains(line, "*/")
-		case code == "" || strings.HasPrefix(code, "//"):
-		case len(open) > deepestCondition:
-			return text
-		case strings.HasPrefix(code, "#if"):
-			open = append(open, condition{[]Span{here}, !between})
-			fresh = true
-		case top >= 0 && (strings.HasPrefix(code, "#el") || strings.HasPrefix(code, "#endif")):
-			c := &open[top]
-			branch := text[c.directives[len(c.directives)-1].End:here.Start]
-			c.splits = c.splits || !between || strings.Count(branch, "{") != strings.Count(branch, "}")
-			c.directives = append(c.directives, here)
-			fresh = true
-			if strings.HasPrefix(code, "#endif") {
-				c.hide(&p)
-				open = open[:top]
-			}
-		case code[0] != '#':
-			if fresh && top >= 0 && continuesStatement(code) {
-				open[top].splits = true
-			}
-			between = EndsInAny(strings.TrimSpace(code), ";", "{", "}")
-			fresh = false
+	for at := range p.Find("extension") {
+		after := text[at+len("extension"):]
+		brace := strings.IndexAny(after, "{;=")
+		if !strings.HasSuffix(strings.TrimRight(text[:at], " \t"), "\n") || brace <= 0 || after[brace] != '{' ||
+			after[0] != '(' && after[0] != '<' {
+			continue
+		}
+		brace += len(text) - len(after)
+		if end := BlockEnd(text, brace); end > 0 {
+			p.Blank(at, brace+1-at)
+			p.Blank(end, 1)
 		}
 	}
 	return p.String()
-}
-
-func continuesStatement(code string) bool {
-	switch word := code[:len(code)-len(strings.TrimLeftFunc(code, IsNamePart))]; word {
-	case "else", "case", "default", "catch", "finally", "get", "set":
-		return true
-	}
-	return code[0] == '{' || strings.HasSuffix(code, ",")
-}
-
-func (c *condition) hide(p *Patch) {
-	if c.splits {
-		first := c.directives[0]
-		rest := c.directives[1].Start
-		p.Blank(first.Start, first.End-first.Start)
-		p.Blank(rest, c.directives[len(c.directives)-1].End-rest)
-	}
 }

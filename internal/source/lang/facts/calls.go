@@ -65,3 +65,26 @@ func (p Params) Accept(args Args) bool {
 	}
 	return positional == 0 && keywords <= 0
 }
+
+// Arities has bit N set if a function takes N arguments. The highest bit stands for any more.
+type Arities uint8
+
+const mostArguments = 6
+
+// Arities is 0 for what is no function.
+func (p Params) Arities() (arities Arities) {
+	for count := 0; p.Known && count < mostArguments; count++ {
+		if p.Accept(Args{Known: true, Count: count}) {
+			arities |= 1 << count
+		}
+	}
+	if len(p.List) >= mostArguments || slices.ContainsFunc(p.List, func(p Param) bool { return p.Variadic }) {
+		arities |= 1 << mostArguments
+	}
+	return arities
+}
+
+// Fit reports whether the number of a call's arguments may be one of the arities.
+func (a Arities) Fit(args Args) bool {
+	return a == 0 || !args.Known || args.Spread || a&(1<<min(args.Count+len(args.Keywords), mostArguments)) != 0
+}

@@ -144,6 +144,7 @@ func (d *decoder) symbolList() []Symbol {
 		s.DocLine = s.Line - d.Int()
 		s.Exported = d.Bool()
 		s.Documented = d.Bool()
+		s.Arities = Arities(d.Int())
 		s.Fingerprint = d.Word()
 		return s
 	})
@@ -157,6 +158,7 @@ func (d *decoder) links(f *Facts) {
 		i := Import{Path: d.text(), Line: d.delta(&line), Kind: ImportKind(d.Int())}
 		i.TypeOnly = d.Bool()
 		i.Required = d.Bool()
+		i.TestOnly = d.Bool()
 		i.Names = list(d, d.binding)
 		i.NameLines = list(d, func() int { return i.Line + d.Signed() })
 		return i

@@ -147,6 +147,7 @@ func (e *encoder) symbolList(symbols []Symbol) {
 		e.Int(s.Line - s.DocLine)
 		e.Bool(s.Exported)
 		e.Bool(s.Documented)
+		e.Int(int(s.Arities))
 		e.Word(s.Fingerprint)
 	}
 }
@@ -162,6 +163,7 @@ func (e *encoder) links(f *Facts) {
 		e.Int(int(i.Kind))
 		e.Bool(i.TypeOnly)
 		e.Bool(i.Required)
+		e.Bool(i.TestOnly)
 		e.bindings(i.Names)
 		e.Int(len(i.NameLines))
 		for _, nameLine := range i.NameLines {

@@ -74,13 +74,15 @@ type Symbol struct {
 	Line, EndLine int
 	// DocLine is where the symbol's leading comments and decorators start; Line when it has none.
 	DocLine int
-	// Signature is one line, and holds no string values.
+	// Signature is one line, and holds no string values. A string that is a type stays.
 	Signature string
 	Exported  bool
 	// Documented is set when a comment stands right above the symbol, or a docstring inside it.
 	Documented bool
 	// Fingerprint hashes the symbol's tokens, so formatting and comments leave it unchanged.
 	Fingerprint uint64
+	// Arities sums Params up, for the binder to tell overloads apart.
+	Arities Arities
 	// Params is stored in the DetailSection.
 	Params Params
 }

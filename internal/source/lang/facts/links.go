@@ -39,6 +39,8 @@ type Import struct {
 	Line     int
 	Kind     ImportKind
 	TypeOnly bool
+	// TestOnly is set for a Rust module under "#[cfg(test)]".
+	TestOnly bool
 	// Required is set for a call of "require".
 	Required bool
 	Names    []Binding
@@ -81,6 +83,18 @@ type Declared struct {
 	Bases []Expr
 }
 
+// A Declared whose name starts with one of these is no symbol's.
+const (
+	// ExtensionPrefix: Types are pairs of a type and the function that extends it by a method of the name.
+	ExtensionPrefix = "this."
+	// FixturePrefix: Types is the function that pytest calls for a parameter of the name.
+	FixturePrefix = "@."
+	// AutousePrefix: pytest calls the function of the name for every test.
+	AutousePrefix = "@autouse."
+	// NamespacePrefix: the file opens a C++ namespace of the name.
+	NamespacePrefix = "namespace."
+)
+
 // Expr is an access path from a name that is not local to a value, as steps joined by dots. Locals are
 // replaced by what they hold, so after "c := http.NewClient()" the target of "c.Do()" is
 // "http.NewClient.(0).Do". A type and its instances have the same access path.
@@ -100,6 +114,8 @@ const (
 	StepElement = "[]"
 	// StepSuper moves to a type's bases.
 	StepSuper = "^"
+	// StepInside stands in an anonymous subclass of a type. The next name is the type's member, or else a bare name.
+	StepInside = "{}"
 )
 
 // Cut splits off the last step. The receiver of a bare name is "".

@@ -21,6 +21,8 @@ func ExtractComponent(c *Collector) error {
 	c.Text = script
 	err := table.Extract(c)
 	c.Text = whole
+	c.Current = 0
+	readMarkup(c, script)
 	// The markup is one last token, so that it counts in the fingerprints of the component and the file.
 	c.AddTrailer(strings.Join(strings.Fields(markup), ""))
 	return err

@@ -42,7 +42,11 @@ func scriptTable(grammar func() *treesitter.Grammar, prepare func(string) string
 		Keywords:    "function=function class=class interface=interface enum=enum",
 		BareMethods: true,
 		Exported:    scriptExported,
-		Finish:      applyScriptExports,
+		IsType:      func(n Node) bool { return n.Is("template_literal_type") || n.Parent().Is("literal_type") },
+		Finish: func(w *Walker) {
+			applyScriptExports(w)
+			importFromComments(w)
+		},
 	}
 }
 
@@ -80,7 +84,7 @@ func scriptRules() Rules {
 		"this this_type":       This,
 		"super":                Super,
 		"call_expression":      optionalChain(scriptCall),
-		"new_expression":       Instantiate("constructor"),
+		"new_expression":       scriptNew,
 		"subscript_expression": optionalChain(Element),
 		"await_expression":     Counted(facts.IdiomAwait, First),
 		"as_expression":        scriptCast,

@@ -1,8 +1,10 @@
 package javascript
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"cairn/internal/source/lang/facts"
 	. "cairn/internal/source/lang/walk"
@@ -99,6 +101,39 @@ func applyScriptExports(w *Walker) {
 	for i, s := range w.Facts.Symbols {
 		w.Facts.Symbols[i].Exported = s.Exported || exported[s.Name]
 	}
+}
+
+var commentImport = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^/// *<reference +path *= *["']([^"'\n]+)|@import\s[^@"']*from\s*["']([^"'\n]+)|` +
+		`@\w+ +\{[^\n]*?\bimport\(["']([^"'\n]+)`)
+})
+
+// importFromComments adds the files that JSDoc types and "/// <reference>" name.
+func importFromComments(w *Walker) {
+	for _, comment := range w.Comments {
+		text := w.Text[comment.Start:comment.End]
+		if !strings.HasPrefix(text, "///") && (!strings.HasPrefix(text, "/**") || !strings.Contains(text, "import")) {
+			continue
+		}
+		for _, match := range commentImport().FindAllStringSubmatch(text, -1) {
+			file := match[1] + match[2] + match[3]
+			if match[1] != "" && !strings.HasPrefix(file, ".") {
+				file = "./" + file
+			}
+			at := comment.Start + strings.Index(text, match[0])
+			w.AddImport(facts.Import{Path: file, TypeOnly: true}, Span{Start: at, End: at})
+		}
+	}
+}
+
+// scriptNew also takes the script of "new URL('./worker.js', import.meta.url)" for an import.
+func scriptNew(w *Walker, n Node) AccessPath {
+	if arguments := n.Field("arguments"); arguments.Tail().Text() == "import.meta.url" && arguments.Head().Is("string") {
+		if file := StringValue(arguments.Head()); strings.HasPrefix(file, ".") && EndsInAny(file, ".js", ".mjs", ".ts") {
+			w.AddImport(facts.Import{Path: file, Kind: facts.Deferred}, n.Span())
+		}
+	}
+	return Instantiate("constructor")(w, n)
 }
 
 // isRequire recognizes require("x") and import("x") with a fixed name.

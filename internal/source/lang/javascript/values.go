@@ -19,10 +19,34 @@ func scriptVariable(w *Walker, n Node) AccessPath {
 		if n.Parent().First().Text() == "const" {
 			kind = facts.Const
 		}
+		if !w.Local && !w.InType && v.Target.IsLeaf() {
+			w.Members, w.MembersOf = storeObject(v.Value), Qualify(w.Owner, v.Target.Text())
+		}
 		return w.DefineVariable(v, kind)
 	}
 	w.Use(v.Declared)
 	return Unknown
+}
+
+// storeObject finds the object of a store's actions: the one in "create((set) => ({ ... }))", whatever calls wrap it,
+// or the one that defineStore or createSlice is given.
+func storeObject(call Node) Node {
+	for call.Is("call_expression") {
+		takesObject := HasWord("defineStore createSlice createStore", call.Head().Text())
+		inner := call.None()
+		for argument := range call.Field("arguments").Children() {
+			switch body := unwrapValue(argument.Field("body")); {
+			case body.Is("object") && holdsFunction(body):
+				return body
+			case argument.Is("object") && takesObject:
+				return argument
+			case argument.Is("call_expression"):
+				inner = inner.Or(argument)
+			}
+		}
+		call = inner
+	}
+	return call.None()
 }
 
 // defineValue defines name if its value is a function, a class or an object, and reports whether it is.
@@ -87,6 +111,16 @@ func objectMembers(w *Walker, object Node) {
 // scriptObject is the rule of an object that has no name, so its methods are not symbols.
 func scriptObject(w *Walker, n Node) AccessPath {
 	outer := w.Context
+	if n == w.Members {
+		meter := w.Meter
+		w.Context = Context{}
+		w.Meter = Meter{}
+		w.EnterType(w.MembersOf)
+		objectMembers(w, n)
+		w.Context = outer
+		w.Meter = meter
+		return Unknown
+	}
 	w.Local = true
 	w.InType = true
 	w.Self = Unknown

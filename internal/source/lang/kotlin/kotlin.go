@@ -123,8 +123,11 @@ func kotlinParts(n Node) Function {
 func kotlinFunction(w *Walker, n Node) AccessPath {
 	outer := w.Self
 	f := kotlinParts(n)
-	if receiver := n.Child("user_type"); receiver.Exists() && receiver != f.Result {
+	if receiver := n.Child("user_type", "nullable_type"); receiver.Exists() && receiver != f.Result {
 		w.Self = w.Use(receiver)
+		if !w.Local {
+			w.DeclareExtension(f.Name, w.Self)
+		}
 	}
 	w.DefineFunction(f)
 	w.Self = outer

@@ -2,7 +2,9 @@
 package php
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	grammar "github.com/smacker/go-tree-sitter/php"
 
@@ -23,6 +25,7 @@ var Language = &Table{
 	Wrappers:        []string{"const_declaration", "property_declaration"},
 	Keywords:        "function=function class=class interface=interface trait=class enum=enum",
 	SeparateMembers: true,
+	Repair:          hidePropertyHooks,
 	Finish:          SettleNamespaces,
 	Exported: func(_ *Walker, n Node, _ string) bool {
 		return !HasModifier(n, "private") && (!n.Is("const_element", "property_element") ||
@@ -73,6 +76,22 @@ func phpRules() Rules {
 
 		"for_statement foreach_statement while_statement do_statement conditional_expression": Branch,
 	}
+}
+
+var propertyHooks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$\w+\s*(?:=[^;{]*)?(\{)\s*(?:final\s+)?&?[gs]et\b`)
+})
+
+// hidePropertyHooks blanks the block of "public int $a { get => ...; }", which the grammar predates.
+func hidePropertyHooks(text string) string {
+	p := Patch{Text: text}
+	for _, match := range propertyHooks().FindAllStringSubmatchIndex(text, -1) {
+		if end := BlockEnd(text, match[2]); end > 0 {
+			p.Blank(match[2], end-match[2])
+			p.Put(end, ";")
+		}
+	}
+	return p.String()
 }
 
 func phpName(w *Walker, n Node) AccessPath {

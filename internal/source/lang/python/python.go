@@ -25,6 +25,7 @@ var Language = &Table{
 	Wrappers:           []string{"decorated_definition", "expression_statement"},
 	Keywords:           "def=function class=class",
 	Exported:           func(_ *Walker, _ Node, name string) bool { return IsPublicInPython(name) },
+	IsType:             isLiteralType,
 	Finish:             applyPublicNames,
 }
 
@@ -86,6 +87,12 @@ func pythonRules() Rules {
 	}
 }
 
+// isLiteralType recognizes the strings of "Literal[...]", and a type in quotes.
+func isLiteralType(n Node) bool {
+	holder := n.Parent()
+	return holder.Is("type") || holder.Is("subscript") && LastName(holder.Head().Text()) == "Literal"
+}
+
 func applyPublicNames(w *Walker) {
 	if len(w.PublicNames) == 0 {
 		return
@@ -118,7 +125,12 @@ func pythonFunction(w *Walker, n Node) AccessPath {
 		f.Receiver = f.Receiver && d.Head().Text() != "staticmethod"
 		f.ClassReceiver = f.ClassReceiver || d.Head().Text() == "classmethod"
 	}
-	return w.DefineFunction(f)
+	index := len(w.Spans)
+	w.DefineFunction(f)
+	if index < len(w.Spans) {
+		requestFixtures(w, f, index)
+	}
+	return Unknown
 }
 
 func pythonClass(w *Walker, n Node) AccessPath {
@@ -201,7 +213,7 @@ func pythonCall(w *Walker, n Node) AccessPath {
 	}
 	result := Call(w, n)
 	if class := w.Receiver(result); class != NoReceiver && IsCapitalized(w.LastStep(class)) {
-		for argument := range n.Field("arguments").Children() {
+		for argument := range n.Child("argument_list").Children() {
 			if argument.Is("keyword_argument") {
 				w.InitializeField(class, argument.Head().Text(), argument.Start())
 			}

@@ -2,6 +2,8 @@
 package ruby
 
 import (
+	"strings"
+
 	grammar "github.com/smacker/go-tree-sitter/ruby"
 
 	"cairn/internal/source/lang/facts"
@@ -102,6 +104,10 @@ func rubyAssignment(w *Walker, n Node) AccessPath {
 	v := VariableAt(n)
 	switch v.Target.Kind() {
 	case "constant":
+		if block := v.Value.Field("block"); makesClass(v.Value) {
+			w.DefineType(n, block, v.Target.Text(), facts.Class, func() { rubyMadeClass(w, v.Value) })
+			return Unknown
+		}
 		return w.DefineVariable(v, facts.Const)
 	case "instance_variable":
 		w.AssignMember(n, v.Target, w.Use(v.Value))
@@ -111,6 +117,31 @@ func rubyAssignment(w *Walker, n Node) AccessPath {
 		w.Children(n)
 	}
 	return Unknown
+}
+
+// makesClass recognizes "Struct.new(...) do ... end" and its like.
+func makesClass(call Node) bool {
+	return call.Field("block").Exists() &&
+		HasWord("Struct.new Class.new Module.new Data.define", call.Field("receiver").Text()+"."+call.Field("method").Text())
+}
+
+func rubyMadeClass(w *Walker, call Node) {
+	w.Private = false
+	if call.Field("receiver").Text() == "Class" {
+		Bases(facts.Extend)(w, call.Field("arguments"))
+	} else {
+		rubyAttributes(w, call.Field("arguments"))
+	}
+	w.Children(call.Field("block"))
+}
+
+// rubyAttributes defines a field for each symbol among some arguments.
+func rubyAttributes(w *Walker, arguments Node) {
+	for argument := range arguments.Children() {
+		if argument.Is("simple_symbol") && !w.Local {
+			w.DefineFieldNode(argument, argument.Text()[1:], Unknown)
+		}
+	}
 }
 
 func rubyCall(w *Walker, n Node) AccessPath {
@@ -132,6 +163,10 @@ func rubyCall(w *Walker, n Node) AccessPath {
 		return Unknown
 	case (name == "include" || name == "extend" || name == "prepend") && w.InType:
 		return Bases(facts.Implement)(w, arguments)
+	case strings.HasPrefix(name, "attr_") && w.InType:
+		rubyAttributes(w, arguments)
+	case (name == "class_methods" || name == "included") && w.InType && n.Field("block").Exists():
+		return w.Children(n.Field("block")) // A concern's block holds members.
 	case name == "raise":
 		w.CountIdiom(facts.IdiomThrow)
 	}

@@ -26,7 +26,7 @@ var Language = &Table{
 
 func rustRules() Rules {
 	return Rules{
-		"function_item function_signature_item": FunctionDefinition,
+		"function_item function_signature_item": rustFunction,
 		"struct_item union_item type_item":      TypeDefinition(facts.Type),
 		"enum_item":                             TypeDefinition(facts.Enum),
 		"trait_item":                            rustTrait,
@@ -61,7 +61,7 @@ func rustRules() Rules {
 		"dynamic_type abstract_type type_cast_expression":  Last,
 		"generic_type generic_type_with_turbofish":         Generic("Box Rc Arc Pin", "Vec Option Result"),
 
-		"scoped_identifier scoped_type_identifier field_expression": Member,
+		"scoped_identifier scoped_type_identifier field_expression": rustMember,
 
 		"if_expression":                        Conditional,
 		"for_expression":                       ForEach("pattern", "value"),
@@ -86,7 +86,23 @@ func rustName(w *Walker, n Node) AccessPath {
 	case "Some", "None", "Ok", "Err":
 		return Unknown
 	}
-	return Identifier(w, n)
+	return w.SpellBare(withoutRaw(n.Text()), n.Start())
+}
+
+// withoutRaw drops the "r#" that lets a keyword be a name.
+func withoutRaw(name string) string { return strings.ReplaceAll(name, "r#", "") }
+
+func rustMember(w *Walker, n Node) AccessPath {
+	if name := n.Tail(); strings.HasPrefix(name.Text(), "r#") && name != n.Head() {
+		return w.Spell(w.Use(n.Head()), withoutRaw(name.Text()), name.Start())
+	}
+	return Member(w, n)
+}
+
+func rustFunction(w *Walker, n Node) AccessPath {
+	f := w.FunctionAt(n)
+	f.Name = withoutRaw(f.Name)
+	return w.DefineFunction(f)
 }
 
 // rustSelf tells the receiver from the module in "self::name".
@@ -151,7 +167,7 @@ func rustImpl(w *Walker, n Node) AccessPath {
 }
 
 func rustModule(w *Walker, n Node) AccessPath {
-	name := n.Field("name").Text()
+	name := withoutRaw(n.Field("name").Text())
 	if body := n.Field("body"); body.Exists() {
 		return w.DefineModule(n, name, body)
 	}
@@ -161,10 +177,9 @@ func rustModule(w *Walker, n Node) AccessPath {
 		Names: []facts.Binding{{Name: facts.Whole, Alias: Qualify(w.Module, name)}},
 	}
 	if w.IsDecorated(n.Start()) {
-		_, attribute, _ := strings.Cut(
-			strings.ReplaceAll(w.Text[w.Decoration.Start:w.Decoration.End], " ", ""),
-			`#[path="`,
-		)
+		attributes := strings.ReplaceAll(w.Text[w.Decoration.Start:w.Decoration.End], " ", "")
+		i.TestOnly = strings.Contains(attributes, "#[cfg(test)]") || strings.Contains(attributes, "#[cfg(all(test,")
+		_, attribute, _ := strings.Cut(attributes, `#[path="`)
 		if file, _, ok := strings.Cut(attribute, `"`); ok {
 			i.Path = "./" + file
 		}
@@ -186,9 +201,25 @@ func rustTypeParameters(w *Walker, n Node) AccessPath {
 	for p := range n.Children() {
 		name := p.Field("left").Or(p.Field("name")).Or(p)
 		w.Bind(name.Text(), Unknown)
-		w.Bind(name.Text(), w.UseFirst(p.Field("bounds")))
+		w.Bind(name.Text(), rustBound(w, p.Field("bounds")))
+	}
+	for predicate := range n.Parent().Child("where_clause").Children() {
+		if name := predicate.Field("left").Text(); w.IsLocal(name) {
+			w.Assign(name, rustBound(w, predicate.Field("bounds")))
+		}
 	}
 	return Unknown
+}
+
+// rustBound returns the first of some bounds that is not one of the standard library's markers.
+func rustBound(w *Walker, bounds Node) AccessPath {
+	first := Unknown
+	for bound := range bounds.Children() {
+		if t := w.Use(bound); first == Unknown && !HasWord("Sized Send Sync Clone Copy Debug Unpin", bound.Text()) {
+			first = t
+		}
+	}
+	return first
 }
 
 // rustLet binds the x of "let Some(x) = ..." to what the option holds.
@@ -330,7 +361,7 @@ func rustUseTree(w *Walker, n Node, prefix string, kind facts.ImportKind, at Spa
 	if n.Is("use_as_clause") {
 		name = n.Field("path")
 	}
-	path := strings.TrimSuffix(Dotted(prefix+"."+name.Text()), ".self")
+	path := strings.TrimSuffix(Dotted(withoutRaw(prefix+"."+name.Text())), ".self")
 	binding := facts.Binding{Name: facts.Whole, Alias: LastName(path)}
 	if n.Is("use_wildcard") {
 		binding = facts.Binding{Name: facts.Everything}

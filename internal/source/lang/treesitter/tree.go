@@ -117,5 +117,19 @@ func (t *Tree) Close() {
 	t.release()
 }
 
+// Text is the text that was parsed.
+func (t *Tree) Text() string { return t.text }
+
+// LongestError is the size in bytes of the longest stretch that the parser could not make sense of.
+func (t *Tree) LongestError() (longest int) {
+	t.Root().Walk(func(n Node) bool {
+		if n.Is("ERROR") {
+			longest = max(longest, n.End()-n.Start())
+		}
+		return true
+	})
+	return longest
+}
+
 // Root returns the node that spans the text.
 func (t *Tree) Root() Node { return Node{t, 1} }

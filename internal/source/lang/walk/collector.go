@@ -151,6 +151,9 @@ func (c *Collector) declaration(name string) *facts.Declared {
 	return &c.Facts.Declared[at]
 }
 
+// Declare records a name that has no type.
+func (c *Collector) Declare(name string) { c.declaration(name) }
+
 // DeclareType records the type of a symbol, or its results. The first that is known stays.
 func (c *Collector) DeclareType(name string, types ...AccessPath) {
 	if !slices.ContainsFunc(types, c.isKnown) {
@@ -222,7 +225,9 @@ func (c *Collector) AddImport(i facts.Import, at Span) {
 		i.Names[n] = facts.Binding{Name: strings.Clone(b.Name), Alias: strings.Clone(b.Alias)}
 	}
 	c.Facts.Imports = append(c.Facts.Imports, i)
-	c.ImportSpans = append(c.ImportSpans, at)
+	if at.End > at.Start {
+		c.ImportSpans = append(c.ImportSpans, at)
+	}
 }
 
 func (c *Collector) AddExport(name, alias string) {
@@ -254,6 +259,7 @@ func (c *Collector) Finish() *facts.Facts {
 	for i, s := range c.Spans {
 		c.checkTime()
 		f.Symbols[i].Fingerprint = c.fingerprint(s)
+		f.Symbols[i].Arities = f.Symbols[i].Params.Arities()
 	}
 	c.finishFields()
 	if c.IsCode {

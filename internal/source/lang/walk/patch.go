@@ -60,6 +60,23 @@ func EndAfter(text string, at int, closer string) int {
 	return len(text)
 }
 
+// BlockEnd returns the offset of the brace that closes the one at an offset, or 0. It looks a few pages ahead.
+func BlockEnd(text string, open int) int {
+	const reach = 64 << 10
+	depth := 0
+	for at := open; at < min(len(text), open+reach); at++ {
+		switch text[at] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return at
+			}
+		}
+	}
+	return 0
+}
+
 func IsNamePart(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$'
 }

@@ -1,6 +1,10 @@
 package walk
 
-import "cairn/internal/source/lang/facts"
+import (
+	"slices"
+
+	"cairn/internal/source/lang/facts"
+)
 
 // AnonymousMembers keeps the members of an anonymous class from becoming the outer class's.
 func AnonymousMembers(w *Walker, n Node) AccessPath {
@@ -11,8 +15,9 @@ func AnonymousMembers(w *Walker, n Node) AccessPath {
 		w.Self = Unknown
 	}
 	defer w.CloseScope(w.OpenScope())
-	if class := n.Parent(); w.Local &&
-		(class.Is("object_creation_expression") || class.Child("superclass", "super_interfaces", "delegation_specifier").Exists()) {
+	if bases := basesOf(n.Parent()); w.Local && len(bases) == 1 && !w.IsLocal(LocalBase) {
+		w.Bind(LocalBase, w.Use(bases[0]))
+	} else if w.Local && bases != nil {
 		w.Bind(LocalBase, Unknown)
 	}
 	for child := n.First(); w.Local && child.Exists(); child = child.Next() {
@@ -27,15 +32,31 @@ func AnonymousMembers(w *Walker, n Node) AccessPath {
 	return Unknown
 }
 
-// LocalBase is among the locals inside a local or anonymous class that has a base. Such a class
-// is no symbol, so nothing tells whether a bare call means a method that it inherits.
+// basesOf lists the types that a local or anonymous class extends or implements.
+func basesOf(class Node) (bases []Node) {
+	if class.Is("object_creation_expression") {
+		return []Node{class.Field("type")}
+	}
+	for child := range class.Children() {
+		if child.Is("superclass", "delegation_specifier") {
+			bases = append(bases, child.Head())
+		} else if child.Is("super_interfaces") {
+			bases = slices.AppendSeq(bases, child.Head().Children())
+		}
+	}
+	return bases
+}
+
+// LocalBase is among the locals inside a local or anonymous class that has a base, and holds that if it is the only
+// one. A bare call there may mean a method that the class inherits.
 const LocalBase = facts.StepSuper
 
-// CallInherited records a bare call under a localBase as one on an unknown receiver.
+// CallInherited records a bare call under a LocalBase.
 func (w *Walker) CallInherited(n, name Node) AccessPath {
-	w.Called(w.Spell(Unknown, name.Text(), name.Start()), name.Start(), Arguments(n))
+	inside := w.Step(w.LookUp(LocalBase), facts.StepInside)
+	result := w.Called(w.Spell(inside, name.Text(), name.Start()), name.Start(), Arguments(n))
 	w.ChildrenBut(n, name)
-	return Unknown
+	return result
 }
 
 // LocalMethod names a method of a local class among the locals, apart from the variables.

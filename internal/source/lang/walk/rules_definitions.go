@@ -34,6 +34,10 @@ func (w *Walker) definitionOf(n Node, name string, kind facts.Kind, body Node) D
 		Name: Qualify(w.Owner, name), Kind: kind, Exported: w.Table.Exported(w, n, name),
 		Lead: whole.Start(), Start: startAfterDecorators(whole), Body: n.End(), End: whole.End(),
 	}
+	if w.repaired != "" && d.Lead == d.Start {
+		d.Start = w.startWithBlanked(d.Start)
+		d.Lead = d.Start
+	}
 	if w.IsDecorated(d.Lead) {
 		d.Lead = w.Decoration.Start
 	}
@@ -42,6 +46,27 @@ func (w *Walker) definitionOf(n Node, name string, kind facts.Kind, body Node) D
 		d.documented = w.Table.IndentedBlock != "" && docstringOf(body).Exists()
 	}
 	return d
+}
+
+// startWithBlanked moves a definition's start over the tokens of its line that the repair took from before it.
+func (w *Walker) startWithBlanked(start int) int {
+	lineStart := w.Starts[w.Line(start)-1]
+	for i := w.tokenAt(start) - 1; i >= 0; i-- {
+		at := int(w.Tokens[i].Start)
+		if at < lineStart || w.repaired[at] != ' ' {
+			break
+		}
+		start = at
+	}
+	return start
+}
+
+// DeclareExtension records that the function just defined can be called as a method of a type.
+func (w *Walker) DeclareExtension(name string, receiver AccessPath) {
+	if w.isKnown(receiver) && name != "" {
+		d := w.declaration(facts.ExtensionPrefix + name)
+		d.Types = append(d.Types, w.Expr(receiver), w.Expr(w.Global(Qualify(w.Owner, name))))
+	}
 }
 
 // isOnlyOfKind tells "const a = 1", which is all a's, from "const a = 1, b = 2".

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/internal/base/secret"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -35,6 +36,7 @@ func (c *Collector) signature(d Definition) string {
 		switch {
 		case text == "":
 			continue
+		case t.isType && isHarmless(text) && !namesSecret(string(line)):
 		case t.class == stringToken:
 			text = `"…"`
 		case t.class == numberToken && (len(text) > maxShownNumber || namesSecret(string(line))):
@@ -50,6 +52,14 @@ func (c *Collector) signature(d Definition) string {
 		previousEnd = t.End
 	}
 	return strings.TrimRight(string(line), " :;={,")
+}
+
+// isHarmless reports whether a string is short, on one line, and has no word that looks like a key.
+func isHarmless(text string) bool {
+	const longest = 60
+	words := strings.FieldsFunc(text, func(r rune) bool { return !IsNamePart(r) })
+	return len(text) <= longest && !strings.ContainsAny(text, "\r\n") && !slices.ContainsFunc(words, secret.Shaped) &&
+		secret.RedactCode(text) == text
 }
 
 func needsSpace(before, after byte) bool {

@@ -48,6 +48,11 @@ type Table struct {
 	Exported    func(w *Walker, n Node, name string) bool
 	// Prepare hides from the parser what it would stumble over, keeping every offset. It may be nil.
 	Prepare func(text string) string
+	// Repair is Prepare for a second parse, of a text whose first has errors. It may be nil. The tokens, and so the
+	// fingerprints, still come from the first.
+	Repair func(text string) string
+	// IsType reports whether a literal is a type, which signatures show. It may be nil.
+	IsType func(literal Node) bool
 	// Finish runs after the walk, and may be nil.
 	Finish func(*Walker)
 
@@ -108,6 +113,30 @@ func (t *Table) Extract(c *Collector) error {
 	return nil
 }
 
+// secondParse returns the tree of the repaired text, or nil if that is no better than the first.
+func (t *Table) secondParse(first *treesitter.Tree) *treesitter.Tree {
+	if !first.HasError || t.Repair == nil {
+		return nil
+	}
+	repaired := t.Repair(first.Text())
+	if repaired == first.Text() {
+		return nil
+	}
+	second, err := t.Grammar().Parse(repaired, ParseLimits())
+	if err != nil {
+		return nil
+	}
+	// One long error hides more than many short ones do.
+	if second.HasError && second.LongestError() > 2*first.LongestError()+tolerableError {
+		second.Close()
+		return nil
+	}
+	return second
+}
+
+// tolerableError is the length in bytes of an error that spoils a line or two.
+const tolerableError = 200
+
 // Walk reports a tree to the collector, and closes it.
 func (t *Table) Walk(c *Collector, tree *treesitter.Tree) {
 	defer tree.Close()
@@ -117,6 +146,11 @@ func (t *Table) Walk(c *Collector, tree *treesitter.Tree) {
 	w.scan(tree.Root())
 	c.Comments = append(c.Comments, tree.Comments...)
 	slices.SortFunc(c.Comments, func(a, b Span) int { return a.Start - b.Start })
+	if second := t.secondParse(tree); second != nil {
+		defer second.Close()
+		tree = second
+		w.repaired = second.Text()
+	}
 	w.Children(tree.Root())
 	if tree.HasError {
 		c.Facts.Partial = true
@@ -150,6 +184,7 @@ func (w *Walker) scan(root Node) {
 			w.Comments = append(w.Comments, Span{Start: start, End: end})
 		case class == lexicalLiteral:
 			w.AddString(start, end)
+			w.Tokens[len(w.Tokens)-1].isType = w.Table.IsType != nil && w.Table.IsType(n)
 		case class == lexicalProse:
 			w.addWords(Span{Start: start, End: end}, stringToken)
 		case class == lexicalBlock:

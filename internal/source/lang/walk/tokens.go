@@ -23,6 +23,8 @@ type token struct {
 	// at is where the token starts in tokenList.plain.
 	at    uint32
 	class tokenClass
+	// isType is set for a string that is a type.
+	isType bool
 }
 
 // tokenList holds a file's tokens and comments in source order.
@@ -40,6 +42,10 @@ func (l *tokenList) resetTokens() {
 	l.Tokens = l.Tokens[:0]
 	l.Comments = l.Comments[:0]
 	l.plain = l.plain[:0]
+}
+
+func (l *tokenList) nextToken(start, end int, class tokenClass) token {
+	return token{Start: uint32(start), End: uint32(end), at: uint32(len(l.plain)), class: class}
 }
 
 func IsWordByte(b byte) bool {
@@ -68,7 +74,7 @@ func (c *Collector) AddToken(start, end int) {
 	if class != punctuationToken && len(c.plain) > 0 && IsWordByte(c.plain[len(c.plain)-1]) {
 		c.plain = append(c.plain, ' ')
 	}
-	c.Tokens = append(c.Tokens, token{uint32(start), uint32(end), uint32(len(c.plain)), class})
+	c.Tokens = append(c.Tokens, c.nextToken(start, end, class))
 	c.plain = append(c.plain, text...)
 }
 
@@ -76,7 +82,7 @@ func (c *Collector) AddToken(start, end int) {
 func (c *Collector) addBlockEnd() {
 	if last := len(c.Tokens) - 1; last >= 0 {
 		end := c.Tokens[last].End
-		c.Tokens = append(c.Tokens, token{end - 1, end - 1, uint32(len(c.plain)), punctuationToken})
+		c.Tokens = append(c.Tokens, c.nextToken(int(end)-1, int(end)-1, punctuationToken))
 		c.plain = append(c.plain, '}')
 	}
 }
@@ -84,14 +90,14 @@ func (c *Collector) addBlockEnd() {
 // AddTrailer adds a text as one token at the file's last byte.
 func (c *Collector) AddTrailer(text string) {
 	if end := uint32(len(c.Text)); end > 0 {
-		c.Tokens = append(c.Tokens, token{end - 1, end - 1, uint32(len(c.plain)), stringToken})
+		c.Tokens = append(c.Tokens, c.nextToken(int(end)-1, int(end)-1, stringToken))
 		c.plain = append(c.plain, text...)
 	}
 }
 
 // AddString adds a string literal, whatever its quotes, as one token.
 func (c *Collector) AddString(start, end int) {
-	c.Tokens = append(c.Tokens, token{uint32(start), uint32(end), uint32(len(c.plain)), stringToken})
+	c.Tokens = append(c.Tokens, c.nextToken(start, end, stringToken))
 	prefix, content := splitString(c.Text[start:end])
 	c.plain = append(append(c.plain, strings.ToLower(prefix)...), '"')
 	for i := 0; i < len(content); i++ {
@@ -132,7 +138,7 @@ func (c *Collector) addWords(s Span, class tokenClass) {
 			at++
 		}
 		if at > start {
-			c.Tokens = append(c.Tokens, token{uint32(start), uint32(at), uint32(len(c.plain)), class})
+			c.Tokens = append(c.Tokens, c.nextToken(start, at, class))
 			c.plain = append(append(c.plain, c.Text[start:at]...), ' ')
 		}
 	}
@@ -145,7 +151,7 @@ func (c *Collector) AddProse() {
 	var indents []int
 	for i, start := range c.Starts[:len(c.Starts)-1] {
 		end := c.Starts[i+1] - 1
-		c.Tokens = append(c.Tokens, token{uint32(start), uint32(end), uint32(len(c.plain)), stringToken})
+		c.Tokens = append(c.Tokens, c.nextToken(start, end, stringToken))
 		if nested {
 			indents = c.addNesting(c.Text[start:max(start, end)], indents)
 		}

@@ -11,6 +11,11 @@ type Walker struct {
 	Context
 	// Decoration covers the last run of attributes, which belongs to the definition after it.
 	Decoration Span
+	// repaired is the text of the second parse, if that is the one being walked.
+	repaired string
+	// Members is an object inside a value, whose functions are members of the symbol named MembersOf.
+	Members   Node
+	MembersOf string
 	// openString covers a string that lacks its closing quote.
 	openString Span
 	// PublicNames is Python's __all__.
