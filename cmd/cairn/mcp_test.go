@@ -169,3 +169,37 @@ func TestOfficialTypeScriptClient(t *testing.T) {
 		t.Errorf("%v:\n%s", err, out)
 	}
 }
+
+func TestMCPForgivesWhatClientsAdd(t *testing.T) {
+	c := newProject(t, 3).connect()
+	c.expect("context", `{"task":"handler_1","limit":3.0,"wait_for_previous":false}`, "module1.py")
+	c.expect("remember", `{"kind":"note","focus":"uploads","wait_for_previous":true}`, "uploads")
+	c.expect("phase", `{"action":"status","phase":"plan","result":"pass"}`, "")
+	c.expect("context", `{"task":"handler_1","budget":8}`, "error: the budget is too small")
+}
+
+func TestMCPFollowsTheClientsRoots(t *testing.T) {
+	for _, version := range []string{"2025-11-25", "2026-07-28"} {
+		first, second := newProject(t, 1), newProject(t, 1)
+		first.write("first.py", "def only(): pass\n")
+		second.write("second.py", "def only(): pass\n")
+		root := func(p project) *sdk.Root {
+			return &sdk.Root{URI: "file:///" + strings.TrimPrefix(filepath.ToSlash(p.dir), "/")}
+		}
+		client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
+		client.AddRoots(root(first))
+		c := &mcpClient{t: t, server: first.command("cairn", "mcp")}
+		c.server.Dir = t.TempDir()
+		var err error
+		c.ClientSession, err = client.Connect(t.Context(), &sdk.CommandTransport{Command: c.server},
+			&sdk.ClientSessionOptions{ProtocolVersion: version})
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.expect("lookup", `{"name":"only"}`, "first.py")
+		client.RemoveRoots(root(first).URI)
+		client.AddRoots(root(second))
+		c.expect("lookup", `{"name":"only"}`, "second.py")
+		_ = c.Close()
+	}
+}

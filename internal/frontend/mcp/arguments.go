@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -71,6 +72,7 @@ func parseValues(raw json.RawMessage) (values, error) {
 			given[strings.ReplaceAll(name, "-", "_")] = value
 		}
 	}
+	delete(given, "wait_for_previous") // Gemini CLI adds it to every tool for its own use, and passes it on.
 	return given, nil
 }
 
@@ -116,7 +118,9 @@ func (t tool) bind(raw json.RawMessage, extra ...command.Arg) (c command.Command
 			}
 		}
 	}
-	maps.DeleteFunc(given, func(name string, _ json.RawMessage) bool { return slices.Contains(taken, name) })
+	maps.DeleteFunc(given, func(name string, _ json.RawMessage) bool {
+		return slices.Contains(taken, name) || slices.Contains(t.ignored, name)
+	})
 	if len(given) > 0 {
 		unknown := strings.Join(slices.Sorted(maps.Keys(given)), ", ")
 		known := strings.Join(project.SortedSet(taken), ", ")
@@ -134,6 +138,10 @@ func spellings(value []byte) [][]byte {
 	}
 	if bytes.ContainsAny(value, "[{") {
 		return [][]byte{value}
+	}
+	var number float64
+	if json.Unmarshal(value, &number) == nil { // To JSON Schema, 3.0 is an integer.
+		return [][]byte{value, fmt.Appendf(nil, "%q", value), strconv.AppendFloat(nil, number, 'f', -1, 64)}
 	}
 	return [][]byte{value, fmt.Appendf(nil, "%q", value)}
 }

@@ -16,8 +16,12 @@ func (s *server) addResources(protocol *sdk.Server) {
 	add := func(folder, name, media, description string, read func(context.Context, *project.Project) (string, error)) {
 		uri := "cairn://" + folder + "/" + name
 		protocol.AddResource(&sdk.Resource{URI: uri, Name: name, MIMEType: media, Description: description},
-			func(ctx context.Context, _ *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
-				text, err := open(ctx, s.options, func(p *project.Project) (string, error) { return read(ctx, p) })
+			func(ctx context.Context, r *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+				options, question := s.locate(ctx, r, r.Session, r.Params.InputResponses)
+				if question != nil {
+					return &sdk.ReadResourceResult{InputRequests: question}, nil
+				}
+				text, err := open(ctx, options, func(p *project.Project) (string, error) { return read(ctx, p) })
 				if err != nil {
 					return nil, err
 				}

@@ -3,8 +3,10 @@
 package mcp
 
 import (
+	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -34,6 +36,8 @@ type server struct {
 	gone context.Context
 	// progress is that of the sync under way. A call may be waiting for another's.
 	progress atomic.Pointer[[2]int]
+	// roots is nil until the client has been asked for them.
+	roots atomic.Pointer[sdk.ListRootsResult]
 }
 
 // Serve answers one client until it closes in.
@@ -42,7 +46,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options project.Opt
 	s := &server{options: options, gone: gone}
 	s.options.Progress = func(done, total int) { s.progress.Store(&[2]int{done, total}) }
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "cairn", Version: project.Version()},
-		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{}})
+		&sdk.ServerOptions{
+			Instructions: instructions, Capabilities: &sdk.ServerCapabilities{},
+			RootsListChangedHandler: func(context.Context, *sdk.RootsListChangedRequest) { s.roots.Store(nil) },
+		})
 	for _, t := range tools() {
 		s.addTool(protocol, t)
 	}
@@ -60,32 +67,13 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options project.Opt
 			return p.Snapshot(gone)
 		})
 	})
-	err := protocol.Run(ctx, &sdk.IOTransport{Reader: watched{in, leave}, Writer: unclosed{out}})
+	lines := &stream{in: bufio.NewReader(in), out: out, ended: leave}
+	err := protocol.Run(ctx, &sdk.IOTransport{Reader: lines, Writer: lines})
 	if gone.Err() != nil {
 		return nil // Calls that the client left behind are no failure.
 	}
 	return err
 }
-
-// watched tells when its reader has ended.
-type watched struct {
-	io.Reader
-	ended func()
-}
-
-func (w watched) Read(into []byte) (int, error) {
-	n, err := w.Reader.Read(into)
-	if err != nil {
-		w.ended()
-	}
-	return n, err
-}
-
-func (watched) Close() error { return nil }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // open is project.With, where a panic fails one call and not the server.
 func open[T any](ctx context.Context, options project.Options, run func(*project.Project) (T, error)) (T, error) {
@@ -101,14 +89,20 @@ func open[T any](ctx context.Context, options project.Options, run func(*project
 
 func (s *server) addTool(protocol *sdk.Server, t tool) {
 	hints := &sdk.ToolAnnotations{ReadOnlyHint: !t.writes, OpenWorldHint: new(false), DestructiveHint: new(false)}
-	protocol.AddTool(&sdk.Tool{Name: t.name, Description: t.description, InputSchema: t.schema(), Annotations: hints},
-		func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			return result(s.call(ctx, call, t)), nil
-		})
+	listed := &sdk.Tool{Name: t.name, Description: t.description, InputSchema: t.schema(), Annotations: hints}
+	if t.alwaysLoad {
+		listed.Meta = sdk.Meta{"anthropic/alwaysLoad": true}
+	}
+	protocol.AddTool(listed, func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		options, question := s.locate(ctx, call, call.Session, call.Params.InputResponses)
+		if question != nil {
+			return &sdk.CallToolResult{InputRequests: question}, nil
+		}
+		return result(s.call(ctx, options, call, t)), nil
+	})
 }
 
-func (s *server) call(ctx context.Context, call *sdk.CallToolRequest, t tool) (string, error) {
-	options := s.options
+func (s *server) call(ctx context.Context, options project.Options, call *sdk.CallToolRequest, t tool) (string, error) {
 	options.NoWait = t.noWait
 	options.TextOnly = true
 	options.MaxText = maxText
@@ -139,6 +133,9 @@ func (s *server) call(ctx context.Context, call *sdk.CallToolRequest, t tool) (s
 	text := cmp.Or(answer.Text(), "nothing found\n")
 	if !t.writes && argsOf(c, "budget") == nil {
 		text = render.Clip(text, budget)
+	}
+	if text == render.TooSmall {
+		return "", errors.New("the budget is too small for any answer; give 100 or more, or 0 for no limit")
 	}
 	text, err = pageOf(text, page)
 	return text + render.Shorten(notices, maxNotices), err // Notices come after the cut, which would take them first.

@@ -33,9 +33,13 @@ type tool struct {
 	// selector names the argument that chooses the command, if one does. The other commands' arguments are then
 	// refused, so that nothing meant for the memory is dropped in silence.
 	selector string
-	writes   bool
+	// ignored are arguments that may be given to a command that does not take them.
+	ignored []string
+	writes  bool
 	// noWait is set where the tool must not wait for the first index.
 	noWait bool
+	// alwaysLoad puts the tool beside Claude Code's own, where it would else be found only by a search.
+	alwaysLoad bool
 }
 
 // budgetArg clips the text of a command that has no budget of its own.
@@ -69,8 +73,9 @@ func tools() []tool {
 		description: "Call first for any coding task, in place of a search and a read: gives the likeliest code as " +
 			"numbered lines, with tests and decisions. Put identifiers and messages that you know or guess in " +
 			"terms. Each is searched like grep, and counted. With neither, maps a module or the project.",
-		args:   contextcmd.Command().Args,
-		choose: always(contextcmd.Command),
+		args:       contextcmd.Command().Args,
+		choose:     always(contextcmd.Command),
+		alwaysLoad: true,
 	}, {
 		name: "lookup",
 		description: "Call instead of grep or reading whole files. " +
@@ -78,7 +83,8 @@ func tools() []tool {
 		args: slices.Concat(
 			argsOf(symbol.Command(), "name", "like", "code", "limit"),
 			argsOf(outline.Command(), "paths", "offset"), budget),
-		choose: chooseLookup,
+		choose:     chooseLookup,
+		alwaysLoad: true,
 	}, {
 		name: "impact",
 		description: "Call before changing shared code, and after editing to pick tests. " +
@@ -225,6 +231,7 @@ func phaseTool() tool {
 	t := selecting("phase", "action", func() []choice {
 		return render.Map(phasecmd.Command().Sub, func(c command.Command) choice { return choice{c.Use, c} })
 	})
+	t.ignored = []string{"phase", "result"} // A model that fills in every argument cannot leave an enum empty.
 	t.description = "Call when work is staged as plan, execute, validate, deliver: enter each phase, " +
 		"gate it with its result, reconcile at the end. A phase is refused until the one before it has passed."
 	return t

@@ -159,11 +159,10 @@ func (d *Draft) Fit(budget int, beyond map[string]int) (text string, omitted map
 			return text, omitted
 		}
 		if body == "" {
-			const tooSmall = "budget too small\n"
-			if tokens.Estimate(tooSmall) > budget {
+			if tokens.Estimate(TooSmall) > budget {
 				return "", omitted
 			}
-			return tooSmall, omitted
+			return TooSmall, omitted
 		}
 		room = min(room, cost) - over
 	}
@@ -202,3 +201,6 @@ func Clip(text string, budget int) string {
 
 // Fraction rises with a position in a list but stays below 1, so that no line passes into the next priority.
 func Fraction(position int) float64 { return float64(position) / float64(position+10) }
+
+// TooSmall is the whole text of an answer of which no line fits its budget.
+const TooSmall = "budget too small\n"
