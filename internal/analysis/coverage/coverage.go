@@ -66,6 +66,8 @@ type Profile struct {
 	Files map[string]Lines
 	// Sources are the folders that the report says its paths start from.
 	Sources []string
+	// Unfinished names the file in whose record the report ends, if it seems cut short.
+	Unfinished string
 
 	work int
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"cairn/internal/base/safefile"
 	"cairn/internal/source/files"
@@ -25,8 +26,8 @@ var defaultPaths = []string{
 // Find returns the reports that lie in the usual places below each of the folders.
 func Find(root safefile.Root, folders []string) (found []string) {
 	for _, folder := range folders {
-		for _, place := range defaultPaths {
-			name := path.Join(folder, place)
+		for _, usual := range append(dotnetReports(root, folder), defaultPaths...) {
+			name := path.Join(folder, usual)
 			if files.Stat(root.Path(name)).Kind != files.Regular {
 				continue
 			}
@@ -36,6 +37,20 @@ func Find(root safefile.Root, folders []string) (found []string) {
 		}
 	}
 	return found
+}
+
+// dotnetReports gives the report of the latest run of "dotnet test", which names each run's folder at random.
+func dotnetReports(root safefile.Root, folder string) (latest []string) {
+	var newest time.Time
+	runs, _ := root.List(path.Join(folder, "TestResults")) // Most projects have none.
+	for _, run := range runs {
+		name := path.Join("TestResults", run.Name(), "coverage.cobertura.xml")
+		if info, err := root.Stat(path.Join(folder, name)); err == nil && info.ModTime().After(newest) {
+			newest = info.ModTime()
+			latest = []string{name}
+		}
+	}
+	return latest
 }
 
 // Locator maps the paths of reports, which may come from another machine, onto a project's.

@@ -69,6 +69,7 @@ func (r *Profile) readLCOV(text []byte) (int, error) {
 	if err == nil && r.Format == "" {
 		return 1, errUnknown
 	}
+	r.Unfinished = file
 	return number, err
 }
 

@@ -48,7 +48,7 @@ func Command() command.Command {
 		Run: func(ctx context.Context, p *project.Project) (render.Result, error) {
 			result, err := r.Run(ctx, p)
 			if r.Format == "sarif" {
-				return newSARIF(p, result), err
+				return newSARIF(ctx, p, result), err
 			}
 			return result, err
 		},

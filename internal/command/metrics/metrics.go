@@ -122,8 +122,9 @@ func toolRunner(s *project.Snapshot) (runner tools.Runner, err error) {
 	if len(found.Languages) > 0 {
 		language = found.Languages[0].Name
 	}
-	commands := tools.WithDefaults(s.Config.Metrics, language, found.EntryPoints, func(name string) []byte {
-		return s.Index.Text(x.File(name))
+	commands := tools.WithDefaults(s.Config.Metrics, tools.Project{
+		Root: s.Root, Language: language, EntryPoints: found.EntryPoints,
+		Read: func(name string) []byte { return s.Index.Text(x.File(name)) },
 	})
 	locator := health.NewLocator(x, s.Root)
 	locate := func(name string) string { return locator.Locate(&coverage.Profile{}, ".", name) }

@@ -93,6 +93,11 @@ func addCoverage(s *project.Snapshot, measured *health.Project, reports []Covera
 		switch {
 		case err == nil:
 			measured.AddCoverage(locator, file.Name, report, file.Stamp.ModTime)
+			if report.Unfinished != "" {
+				measured.Warnings = append(measured.Warnings, fmt.Sprintf(
+					"%s seems cut short in the record of %s, so its coverage may be wrong; run the tests again",
+					file.Name, render.Path(report.Unfinished)))
+			}
 		case file.Named:
 			return err
 		default:

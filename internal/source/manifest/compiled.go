@@ -80,7 +80,11 @@ func (d *detector) cargo(text []byte) error {
 	for _, bin := range manifest.Bin {
 		d.entry(bin.Path)
 	}
-	d.commands("cargo build", "cargo test")
+	if len(manifest.Workspace.Members) > 0 { // Else Cargo takes only the root package, or the default members.
+		d.commands("cargo build --workspace", "cargo test --workspace")
+	} else {
+		d.commands("cargo build", "cargo test")
+	}
 	return nil
 }
 
@@ -201,9 +205,21 @@ func (d *detector) makefile(text []byte) error {
 		if slices.Contains(targets, "build") {
 			d.commands("make build", "")
 		}
+		isDefault := slices.Contains(targets, "all") || slices.Contains(targets, "default")
+		if isDefault && d.sources["c"]+d.sources["cpp"] > 0 {
+			d.commands("make", "")
+		}
 		if slices.Contains(targets, "test") {
 			d.commands("", "make test")
 		}
+	}
+	return nil
+}
+
+// swiftPackage passes over the manifest by which a C library offers itself to Swift.
+func (d *detector) swiftPackage([]byte) error {
+	if d.sources["swift"] > 1 || d.sources["c"]+d.sources["cpp"] == 0 {
+		d.commands("swift build", "swift test")
 	}
 	return nil
 }

@@ -66,8 +66,12 @@ type File struct {
 type detector struct {
 	Stack
 	paths map[string]bool
-	// dir is the folder of the manifest in hand.
-	dir string
+	// sources counts the files of each language.
+	sources map[string]int
+	// dir and kind are the folder and the name of the manifest in hand.
+	dir, kind string
+	// testedAtRoot holds the kinds of manifest that gave a test command in the root.
+	testedAtRoot []string
 	// memberGlobs are the workspace patterns met so far, relative to the root.
 	memberGlobs []string
 }
@@ -90,7 +94,10 @@ func readerOf(name string) func(*detector, []byte) error {
 	case "tox.ini":
 		return command("", "tox")
 	case "pytest.ini":
-		return command("", "pytest")
+		return func(d *detector, _ []byte) error {
+			d.pytest()
+			return nil
+		}
 	case "Cargo.toml":
 		return (*detector).cargo
 	case "pom.xml":
@@ -110,7 +117,7 @@ func readerOf(name string) func(*detector, []byte) error {
 	case "CMakeLists.txt":
 		return (*detector).cmake
 	case "Package.swift":
-		return command("swift build", "swift test")
+		return (*detector).swiftPackage
 	case "tsconfig.json", "jsconfig.json":
 		return command("", "")
 	case ".nvmrc", ".node-version":
@@ -160,6 +167,7 @@ func Configures(file string) bool {
 func Detect(folder string, files []File, read func(path string) []byte) Stack {
 	d := &detector{Stack: Stack{Toolchains: map[string]string{}}, paths: make(map[string]bool, len(files))}
 	counts := map[string]int{}
+	d.sources = counts
 	for _, file := range files {
 		d.paths[file.Path] = true
 		if file.Language != "" {
@@ -174,6 +182,7 @@ func Detect(folder string, files []File, read func(path string) []byte) Stack {
 	slices.SortFunc(d.Manifests, byDepth)
 	for _, manifest := range d.Manifests {
 		d.dir = path.Dir(manifest)
+		d.kind = path.Base(manifest)
 		if readerOf(path.Base(manifest))(d, read(manifest)) != nil {
 			d.Unreadable = append(d.Unreadable, manifest)
 		}
@@ -268,14 +277,22 @@ func (d *detector) entry(file string) bool {
 	return d.paths[file]
 }
 
-// commands records the root's commands, or those of top folders where the root has no manifest.
+// commands records the root's commands, or those of top folders where the root has no manifest. A top folder's
+// tests count too if they are of another kind than the root's, as a Python back end's beside a JavaScript front end.
 func (d *detector) commands(build, test string) {
 	prefix := ""
 	if d.dir != "." {
-		if path.Dir(d.Manifests[0]) == "." || strings.ContainsFunc(d.dir, needsQuoting) {
+		rooted := path.Dir(d.Manifests[0]) == "."
+		covered := slices.Contains(d.testedAtRoot, d.kind) || slices.Contains(d.Test, test)
+		if strings.ContainsFunc(d.dir, needsQuoting) || rooted && covered {
 			return
 		}
+		if rooted {
+			build = ""
+		}
 		prefix = "cd ./" + d.dir + " && "
+	} else if test != "" {
+		d.testedAtRoot = append(d.testedAtRoot, d.kind)
 	}
 	if build != "" && !slices.Contains(d.Build, prefix+build) {
 		d.Build = append(d.Build, prefix+build)

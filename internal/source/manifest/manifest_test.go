@@ -11,7 +11,11 @@ import (
 func detect(texts map[string]string) Stack {
 	var files []File
 	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		files = append(files, File{Path: path})
+		file := File{Path: path}
+		if strings.HasSuffix(path, ".c") {
+			file.Language = "c"
+		}
+		files = append(files, file)
 	}
 	return Detect("folder", files, func(path string) []byte { return []byte(texts[path]) })
 }
@@ -30,9 +34,16 @@ func TestDetect(t *testing.T) {
 			"pyproject.toml": "[build-system]\nrequires=[]\n[project]\nname='lib'\nrequires-python='>=3.10'\ndependencies=['Django>=4']\nscripts={a='lib.cli:main'}\n" +
 				"[dependency-groups]\ndev=['pytest']\n[tool.pytest.ini_options]\nx=1", "src/lib/cli.py": "",
 		},
-		"folder [Tokio] [crates/a] map[rust:1.70] [crates/a/src/lib.rs] [cargo build] [cargo test] []": {
+		"folder [Tokio] [crates/a] map[rust:1.70] [crates/a/src/lib.rs] [cargo build --workspace] [cargo test --workspace] []": {
 			"Cargo.toml": "[workspace]\nmembers=['crates/*']\npackage.rust-version='1.70'", "crates/a/src/lib.rs": "",
 			"crates/a/Cargo.toml": "[package]\nname='a'\nrust-version.workspace=true\n[dependencies]\ntokio='1'",
+		},
+		"folder [pytest] [] map[] [] [] [bun run test cd ./backend && uv run pytest] []": {
+			"package.json": `{"scripts":{"test":"x"}}`, "bun.lock": "", "web/package.json": `{"scripts":{"test":"x"}}`,
+			"uv.lock": "", "backend/pyproject.toml": "[dependency-groups]\ndev=['pytest<8']",
+		},
+		"folder [] [] map[] [] [make] [make test] []": {
+			"Makefile": "default: lib\ntest:\n", "Package.swift": "", "lib/a.c": "",
 		},
 		"app [Spring Boot] [core] map[java:17] [] [./mvnw package] [./mvnw test] []": {
 			"mvnw": "", "core/pom.xml": "<project/>",

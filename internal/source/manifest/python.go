@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"cmp"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -24,6 +26,7 @@ func (d *detector) pyproject(text []byte) error {
 				Name         string
 				Dependencies map[string]any
 				Scripts      any
+				Group        map[string]struct{ Dependencies map[string]any }
 			}
 			UV struct{ Workspace struct{ Members []string } }
 		}
@@ -37,7 +40,11 @@ func (d *detector) pyproject(text []byte) error {
 	python, _ := poetry.Dependencies["python"].(string)
 	d.toolchain("python", cmp.Or(project.Python, python))
 	d.members(manifest.Tool.UV.Workspace.Members...)
+	known := len(d.Dependencies)
 	usesKeys(d, poetry.Dependencies)
+	for _, group := range poetry.Group {
+		usesKeys(d, group.Dependencies)
+	}
 	for _, requirement := range texts([]any{project.Dependencies, project.Optional, manifest.Groups}) {
 		d.uses(requirement)
 	}
@@ -51,10 +58,21 @@ func (d *detector) pyproject(text []byte) error {
 	if manifest.BuildSystem != nil {
 		d.commands("python -m build", "")
 	}
-	if manifest.Tool.Pytest != nil {
-		d.commands("", "pytest")
+	if manifest.Tool.Pytest != nil || slices.Contains(d.Dependencies[known:], "pytest") {
+		d.pytest()
 	}
 	return nil
+}
+
+// pytest runs the tests in the project's own environment, where a lock file shows the tool that keeps it.
+func (d *detector) pytest() {
+	for _, tool := range []string{"uv", "poetry", "pdm"} {
+		if d.paths[tool+".lock"] || d.paths[path.Join(d.dir, tool+".lock")] {
+			d.commands("", tool+" run pytest")
+			return
+		}
+	}
+	d.commands("", "pytest")
 }
 
 // requirements reads the manifests that name one dependency to a line, bare or in quotes.
@@ -66,8 +84,9 @@ func (d *detector) requirements(text []byte) error {
 		case key == "python_requires":
 			value, _, _ = strings.Cut(value, "#")
 			d.toolchain("python", strings.Trim(value, ` "',`))
-		case key == "[tool:pytest]":
-			d.commands("", "pytest")
+		case key == "[tool:pytest]", key == "pytest", key == "pytest>":
+			d.uses(line)
+			d.pytest()
 		case strings.HasPrefix(line, "gem "),
 			strings.HasPrefix(line, `"`),
 			strings.HasPrefix(line, "'"),

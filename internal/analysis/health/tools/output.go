@@ -12,10 +12,12 @@ import (
 var (
 	// placed matches "file:12:" and "file(12,3)", and indented matches a line under a file's name in ESLint's output.
 	placed = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:vet: | *--> )?(\S.*?)(?::\d+(?::|$| )|\(\d+,\d+\))`)
+		return regexp.MustCompile(`^(?:vet: | *--> | *[,╭][-─]\[)?(\S.*?)(?::\d+(?:[: \]]|$)|\(\d+,\d+\))`)
 	})
 	indented = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s+\d+:\d+\s+(?:warning|error)\s`) })
-	colours  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
+	// unshown matches Biome's count of the diagnostics past those that it prints.
+	unshown = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^Diagnostics not shown: (\d+)`) })
+	colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
 
 	// timings match Go, Rust's own harness, Criterion, and "name: 15.2ms".
 	timings = sync.OnceValue(func() []*regexp.Regexp {
@@ -29,7 +31,8 @@ var (
 	})
 )
 
-// CountWarnings counts, by file, the lines of a linter's output that point at a place in the project.
+// CountWarnings counts, by file, the lines of a linter's output that point at a line of the project.
+// Those that the linter counted but did not print are under "".
 func CountWarnings(output string, locate func(path string) string) map[string]int {
 	counts := map[string]int{}
 	heading := ""
@@ -46,6 +49,9 @@ func CountWarnings(output string, locate func(path string) string) map[string]in
 		if file != "" {
 			counts[file]++
 		}
+	}
+	if match := unshown().FindStringSubmatch(colours().ReplaceAllString(output, "")); match != nil {
+		counts[""], _ = strconv.Atoi(match[1])
 	}
 	return counts
 }

@@ -2,8 +2,11 @@ package tools
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
+
+	"cairn/internal/base/config"
 )
 
 const lintOutput = "# pkg\n./a.go:3:2: unreachable code\nsrc/b.py:1:8: F401 unused\nc.ts(4,1): error TS1\n\n/ci/d.js\n  1:1  error  no\n  2:1  \x1b[33mwarning\x1b[0m  no\nFound 5 at 12:30:01\n"
@@ -32,4 +35,31 @@ func FuzzOutput(f *testing.F) {
 			}
 		}
 	})
+}
+
+// The files are what each linter printed, and the counts are its own.
+func TestRealLinters(t *testing.T) {
+	for linter, want := range map[string]string{
+		"biome": "map[:5 src/a.js:20]", "clippy": "map[a/src/lib.rs:1 src/lib.rs:1]", "go-vet": "map[g.go:1]",
+		"oxlint": "map[src/a.js:2]", "ruff": "map[f.py:2]",
+	} {
+		output, _ := os.ReadFile("testdata/" + linter + ".txt")
+		if got := fmt.Sprint(CountWarnings(string(output), func(path string) string { return path })); got != want {
+			t.Errorf("%s: got %s, want %s", linter, got, want)
+		}
+	}
+}
+
+func TestNoDefaultLinterRewritesFiles(t *testing.T) {
+	lint := func(manifest, text string) string {
+		return WithDefaults(config.Metrics{}, Project{Read: func(name string) []byte {
+			return map[string][]byte{manifest: []byte(text)}[name]
+		}}).Lint
+	}
+	if got := lint("pyproject.toml", "[tool.ruff]\nfix = true"); !strings.Contains(got, " --no-fix ") {
+		t.Errorf("ruff may fix: %s", got)
+	}
+	if got := lint("package.json", `{"scripts":{"lint":"eslint --fix ."}}`); got != "" {
+		t.Errorf("a script that fixes is run: %s", got)
+	}
 }
