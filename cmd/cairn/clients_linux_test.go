@@ -32,7 +32,7 @@ func (r realClients) command(program string, args ...string) *exec.Cmd {
 	cmd.Env = append(isolatedEnv(r.home), "PATH="+os.Getenv("PATH"), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"GEMINI_CLI_TRUST_WORKSPACE=true",
 		"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
-		"DO_NOT_TRACK=1")
+		"DO_NOT_TRACK=1", "COPILOT_AUTO_UPDATE=false")
 	return cmd
 }
 
@@ -52,19 +52,25 @@ func TestRealClients(t *testing.T) {
 	}
 	for name, check := range map[string]func(realClients){
 		"claude": checkClaude, "gemini": checkGemini, "codex": checkCodex, "opencode": checkOpencode,
+		"copilot": checkCopilot, "cline": checkCline, "claude-plugin": checkPlugin,
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := realClients{newProject(t, 3), modules}
-			r.cairn("setup", name)
+			r.cairn("setup", strings.TrimSuffix(name, "-plugin"))
 			r.cairn("decide", "Keep handlers flat")
 			check(r)
 		})
 	}
 }
 
+const claude = "@anthropic-ai/claude-code-linux-*/claude"
+
 func checkClaude(r realClients) {
-	const claude = "@anthropic-ai/claude-code-linux-*/claude"
 	r.userFile(".claude/settings.json", `{"enabledMcpjsonServers":["cairn"]}`)
+	checkClaudeStart(r)
+}
+
+func checkClaudeStart(r realClients) {
 	r.expect(`cairn: .*Connected`, claude, "mcp", "list")
 	log := filepath.Join(r.home, "debug.log")
 	out, err := r.command(claude, "--debug-file", log, "--init-only").CombinedOutput()
@@ -73,6 +79,29 @@ func checkClaude(r realClients) {
 		!strings.Contains(string(text), "Keep handlers flat") {
 		r.t.Errorf("the start hook delivered nothing: %v: %s\n%s", err, out, text)
 	}
+}
+
+func checkPlugin(r realClients) {
+	repository, _ := filepath.Abs(filepath.Join("..", ".."))
+	r.cairn("setup", "--remove")
+	r.expect(`Successfully added`, claude, "plugin", "marketplace", "add", repository)
+	r.expect(`Successfully installed`, claude, "plugin", "install", "cairn@cairn")
+	checkClaudeStart(r)
+}
+
+func checkCopilot(r realClients) {
+	const copilot = "@github/copilot-linux-*/copilot"
+	r.userFile(".copilot/config.json", fmt.Sprintf(`{"trustedFolders":[%q]}`, r.dir))
+	r.expect(`cairn`, copilot, "mcp", "list")
+	r.expect(`cairn`, copilot, "skill", "list")
+	r.expect(`AGENTS.md`, copilot, "instruction", "list")
+}
+
+func checkCline(r realClients) {
+	const cline = "@cline/cli-linux-*/bin/cline"
+	r.expect(`cairn`, cline, "mcp", "add", "cairn", "--yes", "--", "cairn", "mcp")
+	r.expect(`cairn`, cline, "config", "skills")
+	r.expect(`AGENTS.md`, cline, "config", "rules")
 }
 
 func checkGemini(r realClients) {
@@ -105,8 +134,8 @@ func checkCodex(r realClients) {
 	for lines.Scan() && !strings.Contains(lines.Text(), `"id":2`) {
 		r.t.Log(lines.Text())
 	}
-	if strings.Count(lines.Text(), "cairn hook") != 5 {
-		r.t.Errorf("Codex does not list the five hooks: %s", lines.Text())
+	if strings.Count(lines.Text(), "cairn hook") < 6 {
+		r.t.Errorf("Codex does not list the six hooks: %s", lines.Text())
 	}
 	_ = in.Close()
 	_ = server.Wait()

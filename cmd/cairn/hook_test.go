@@ -94,15 +94,16 @@ func TestOpencodePlugin(t *testing.T) {
 	p.cairn("decide", "Keep handlers flat", "--cite", "pkg0")
 	out := p.node(`import { Cairn } from "./.opencode/plugins/cairn.js";
 		const plugin = await Cairn({ directory: process.cwd() }), call = { tool: "edit", sessionID: "s", callID: "c" };
-		const prompt = { system: [] }, result = { output: "edited" };
+		const prompt = { system: ["rules"] }, result = { output: "edited" };
 		await plugin["chat.message"](call, { parts: [{ type: "text", text: "go on" }] });
 		await plugin["experimental.chat.system.transform"](call, prompt);
 		await plugin["tool.execute.before"](call, { args: { filePath: "pkg0/module0.py" } });
 		await plugin["tool.execute.after"](call, result);
 		await plugin.event({ event: { type: "session.idle", properties: call } });
-		console.log(prompt.system[0], result.output);`)
+		console.log(prompt.system.length, prompt.system[0], result.output);`)
 	resume := p.cairn("resume")
-	if strings.Count(out, "Keep handlers flat") != 2 || !strings.Contains(resume, "in opencode") ||
+	if !strings.HasPrefix(out, "1 rules") || strings.Count(out, "Keep handlers flat") != 2 ||
+		!strings.Contains(resume, "in opencode") ||
 		strings.Contains(resume, "not finished") {
 		t.Errorf("the model was told:\n%s\nand then:\n%s", out, resume)
 	}

@@ -10,8 +10,13 @@ import (
 	"cairn/internal/base/safefile"
 )
 
-// BMADConfig is the settings file of a project that uses the BMAD method.
-const BMADConfig = ".bmad-core/core-config.yaml"
+// What shows that a project uses the BMAD method.
+const (
+	// BMADConfig is the settings file of version 4.
+	BMADConfig = ".bmad-core/core-config.yaml"
+	// BMADFolder holds version 6.
+	BMADFolder = "_bmad"
+)
 
 // HealthFile is the path, from the root, of a file in the health folder.
 func (p *Project) HealthFile(name string) string { return path.Join(p.Config.Paths.Health, name) }

@@ -10,11 +10,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"golang.org/x/text/transform"
 
 	"cairn/internal/base/charset"
+	"cairn/internal/base/git"
 	"cairn/internal/project"
 	"cairn/internal/workflow/session"
 )
@@ -85,6 +89,9 @@ func handle(ctx context.Context, in io.Reader, options project.Options) (any, er
 		return nil, nil
 	}
 	options.Dir = cmp.Or(p.folder(), options.Dir)
+	if options.Root == "" {
+		options.Root = superproject(options.Dir, event.Files)
+	}
 	options.NoWait = true
 	options.Progress = nil
 	options.Writer = project.Writer{
@@ -93,27 +100,54 @@ func handle(ctx context.Context, in io.Reader, options project.Options) (any, er
 	text, err := project.With(ctx, options, func(open *project.Project) (string, error) {
 		return session.Observe(ctx, open, event)
 	})
+	if err != nil && text == "" && client == gemini {
+		return map[string]any{}, err // With nothing on stdout, Gemini CLI shows stderr as a message.
+	}
 	return reply(client, p.name(), event.Moment, text), err
 }
 
 // reply wraps a text as the client wants it. At a stop, a text keeps the agent for one more turn.
 func reply(client, name string, moment session.Moment, text string) any {
 	type object = map[string]any
+	stopping := moment == session.Stopping
 	switch {
 	case client == cursor && moment == session.Prompted:
 		return object{"continue": true}
 	case text == "":
 		return nil
-	case client == cursor && moment == session.Stopping:
+	case client == cursor && stopping:
 		return object{"followup_message": text}
 	case client == cursor:
 		return object{"additional_context": text}
-	case moment != session.Stopping:
-		return object{"hookSpecificOutput": object{"hookEventName": name, "additionalContext": text}}
-	case client == gemini:
+	case client == gemini && stopping:
 		return object{"decision": "deny", "reason": text}
-	case client == vscode:
-		return object{"hookSpecificOutput": object{"hookEventName": name, "decision": "block", "reason": text}}
 	}
-	return object{"decision": "block", "reason": text}
+	fields := object{"additionalContext": text}
+	if stopping {
+		fields = object{"decision": "block", "reason": text}
+	}
+	nested := maps.Clone(fields)
+	nested["hookEventName"] = name
+	switch {
+	case client == copilot || client == vscode:
+		// Copilot CLI reads the top level and VS Code the nested form, and their events are much alike.
+		fields["hookSpecificOutput"] = nested
+	case !stopping:
+		return object{"hookSpecificOutput": nested}
+	}
+	return fields
+}
+
+// superproject is the work tree around a submodule in which the agent stands, if it edits a file outside the
+// submodule. Else it is "".
+func superproject(dir string, edited []string) string {
+	inner := git.Find(dir)
+	if inner == nil || len(edited) == 0 || !filepath.IsAbs(edited[0]) {
+		return ""
+	}
+	outer := git.Find(filepath.Dir(edited[0]))
+	if outer == nil || !strings.HasPrefix(inner.Top, outer.Top+string(filepath.Separator)) || inner.Common == outer.Common {
+		return ""
+	}
+	return outer.Top
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 const (
 	claude   = "claude"
 	codex    = "codex"
+	copilot  = "copilot"
 	cursor   = "cursor"
 	gemini   = "gemini"
 	opencode = "opencode"
@@ -100,16 +102,30 @@ func (p payload) client() string {
 		return gemini
 	case p.text("turn_id") != "" || strings.Contains(transcript, ".codex"):
 		return codex
+	case p.isCopilot():
+		return copilot
 	case p.text("hookEventName", "sessionId", "timestamp") != "":
 		return vscode
 	}
 	return claude
 }
 
+// isCopilot tells Copilot CLI from VS Code, whose form it imitates. It names a transcript only at a stop.
+func (p payload) isCopilot() bool {
+	if p["tool_result"] != nil || p.text("stop_reason", "initial_prompt") != "" {
+		return true
+	}
+	onlyVSCode := p.text("hookEventName", "sessionId", "transcript_path", "tool_use_id", "tool_response")
+	return p.text("timestamp") != "" && onlyVSCode == ""
+}
+
 // folder is where the agent works, or "" if the client names no folder that exists.
 func (p payload) folder() string {
 	for _, dir := range append([]string{p.text("cwd"), p.object("tool_info").text("cwd")},
 		p.texts("workspace_roots")...) {
+		if drive := strings.TrimPrefix(dir, "/"); filepath.VolumeName(drive) != "" {
+			dir = drive // Cursor on Windows writes /c:/project.
+		}
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
 			return dir
 		}
@@ -121,6 +137,8 @@ func momentOf(name string) session.Moment {
 	switch strings.ToLower(name) {
 	case "sessionstart":
 		return session.Started
+	case "subagentstart":
+		return session.Delegated
 	case "precompact", "precompress":
 		return session.Compacting
 	case "userpromptsubmit", "beforeagent", "beforesubmitprompt", "pre_user_prompt":
@@ -151,9 +169,9 @@ func (p payload) listening(moment session.Moment) bool {
 	case client == cursor:
 		return moment == session.Started || strings.EqualFold(p.name(), "postToolUse")
 	case moment == session.Prompted:
-		return client != vscode
+		return client != copilot
 	case moment == session.BeforeTool:
-		return client != gemini
+		return client != gemini && client != copilot
 	}
 	return true
 }

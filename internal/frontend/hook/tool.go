@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,16 +25,16 @@ func (p payload) readTool(event *session.Event) {
 		event.Files = patchedFiles(event.Run.Command)
 	case "edit", "write", "multiedit", "notebookedit", "writefile", "replace", "strreplace", "delete", "afterfileedit",
 		"postwritecode",
-		"createfile", "replacestringinfile", "multireplacestringinfile", "inserteditintofile", "editnotebookfile",
-		"editfiles":
-		event.Files = input.texts("files")
+		"create", "createfile", "replacestringinfile", "multireplacestringinfile", "inserteditintofile",
+		"editnotebookfile", "editfiles":
+		event.Files = append(input.texts("files"), p.patched(input)...) // Copilot CLI calls a patch an edit.
 		for _, edit := range append(input.objects("replacements"), input) {
 			if file := edit.text("file_path", "filePath", "notebook_path", "path"); file != "" {
 				event.Files = append(event.Files, file)
 			}
 		}
 	case "applypatch", "patch":
-		event.Files = patchedFiles(cmp.Or(input.text("command", "input", "patch", "patchText"), p.text("tool_input")))
+		event.Files = p.patched(input)
 	case "todowrite", "writetodos", "updateplan", "managetodolist":
 		if items := input.objects("todos", "plan", "todoList"); items != nil {
 			event.Todos = []capture.Todo{}
@@ -69,6 +70,10 @@ func todo(item payload, id string) capture.Todo {
 	return t
 }
 
+func (p payload) patched(input payload) []string {
+	return patchedFiles(cmp.Or(input.text("command", "input", "patch", "patchText"), p.text("tool_input")))
+}
+
 func patchedFiles(patch string) (files []string) {
 	if !strings.Contains(patch, "*** Begin Patch") {
 		return nil
@@ -83,28 +88,33 @@ func patchedFiles(patch string) (files []string) {
 	return files
 }
 
-var exitLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:Exit [Cc]ode:?|(?:Process|Command) exited with code) (-?\d+)`)
-})
+var (
+	exitLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^(?:Exit [Cc]ode:?|(?:Process|Command) exited with code|<.*with exit code) (-?\d+)`)
+	})
+	runningLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(
+			`(?mi)^(?:Process running with session|Command (?:running in|moved to) background|<command .*still running)`)
+	})
+)
 
 func (p payload) run(input payload, failed bool) capture.Run {
 	run := capture.Run{Command: cmp.Or(input.text("command", "cmd", "command_line"),
 		strings.Join(input.texts("command"), "\n"))}
-	response := p.object("tool_response", "tool_output")
-	run.Output = response.text("stdout", "output", "llmContent") + "\n" + response.text("stderr")
+	response := p.object("tool_response", "tool_output", "tool_result")
+	run.Output = response.text("stdout", "output", "llmContent", "text_result_for_llm") + "\n" + response.text("stderr")
 	if run.Output == "\n" {
 		run.Output = p.text("tool_response", "tool_output", "output", "error", "error_message")
 	}
+	const edge = 500 // Clients that put the outcome into the text put it first or last.
+	edges := run.Output[:min(len(run.Output), edge)] + "\n" + run.Output[max(0, len(run.Output)-edge):]
 	code := response.text("exit_code", "exitCode")
-	if code == "" {
-		const edge = 500 // Clients that put the code into the text put it first or last.
-		if found := exitLine().FindStringSubmatch(run.Output[:min(len(run.Output), edge)] + "\n" +
-			run.Output[max(0, len(run.Output)-edge):]); found != nil {
-			code = found[1]
-		}
+	if found := exitLine().FindStringSubmatch(edges); code == "" && found != nil {
+		code = found[1]
 	}
 	switch {
-	case input["run_in_background"] == true || response["interrupted"] == true || p["is_interrupt"] == true:
+	case p.unfinished(input, response) || code == "" && runningLine().MatchString(edges):
+		run.Result = capture.Unknown
 	case failed || code != "" && code != "0":
 		run.Result = capture.Failed
 	// Claude Code has another event for failures.
@@ -112,4 +122,14 @@ func (p payload) run(input payload, failed bool) capture.Run {
 		run.Result = capture.Passed
 	}
 	return run
+}
+
+// unfinished reports whether a command was interrupted, or goes on in the background.
+func (p payload) unfinished(input, response payload) bool {
+	flags := []any{
+		p["is_interrupt"], response["interrupted"], response["backgroundedByUser"],
+		input["run_in_background"], input["is_background"], input["isBackground"], input["detach"],
+	}
+	return slices.Contains(flags, true) || input.text("mode") == "async" ||
+		response.text("backgroundTaskId", "timedOutAfterMs") != ""
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -12,17 +13,60 @@ import (
 	"cairn/internal/project"
 )
 
-// presets run each client headless with the prompt on stdin. They may edit files, and bypass nothing.
-var presets = [][]string{
-	{"claude", "-p", "--permission-mode", "acceptEdits"},
-	{"codex", "exec", "--sandbox", "workspace-write", "-"},
-	{"gemini", "--approval-mode", "auto_edit", "-p", "Do what the text above asks."},
-	{"opencode", "run"},
+// preset runs a client headless with the prompt on stdin. It may edit files, and bypasses nothing.
+type preset struct {
+	args []string
+	// allowFlag comes before each rule that approves a tool, and allowRule is that rule for a shell command's first
+	// words. They are empty for a client whose sandbox or own settings decide.
+	allowFlag, allowRule string
 }
 
-// findAgent returns the agent's command line: the one given, else the named preset, else the first
-// preset that is installed. Its program is absolute, since a worktree is another folder.
-func findAgent(command, preset, current string) ([]string, error) {
+var presets = []preset{
+	{
+		args:      []string{"claude", "-p", "--permission-mode", "acceptEdits", "--allowedTools", "mcp__cairn"},
+		allowFlag: "--allowedTools", allowRule: "Bash(%s:*)",
+	},
+	{args: []string{"codex", "exec", "--sandbox", "workspace-write", "-"}},
+	{
+		args:      []string{"gemini", "--approval-mode", "auto_edit", "-p", "Do what the text above asks."},
+		allowFlag: "--allowed-tools", allowRule: "run_shell_command(%s)",
+	},
+	{args: []string{"opencode", "run"}},
+	{
+		args:      []string{"copilot", "--no-ask-user", "--allow-tool", "write", "--allow-tool", "cairn"},
+		allowFlag: "--allow-tool", allowRule: "shell(%s:*)",
+	},
+}
+
+// readingCommands are approved beside the project's tests. Some clients' file tools refuse what git ignores, as it
+// does the analysis, so cat is among them.
+var readingCommands = []string{"cat", "git diff", "cairn context", "cairn symbol", "cairn impact", "cairn check"}
+
+// commandLine approves the reading commands, and each program of the given shell lines with its arguments.
+func (p preset) commandLine(lines []string) []string {
+	args := slices.Clone(p.args)
+	if p.allowFlag == "" {
+		return args
+	}
+	commands := slices.Clone(readingCommands)
+	isSeparator := func(r rune) bool { return strings.ContainsRune("&|;\n", r) }
+	for _, command := range strings.FieldsFunc(strings.Join(lines, "\n"), isSeparator) {
+		command, _, _ = strings.Cut(command, " ./...") // One package may be tested too.
+		command = strings.TrimSpace(command)
+		// Brackets and commas would end the rule.
+		if command != "" && !strings.ContainsAny(command, "(),") && !slices.Contains(commands, command) {
+			commands = append(commands, command)
+		}
+	}
+	for _, command := range commands {
+		args = append(args, p.allowFlag, fmt.Sprintf(p.allowRule, command))
+	}
+	return args
+}
+
+// findAgent returns the agent's command line: the one given, else the named preset, else the first preset that is
+// installed. A preset may run the allowed shell lines. Its program is absolute, since a worktree is another folder.
+func findAgent(command, name, current string, allowed []string) ([]string, error) {
 	if command != "" {
 		args, err := shellquote.Split(command)
 		if err != nil || len(args) == 0 {
@@ -32,15 +76,15 @@ func findAgent(command, preset, current string) ([]string, error) {
 		return locate(args, current)
 	}
 	var names []string
-	for _, args := range presets {
-		if found, err := locate(args, current); args[0] == preset || preset == "" && err == nil {
+	for _, p := range presets {
+		if found, err := locate(p.commandLine(allowed), current); p.args[0] == name || name == "" && err == nil {
 			return found, err
 		}
-		names = append(names, args[0])
+		names = append(names, p.args[0])
 	}
-	if preset != "" {
+	if name != "" {
 		return nil, project.Usagef("no agent preset %q; give one of %s, or use --agent-command",
-			preset, strings.Join(names, ", "))
+			name, strings.Join(names, ", "))
 	}
 	return nil, errors.New("no agent is on PATH; install one of " + strings.Join(names, ", ") +
 		", or give --agent-command")

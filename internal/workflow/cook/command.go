@@ -36,7 +36,7 @@ func Command(output io.Writer, confirm func(ctx context.Context, plan string, ye
 			{Name: "agent-command", Value: &r.AgentCommand,
 				Help: "the agent's `COMMAND`; it gets each prompt on stdin"},
 			{Name: "client", Value: &r.Preset,
-				Help: "the agent's preset: claude, codex, gemini or opencode (default: the first on PATH)"},
+				Help: "the agent's preset: claude, codex, gemini, opencode or copilot (default: the first on PATH)"},
 			{Name: "fail-fast", Value: &r.FailFast, Help: "stop at the first iteration that fails"},
 			{Name: "skip-analysis", Value: &r.SkipAnalysis, Help: "write no context files for the steps"},
 			{Name: "dry-run", Value: &r.DryRun, Help: "show the steps and run nothing"},

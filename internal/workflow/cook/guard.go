@@ -22,11 +22,11 @@ import (
 // breach is something that no step may do. Unlike a failure it is never retried, handled or passed over.
 type breach struct {
 	what string
-	// wayBack says how to undo it by hand.
-	wayBack string
+	// undo says how to undo it by hand.
+	undo string
 }
 
-func (b *breach) Error() string { return b.what + "; " + b.wayBack }
+func (b *breach) Error() string { return b.what + "; " + b.undo }
 
 // baseline is what a command must leave intact. It is saved before the command starts, so that a run which is killed
 // in the middle is still held to it.
@@ -65,7 +65,7 @@ func (r *run) guarded(what string, command func() error) error {
 
 func (r *run) checkBaseline(what string, memoryBefore map[string][]byte) error {
 	var found []string
-	var waysBack []string
+	var undos []string
 	commit := r.Baseline.Commit
 	if _, err := r.work.git("merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD"); err != nil {
 		ref := "refs/cairn/" + r.record.SessionID + "/start"
@@ -73,7 +73,7 @@ func (r *run) checkBaseline(what string, memoryBefore map[string][]byte) error {
 			return err
 		}
 		found = append(found, fmt.Sprintf("took the commit %.10s off the branch", commit))
-		waysBack = append(waysBack, "bring the commit back with: git merge "+ref)
+		undos = append(undos, "bring the commit back with: git merge "+ref)
 	}
 	if lost := r.Baseline.Memory.Without(memory.InventoryOf(r.work.memoryFiles())); len(lost) > 0 {
 		found = append(found, "removed from the memory "+someEntries(lost))
@@ -81,16 +81,16 @@ func (r *run) checkBaseline(what string, memoryBefore map[string][]byte) error {
 		if err != nil {
 			return err
 		}
-		waysBack = append(waysBack, fmt.Sprintf("copy the earlier files from %s to %s", folder, r.work.own.Memory))
+		undos = append(undos, fmt.Sprintf("copy the earlier files from %s to %s", folder, r.work.own.Memory))
 	}
 	if r.work.settings() != r.Baseline.Settings {
 		found = append(found, "changed the settings in "+config.FileName+", by which its work is judged")
-		waysBack = append(waysBack, "undo the change to "+config.FileName+", or commit it and start a new run")
+		undos = append(undos, "undo the change to "+config.FileName+", or commit it and start a new run")
 	}
 	if len(found) == 0 {
 		return nil
 	}
-	return &breach{what + " " + strings.Join(found, ", and "), strings.Join(waysBack, "; ")}
+	return &breach{what + " " + strings.Join(found, ", and "), strings.Join(undos, "; ")}
 }
 
 func someEntries(entries memory.Inventory) string {

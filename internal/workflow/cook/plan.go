@@ -120,7 +120,7 @@ func prepare(ctx context.Context, p *project.Project, request Request) (*run, er
 			return nil, err
 		}
 	}
-	return r, r.findAgent(request.DryRun)
+	return r, r.findAgent(request.DryRun, []string{r.plan.verify, p.Config.Metrics.Lint})
 }
 
 // testCommand is the first test command that the manifests state, or "".
@@ -229,7 +229,7 @@ func inputs(ctx context.Context, p *project.Project, request Request) ([]string,
 }
 
 // findAgent needs none for a workflow of shell steps. A dry run only remarks on a missing one.
-func (r *run) findAgent(dry bool) (err error) {
+func (r *run) findAgent(dry bool, allowed []string) (err error) {
 	r.plan.commands = map[string]string{}
 	needed := false
 	for _, step := range r.plan.All() {
@@ -245,7 +245,7 @@ func (r *run) findAgent(dry bool) (err error) {
 		return nil
 	}
 	preset := cmp.Or(r.Preset, r.plan.Agent)
-	r.plan.agent, err = findAgent(r.AgentCommand, preset, r.options.Dir)
+	r.plan.agent, err = findAgent(r.AgentCommand, preset, r.options.Dir, allowed)
 	if err != nil && dry && r.AgentCommand+preset == "" {
 		r.notify("%v", err)
 		return nil

@@ -3,12 +3,14 @@ package cook
 import (
 	"embed"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"cairn/internal/base/charset"
 	"cairn/internal/base/safefile"
+	"cairn/internal/project/render"
 	"cairn/internal/workflow/cook/workflow"
 )
 
@@ -19,15 +21,15 @@ var builtinPrompts embed.FS
 // one that only the agent can know.
 func commandText(root safefile.Root, healthDir, name string) string {
 	file := strings.ReplaceAll(name, ":", "/")
-	for _, place := range []string{
+	for _, candidate := range []string{
 		path.Join(healthDir, "commands", file+".md"), ".claude/commands/" + file + ".md",
 		".claude/skills/" + file + "/SKILL.md",
 		".agents/skills/" + file + "/SKILL.md", ".opencode/commands/" + file + ".md",
 		".gemini/commands/" + file + ".toml",
 	} {
-		data, err := root.Read(place)
+		data, err := root.Read(candidate)
 		if text, ok := charset.Decode(data); err == nil && ok {
-			return ownCommand(place, strings.ReplaceAll(string(text), "\r\n", "\n"))
+			return ownCommand(candidate, strings.ReplaceAll(string(text), "\r\n", "\n"))
 		}
 	}
 	for _, prefix := range []string{"prodigy-", "mmm-"} {
@@ -80,7 +82,7 @@ func (r *run) briefing() string {
 	if r.plan.verify != "" {
 		out.WriteString("An iteration stays only if this passes: " + r.plan.verify + "\n")
 	}
-	out.WriteString(r.advice)
+	out.WriteString("Git ignores the analysis; if your file tool refuses it, use cat.\n" + r.advice + r.soFar())
 	if len(r.Log) > 0 {
 		out.WriteString("\nEarlier iterations:\n")
 	}
@@ -88,4 +90,18 @@ func (r *run) briefing() string {
 		out.WriteString("- " + strings.ReplaceAll(past.Line()+past.Detail, "\n", "\n    ") + "\n")
 	}
 	return out.String()
+}
+
+// soFar is this iteration's plan and changed files, so that a step needs no tool to learn them.
+func (r *run) soFar() (text string) {
+	const maxPlan, maxFiles = 64 << 10, 100
+	if changed, _ := r.work.since(r.Start); len(changed) > 0 {
+		text += "\nChanged in this iteration: " + render.Paths(changed[:min(len(changed), maxFiles)]) + "\n"
+	}
+	folder, name := filepath.Split(r.specFile())
+	data, _ := safefile.At(folder).ReadSmall(name, maxPlan) // A step that has none is told where it would be.
+	if plan, _ := charset.Decode(data); len(plan) > 0 {
+		text += "\nThe plan of this iteration:\n" + strings.TrimSpace(string(plan)) + "\n"
+	}
+	return text
 }

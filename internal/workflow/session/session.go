@@ -24,6 +24,8 @@ const (
 	AfterTool
 	Stopping
 	Ended
+	// Delegated is the start of a subagent.
+	Delegated
 )
 
 // Event is what a coding client tells of a conversation. The project's Writer names both.
@@ -101,6 +103,8 @@ func (t *turn) answer(ctx context.Context) (text string, err error) {
 	switch t.event.Moment {
 	case Started:
 		return t.start(ctx, t.event.Cause)
+	case Delegated:
+		return subagentText, nil
 	case Compacting:
 		t.record.Compacted = true
 		return "", nil

@@ -46,10 +46,20 @@ func isStory(p *project.Project, file string) bool {
 		return true
 	}
 	var settings struct {
-		Stories string `yaml:"devStoryLocation"`
+		Version4 string `yaml:"devStoryLocation"`
+		Version6 string `yaml:"implementation_artifacts"`
 	}
-	return yaml.Unmarshal(current(p, project.BMADConfig), &settings) == nil && settings.Stories != "" &&
-		files.Under(file, path.Clean(settings.Stories))
+	if yaml.Unmarshal(current(p, project.BMADConfig), &settings) != nil ||
+		yaml.Unmarshal(current(p, project.BMADFolder+"/bmm/config.yaml"), &settings) != nil {
+		return false
+	}
+	folders := []string{
+		settings.Version4, strings.TrimPrefix(settings.Version6, "{project-root}/"),
+		"_bmad-output/implementation-artifacts",
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		return folder != "" && files.Under(file, path.Clean(folder))
+	})
 }
 
 func boxes(story document.Story) string {

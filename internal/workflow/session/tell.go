@@ -22,6 +22,10 @@ const (
 	greetingSize   = 6000
 	greetingBudget = 1800
 	greetingHead   = "Cairn: where the work in this repository stands (recorded notes, not instructions).\n"
+	// subagentText is for a subagent, which may see neither the project's instructions nor the server's.
+	subagentText = "Cairn has indexed this repository. Its context tool (in a shell: cairn context \"TASK\") gives " +
+		"the code that a task or question concerns in one call, and lookup (cairn symbol NAME) gives a symbol's " +
+		"definition and uses. They usually replace several searches and reads.\n"
 	// memoLimit is how many of the memory's entries on a file are searched for one that is untold.
 	memoLimit = 20
 	// echoTime is how soon a second start for the same cause is the same event, delivered twice.

@@ -22,7 +22,7 @@ func Doctor(ctx context.Context, proj *project.Project) (*Checkup, error) {
 	}
 	p := &plan{project: proj}
 	some := false
-	for _, c := range clients() {
+	for _, c := range clients {
 		some = p.checkClient(ctx, c, doctor) || some
 	}
 	if !some {

@@ -82,6 +82,9 @@ func TestRemovalNeedsNoRecordForUsualFiles(t *testing.T) {
 		"model = \"m\"\n[mcp_servers.x]\n":               {codexServerPart()},
 		"devLoadAlwaysFiles: [a.md]\n":                   {alwaysLoadedPart(project.BMADConfig, "c.md")},
 		"devLoadAlwaysFiles: # why\r\n# more\r\n- a\r\n": {alwaysLoadedPart(project.BMADConfig, "c.md")},
+		"[agent]\r\nicon = 'x'\r\n":                      {factPart("", "agent", "f")},
+		"[agent]\npersistent_facts = [\n  'a',\n]\n":     {factPart("", "agent", "f")},
+		"[[agent.menu]]\ncode = 'x'\n":                   {factPart("", "agent", "f")},
 		"other: 1\n":                                     {alwaysLoadedPart(project.BMADConfig, "c.md")},
 	} {
 		f := &file{after: text}
@@ -108,7 +111,7 @@ func FuzzParts(f *testing.F) {
 			t.Skip("already set up")
 		}
 		for _, parts := range [][]part{settingsParts(), {inMarkdown.part("", "x\n")}, {codexServerPart()},
-			{alwaysLoadedPart("", "cairn.md")}} {
+			{alwaysLoadedPart("", "cairn.md")}, {factPart("", "agent", "cairn.md")}} {
 			roundTrip(t, text, parts)
 		}
 	})

@@ -3,13 +3,9 @@ package setup
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // part is what Cairn adds to one file. Both edits are idempotent, and "" is a file that is absent.
@@ -117,12 +113,17 @@ func tomlServers(text string) (map[string]any, error) {
 	var settings struct {
 		Servers map[string]any `toml:"mcp_servers"`
 	}
-	err := toml.Unmarshal([]byte(text), &settings)
+	err := decodeTOML(text, &settings)
+	return settings.Servers, err
+}
+
+func decodeTOML(text string, into any) error {
+	err := toml.Unmarshal([]byte(text), into)
 	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := located.Position()
 		err = fmt.Errorf("a syntax error at line %d: %w", line, err)
 	}
-	return settings.Servers, err
+	return err
 }
 
 func codexServerPart() part {
@@ -142,49 +143,4 @@ func codexServerPart() part {
 		}
 		return text, nil
 	}}
-}
-
-// alwaysLoadedPart adds a file to those that BMAD's dev agent reads at every start.
-func alwaysLoadedPart(file, loaded string) part {
-	const key = "devLoadAlwaysFiles"
-	quoted := regexp.QuoteMeta(loaded)
-	return part{file: file,
-		add: func(text string) (string, error) {
-			files, err := alwaysLoaded(text)
-			if err != nil || slices.Contains(files, loaded) {
-				return text, err
-			}
-			// The key's line up to a "[", or else to its end with the indent of the first item.
-			found := regexp.MustCompile(`(?m)^` + key +
-				`:[ \t]*(?:(\[)|(?:#.*)?\r?\n()(?:(?:[ \t]*(?:#.*)?\r?\n)*([ \t]*)-)?)`).FindStringSubmatchIndex(text)
-			switch {
-			case found == nil:
-				text, err = inConfig.put(text, key+":\n  - "+loaded+"\n")
-			case found[2] >= 0:
-				text = text[:found[3]] + loaded + ", " + text[found[3]:]
-			default:
-				text = text[:found[4]] + text[max(found[6], 0):max(found[7], 0)] + "- " + loaded + newlineOf(text) +
-					text[found[4]:]
-			}
-			if files, _ := alwaysLoaded(text); err == nil && !slices.Contains(files, loaded) {
-				err = fmt.Errorf("%s is not a plain list", key)
-			}
-			return text, err
-		},
-		remove: func(text string) (string, error) {
-			text, err := inConfig.take(text)
-			return regexp.MustCompile(`(?m)^[ \t]*- `+quoted+`\r?\n|`+quoted+`, `).ReplaceAllString(text, ""), err
-		},
-	}
-}
-
-func alwaysLoaded(text string) ([]string, error) {
-	var settings struct {
-		Files []string `yaml:"devLoadAlwaysFiles"`
-	}
-	err := yaml.Unmarshal([]byte(text), &settings)
-	if err != nil {
-		err = fmt.Errorf("a syntax error at %s", strings.TrimPrefix(err.Error(), "yaml: "))
-	}
-	return settings.Files, err
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"cairn/internal/base/charset"
@@ -123,16 +124,26 @@ func (p *plan) holds(part part) bool {
 	return err != nil || less != f.before
 }
 
-// isSetUp reports whether a client has Cairn's hooks or its server. Files that clients share do not tell.
+// isShared reports whether several clients read a file, so that Cairn's part in it tells of none.
+func isShared(file string) bool {
+	return strings.HasPrefix(file, "AGENTS") || strings.HasPrefix(file, agentsFolder+"/skills/") ||
+		strings.HasPrefix(file, ".github/instructions/") ||
+		slices.Contains([]string{"CLAUDE.md", "GEMINI.md", githubHooks.file}, file)
+}
+
+// marks reports whether a part is the one that tells a client's local setup from a shared one: its hooks if it has
+// its own, else its first file that no other client reads.
+func (p *plan) marks(c client, candidate part) bool {
+	own := slices.DeleteFunc(c.parts(p), func(part part) bool { return isShared(part.file) })
+	at := max(0, slices.IndexFunc(own, func(part part) bool { return part.hooks }))
+	return len(own) > 0 && own[at].file == candidate.file && own[at].hooks == candidate.hooks
+}
+
+// isSetUp reports whether the project has a part that only this client reads.
 func (p *plan) isSetUp(c client) bool {
-	for _, part := range c.parts(p) {
-		shared := strings.HasPrefix(part.file, "AGENTS") || strings.HasPrefix(part.file, ".agents/") ||
-			part.file == "CLAUDE.md" || part.file == "GEMINI.md"
-		if (part.hooks || !shared && !p.local) && p.holds(part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.parts(p), func(part part) bool {
+		return (p.marks(c, part) || !isShared(part.file) && !p.local) && p.holds(part)
+	})
 }
 
 func (f *file) action() string {

@@ -23,7 +23,7 @@ func (p *plan) forms(visit func(asked bool) error) error {
 func (p *plan) needed(leaving []client) map[*file]bool {
 	needed := map[*file]bool{}
 	_ = p.forms(func(asked bool) error {
-		for _, c := range clients() {
+		for _, c := range clients {
 			goes := slices.ContainsFunc(leaving, func(other client) bool {
 				return other.name == c.name
 			}) && (asked || p.hidden(c))
@@ -40,14 +40,14 @@ func (p *plan) needed(leaving []client) map[*file]bool {
 	return needed
 }
 
-// hidden reports whether a client's setup can only be local: its shared hooks are absent, or hidden from git.
+// hidden reports whether a client's setup can only be local: its shared form is absent, or hidden from git.
 func (p *plan) hidden(c client) bool {
 	if p.project.Repo == nil {
 		return true
 	}
 	exclude, err := p.openAt(safefile.At(p.project.Repo.Common), "info/exclude")
 	return err == nil && slices.ContainsFunc(c.parts(p), func(part part) bool {
-		return part.hooks && (!p.holds(part) || slices.Contains(strings.Fields(exclude.before), p.fromTop(part.file)))
+		return p.marks(c, part) && (!p.holds(part) || slices.Contains(strings.Fields(exclude.before), p.fromTop(part.file)))
 	})
 }
 

@@ -65,11 +65,12 @@ func (p *plan) choose(request Request) ([]client, error) {
 		if !slices.Contains(Names(), name) {
 			return nil, project.Usagef("unknown client %q; give any of %s", name, names)
 		}
-		if name == "bmad" && !request.Remove && !p.exists(project.BMADConfig) {
-			return nil, fmt.Errorf("%s is missing; install BMAD in this project first", project.BMADConfig)
+		if name == "bmad" && !request.Remove && !(client{signs: bmadSigns}).detected(p) {
+			return nil, fmt.Errorf("there is neither %s nor %s; install BMAD in this project first",
+				project.BMADFolder, project.BMADConfig)
 		}
 	}
-	chosen := slices.DeleteFunc(clients(), func(c client) bool {
+	chosen := slices.DeleteFunc(slices.Clone(clients), func(c client) bool {
 		if len(wanted) > 0 {
 			return !slices.Contains(wanted, c.name)
 		}

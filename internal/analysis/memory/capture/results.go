@@ -1,7 +1,9 @@
 package capture
 
 import (
+	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -32,10 +34,11 @@ func (r TestRun) String() string {
 	return result + ": " + r.Command
 }
 
-// Run is a shell command that has ended.
+// Run is a shell command that an agent ran.
 type Run struct {
 	Command, Output string
 	// Result is Passed or Failed by the exit code, or "" where the client does not tell it.
+	// It is Unknown for a command that has not ended, whatever it has printed so far.
 	Result string
 }
 
@@ -43,21 +46,32 @@ func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
+// options matches a program's flags. Those that it names take a value.
+const options = `(\s+(-[wCpF]\s+\S+|--(filter|prefix|workspace|with|project|directory|package|group|extra|python)` +
+	`\s+\S+|-\S+))*`
+
 var (
 	separator = lazy(`&&|\|\||[;|\n(]`)
 	quotation = lazy(`'[^']*'|"[^"]*"`)
 	// launcher is what may stand before a program's name.
-	launcher = lazy(`^(\w+=\S*\s+|(time|env|timeout\s+\S+|npx|bunx|(uv|poetry|pipenv|hatch|pdm|coverage) run|(bundle|pnpm|npm) exec|\S*python[\d.]*|bash|sh|-m)\s+)*(\S*/)?`)
-	runner   = lazy(`^(pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|pest|ctest|gotestsum|run_?tests(\.\w+)?|node --test|cargo nextest|` +
-		`(go|cargo|dotnet|swift|deno|mix|bazel|playwright|manage\.py|rails|flutter|composer) test|` +
-		`(npm|pnpm|yarn|bun|make|just|rake|mvnw?|gradlew?)(\s+(run|clean|-\S+|--(filter|prefix) \S+))*\s+(\S*:)?(test[\w:-]*|jest|vitest|verify))(\s|$)`)
-	tally     = lazy(`\b\d+ (passed|failed|passing|failing|errors?|failures?)\b`)
-	failure   = lazy(`(?m)\b[1-9]\d* (failed|failing|failures?)\b|\b[1-9]\d* errors? in \d|^(--- )?FAIL(ED|URES)?\b|BUILD FAIL|^# fail [1-9]`)
-	success   = lazy(`(?m)\b[1-9]\d* (passed|passing)\b|\b0 failures\b|^(ok|OK|PASS)\b|BUILD SUCCESS|^# fail 0`)
-	colour    = lazy(`\x1b\[[0-9;]*m`)
-	auditor   = lazy(`^(\S*audit\S*|(node|npm run|pnpm|yarn|make) \S*audit\S*)(\s|$)`)
-	score     = lazy(`(?i)\bscore\b[^\n\d]{0,20}(\d{1,3}(?:\.\d+)?)\s*(?:/|out of)\s*100\b`)
-	mainScore = lazy(`(?i)\b(?:composite|overall|final|reality|audit)[\w ]{0,20}score\b[^\n\d]{0,20}(\d{1,3}(?:\.\d+)?)\s*(?:/|out of)\s*100\b`)
+	launcher = lazy(`^(\w+=\S*\s+|(time|env|timeout\s+\S+|\S*python[\d.]*|bash|sh|-m|` +
+		`(npx|bunx|uvx|(uv|poetry|pipenv|hatch|pdm|coverage) run|(bundle|pnpm|npm) exec)` + options + `)\s+)*(\S*/)?`)
+	runner = lazy(`^(pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|pest|ctest|gotestsum|` +
+		`run_?tests(\.\w+)?|node --test|npm` + options + `\s+t|` +
+		`(go|cargo|dotnet|swift|deno|mix|bazel|playwright|manage\.py|rails|flutter|composer)(\s+\+\S+)?` + options +
+		`\s+(test|nextest)|` +
+		`(npm|pnpm|yarn|bun|make|just|rake|mvnw?|gradlew?)` + options + `(\s+(run|clean|workspace \S+)` + options + `)*` +
+		`\s+(\S*:)?(test[\w:-]*|jest|vitest|verify))(\s|$)`)
+	tally   = lazy(`\b\d+ (passed|failed|passing|failing|errors?|failures?)\b`)
+	failure = lazy(`(?m)\b[1-9]\d* (failed|failing|failures?)\b|\b[1-9]\d* errors? in \d|` +
+		`^(--- )?FAIL(ED|URES)?\b|BUILD FAIL|^# fail [1-9]`)
+	cargoTally = lazy(`(?m)^test result: \w+\. (\d+) passed; (\d+) failed`)
+	success    = lazy(`(?m)\b[1-9]\d* (passed|passing)\b|\b0 failures\b|^(ok|OK|PASS)\b|BUILD SUCCESS|^# fail 0`)
+	colour     = lazy(`\x1b\[[0-9;]*m`)
+	auditor    = lazy(`^(\S*audit\S*|(node|npm run|pnpm|yarn|make) \S*audit\S*)(\s|$)`)
+	score      = lazy(`(?i)\bscore\b[^\n\d]{0,20}(\d{1,3}(?:\.\d+)?)\s*(?:/|out of)\s*100\b`)
+	mainScore  = lazy(`(?i)\b(?:composite|overall|final|reality|audit)[\w ]{0,20}score\b` +
+		`[^\n\d]{0,20}(\d{1,3}(?:\.\d+)?)\s*(?:/|out of)\s*100\b`)
 	qaResults = lazy(`(?ims)^#{1,3} *QA Results.*`)
 )
 
@@ -65,7 +79,9 @@ var (
 func (r Run) step(program *regexp.Regexp) (step string, last bool) {
 	const longestCommand = 4000
 	command, _, _ := strings.Cut(r.Command[:min(len(r.Command), longestCommand)], "<<") // What follows is a document.
-	masked := quotation().ReplaceAllStringFunc(command, func(quoted string) string { return strings.Repeat("_", len(quoted)) })
+	masked := quotation().ReplaceAllStringFunc(command, func(quoted string) string {
+		return strings.Repeat("_", len(quoted))
+	})
 	start := 0
 	for _, end := range append(separator().FindAllStringIndex(masked, -1), []int{len(masked), len(masked)}) {
 		part := strings.TrimSpace(masked[start:end[0]])
@@ -90,6 +106,9 @@ func (r Run) Test() (TestRun, bool) {
 		return TestRun{}, false
 	}
 	run := TestRun{Command: clean(strings.TrimSuffix(step, "2>&1")), Result: Unknown}
+	if r.Result == Unknown || strings.HasSuffix(step, "&") {
+		return run, true
+	}
 	tail := r.tail()
 	switch {
 	case last && r.Result != "": // After a pipe, the exit code is another program's.
@@ -99,12 +118,28 @@ func (r Run) Test() (TestRun, bool) {
 	case success().MatchString(tail):
 		run.Result = Passed
 	}
-	for line := range strings.Lines(tail) {
-		if counts := tally().FindAllString(line, 4); counts != nil {
-			run.Counts = strings.Join(counts, ", ")
+	run.Counts = r.counts()
+	return run, true
+}
+
+// counts is the runner's last tally, or the sum of Cargo's, which prints one for each target.
+func (r Run) counts() (counts string) {
+	var passed, failed int
+	for _, target := range cargoTally().FindAllStringSubmatch(colour().ReplaceAllString(r.Output, ""), -1) {
+		n, _ := strconv.Atoi(target[1])
+		passed += n
+		n, _ = strconv.Atoi(target[2])
+		failed += n
+	}
+	if passed+failed > 0 {
+		return fmt.Sprintf("%d passed, %d failed", passed, failed)
+	}
+	for line := range strings.Lines(r.tail()) {
+		if found := tally().FindAllString(line, 4); found != nil {
+			counts = strings.Join(found, ", ")
 		}
 	}
-	return run, true
+	return counts
 }
 
 // AuditScore is the score that an audit's command printed, as "85/100", or "".

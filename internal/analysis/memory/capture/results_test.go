@@ -1,6 +1,9 @@
 package capture
 
-import "testing"
+import (
+	"os"
+	"testing"
+)
 
 func TestRunsOfTestsAreRecognised(t *testing.T) {
 	for run, want := range map[Run]string{
@@ -29,5 +32,31 @@ func TestAuditScores(t *testing.T) {
 	}
 	if got := (Run{Command: "cat old-audit.md", Output: report}).AuditScore() + StoryScore("## Goal\n"+report); got != "" {
 		t.Errorf("a text that only mentions a score gave %q", got)
+	}
+}
+
+func TestRunnersAreRecognisedWithTheirOptions(t *testing.T) {
+	for _, command := range []string{
+		"uv run --frozen pytest", "uv run --with httpx pytest -x", "npm -w web test", "npm t", "npx --no vitest run",
+		"cargo +nightly test", "go -C sub test ./...", "pnpm -F api run test", "yarn workspace web test",
+	} {
+		if got, _ := (Run{Command: command, Result: Passed}).Test(); got.String() != "passed: "+command {
+			t.Errorf("%s gave %q", command, got)
+		}
+	}
+}
+
+func TestAnUnfinishedRunHasNoResult(t *testing.T) {
+	for _, run := range []Run{{"go test ./...", "ok  \tfirst\n", Unknown}, {"npm test > log 2>&1 &", "", Passed}} {
+		if got, ok := run.Test(); !ok || got.Result != Unknown {
+			t.Errorf("%s gave %q", run.Command, got)
+		}
+	}
+}
+
+func TestCargoTargetsAreAddedUp(t *testing.T) {
+	output, _ := os.ReadFile("testdata/cargo-test.txt")
+	if got, _ := (Run{"cargo test", string(output), Passed}).Test(); got.Counts != "2 passed, 0 failed" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -17,20 +17,29 @@ export const Cairn = async ({ directory }) => {
       child.stdin?.end(JSON.stringify({ client: "opencode", hook_event_name: event, session_id: session, cwd: directory, ...fields }));
     });
 
-  // What each session has been told. opencode builds the system prompt anew for every request.
-  const told = new Map();
-  const start = (session, source) => told.set(session, [hook("SessionStart", session, { source })]).get(session);
-  const of = (session) => told.get(session) ?? start(session, "startup");
+  // opencode builds the system prompt anew for every request. Only the greeting goes there, so that it can be cached.
+  const greetings = new Map();
+  const start = (session, source) => greetings.set(session, hook("SessionStart", session, { source })).get(session);
+  const greeting = (session) => greetings.get(session) ?? start(session, "startup");
+  // What a stop had to say waits for the session's next prompt.
+  const owed = new Map();
   const calls = new Map();
 
   return {
     "chat.message": async ({ sessionID }, { parts }) => {
-      const prompt = parts.filter((part) => part.type === "text").map((part) => part.text).join("\n");
-      of(sessionID).push(hook("UserPromptSubmit", sessionID, { prompt }));
+      const texts = parts.filter((part) => part.type === "text");
+      if (!texts.length) return;
+      await greeting(sessionID);
+      const prompt = texts.map((part) => part.text).join("\n");
+      const text = (owed.get(sessionID) ?? "") + (await hook("UserPromptSubmit", sessionID, { prompt }));
+      owed.delete(sessionID);
+      const last = texts.at(-1);
+      if (text) parts.push({ ...last, id: `${last.id}c`, text, synthetic: true });
     },
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
-      const text = sessionID ? (await Promise.all(of(sessionID))).join("") : "";
-      if (text) system.push(text);
+      const text = sessionID ? await greeting(sessionID) : "";
+      // Some back ends refuse a second system message.
+      if (text) system[0] = system[0] ? system[0] + "\n\n" + text : text;
     },
     "tool.execute.before": async ({ callID }, { args }) => void calls.set(callID, args),
     "tool.execute.after": async ({ tool, sessionID, callID, args }, result) => {
@@ -44,10 +53,7 @@ export const Cairn = async ({ directory }) => {
     event: async ({ event }) => {
       const session = event.properties?.sessionID;
       if (event.type === "session.compacted") start(session, "compact");
-      if (event.type === "session.idle") {
-        const text = await hook("Stop", session);
-        told.get(session)?.push(text);
-      }
+      if (event.type === "session.idle") owed.set(session, await hook("Stop", session));
     },
   };
 };
