@@ -84,6 +84,7 @@ func checkClaudeStart(r realClients) {
 func checkPlugin(r realClients) {
 	repository, _ := filepath.Abs(filepath.Join("..", ".."))
 	r.cairn("setup", "--remove")
+	r.userFile(".claude.json", fmt.Sprintf(`{"projects":{%q:{"hasTrustDialogAccepted":true}}}`, r.dir))
 	r.expect(`Successfully added`, claude, "plugin", "marketplace", "add", repository)
 	r.expect(`Successfully installed`, claude, "plugin", "install", "cairn@cairn")
 	checkClaudeStart(r)
