@@ -18,6 +18,7 @@ func main() {
 	root := &cobra.Command{Use: "bench", Short: "Measure Cairn", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.PersistentFlags().StringVar(&binary, "cairn", "", "the `BINARY` to measure (default: build this checkout)")
+	root.AddCommand(whyCommand())
 	for _, command := range []func() *cobra.Command{graphCommand, complexityCommand, healthCommand, accuracyCommand, trainCommand, speedCommand, scaleCommand, memoryCommand, agentsCommand} {
 		root.AddCommand(command())
 	}

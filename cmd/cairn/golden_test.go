@@ -42,6 +42,8 @@ progress
 quality
 handoff --to qa
 resume
+handoff close
+why send
 session start --session s
 session list
 session end --session s
@@ -86,7 +88,7 @@ var masks = [][2]string{
 	{`\bwt-\w{8}\b`, "RUN"},
 	{`iteration-\d{13}`, "iteration-N"},
 	{`\b([dhpq])-[a-z0-9]{8,}\b`, "$1-ID"},
-	{`\b([0-9a-f]{40}|[0-9a-f]{16}|[0-9a-f]{12})\b`, "HASH"},
+	{`\b([0-9a-f]{40}|[0-9a-f]{16}|[0-9a-f]{12}|[0-9a-f]{10})\b`, "HASH"},
 	{`(TIME  )[0-9a-f]{8}`, "${1}HASH"},
 	{`\S*/bin/cairn\b`, "PROGRAM"},
 	{`("size_bytes": )\d{5,}|\(\d+ kB\)`, "${1}SIZE"},

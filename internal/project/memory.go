@@ -25,7 +25,7 @@ func (p *Project) Memory(ctx context.Context) *memory.Memory {
 			Agent: p.Options.Writer.Agent, Session: p.Options.Writer.Session,
 			History: memoryHistory{ctx, p}, Now: time.Now, Notify: p.NotifyOnce,
 		},
-		Code: &citedCode{ctx: ctx, project: p}, Siblings: p.siblings, Rel: p.Rel,
+		Code: &citedCode{ctx: ctx, project: p}, Siblings: p.Siblings, Rel: p.Rel,
 		Symbol:          func(name string) []cite.Ref { return p.citable(ctx, name) },
 		FilePerDecision: settings.FilePerDecision, ADRFolders: settings.ADRFolders,
 	})
@@ -37,8 +37,8 @@ func (p *Project) EditMemory(ctx context.Context) *memory.Memory {
 	return p.Memory(ctx)
 }
 
-// siblings returns the project's root in each of the repository's other worktrees.
-func (p *Project) siblings() (roots []string) {
+// Siblings returns the project's root in each of the repository's other worktrees.
+func (p *Project) Siblings() (roots []string) {
 	if p.Repo == nil {
 		return nil
 	}

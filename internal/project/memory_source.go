@@ -16,13 +16,15 @@ import (
 	"cairn/internal/source/lang/facts"
 )
 
-// citedCode shows the memory the project's code. Only a citation that has left its
-// place makes it touch the index.
+// citedCode shows the memory the project's code. Only a citation that has
+// moved makes it touch the index.
 type citedCode struct {
 	ctx     context.Context
 	project *Project
 	failed  bool
 	renames map[string]string
+	// searches counts the calls of Successor.
+	searches int
 }
 
 func (s *citedCode) Outline(path string, data []byte) cite.Outline {

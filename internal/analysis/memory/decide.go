@@ -29,6 +29,8 @@ type Decided struct {
 	// File is from the root.
 	File       string `json:"file"`
 	Supersedes string `json:"supersedes,omitempty"`
+	// Overlaps are the other active decisions on its symbols.
+	Overlaps []Overlap `json:"overlaps"`
 	Redacted
 }
 
@@ -52,26 +54,30 @@ func (m *Memory) Decide(ctx context.Context, n NewDecision) (done Decided, err e
 	}
 	d.Agent = m.agent()
 	d.Decision = cmp.Or(d.Decision, d.Title)
+	var earlier []Decision
 	err = m.store.Locked(ctx, func(tx store.Tx) error {
-		file, err := m.record(tx, &d, n.Supersedes)
+		var file string
+		file, earlier, err = m.record(tx, &d, n.Supersedes)
 		done.ID = d.ID
 		done.Number = d.Number
 		done.File = file
 		done.Supersedes = d.Supersedes
 		return err
 	})
+	done.Overlaps = m.overlapsOf(d, earlier) // Following a move may sync the index, so not under the lock.
 	return done, err
 }
 
-func (m *Memory) record(tx store.Tx, d *document.Decision, supersedes string) (file string, err error) {
+// record also returns the decisions that were there before.
+func (m *Memory) record(tx store.Tx, d *document.Decision, supersedes string) (file string, all []Decision, err error) {
 	kind := document.Decisions
 	draft, err := tx.Open(kind)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	all, err := m.loadBeside(draft.Doc, false)
+	all, err = m.loadBeside(draft.Doc, false)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	d.Time = m.store.Now().UTC()
 	d.Number = document.HighestArchived(draft.Doc) + 1
@@ -85,10 +91,10 @@ func (m *Memory) record(tx store.Tx, d *document.Decision, supersedes string) (f
 	if supersedes != "" {
 		old, err = find(all, supersedes)
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		if old.SupersededBy != "" {
-			return "", fmt.Errorf("%s is already superseded by %s; supersede that one", old.ID, old.SupersededBy)
+			return "", nil, fmt.Errorf("%s is already superseded by %s; supersede that one", old.ID, old.SupersededBy)
 		}
 		d.Supersedes = old.ID
 	}
@@ -96,7 +102,7 @@ func (m *Memory) record(tx store.Tx, d *document.Decision, supersedes string) (f
 		kind = document.Kind{Name: kind.Name, Path: fmt.Sprintf("%s/%03d-%s-%s.md", path.Dir(kind.Path), d.Number, slug(d.Title), d.ID)}
 		draft, err = tx.Open(kind)
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 	}
 	if old.kind == kind {
@@ -104,13 +110,13 @@ func (m *Memory) record(tx store.Tx, d *document.Decision, supersedes string) (f
 	}
 	document.AddDecision(draft.Doc, *d)
 	if err := draft.Save(); err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if old.kind != kind && old.kind.Path != "" {
 		m.besides(m.change(tx, old, func(old Decision) error { old.SetStatus(document.Superseded, d.ID); return nil }))
 	}
 	m.headline(tx, d, old)
-	return m.store.Path(kind.Path), nil
+	return m.store.Path(kind.Path), all, nil
 }
 
 // besides reports the failure of a write that only repeats what is already safe in another file.

@@ -3,9 +3,11 @@ package memory
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +21,7 @@ import (
 
 // Summary is where the work stands.
 type Summary struct {
-	// Handoff is the latest in any of the repository's worktrees, or nil.
+	// Handoff is the latest in any of the repository's worktrees, or nil if there is none or it is closed.
 	Handoff *document.Handoff
 	Context document.Context
 	Tasks   document.Tasks
@@ -53,7 +55,7 @@ func (m *Memory) Summary(ctx context.Context) (s Summary, err error) {
 	}
 	s.Slices = slices.DeleteFunc(s.Slices, func(slice SliceStatus) bool { return slice.Complete })
 	active, err := m.active()
-	s.Handoff = m.latestHandoff()
+	s.Handoff = m.openHandoff()
 	s.Context = noted.Context
 	s.Tasks = progress.Tasks
 	s.DecisionCount = len(active)
@@ -73,6 +75,45 @@ func (m *Memory) active() ([]Decision, error) {
 }
 
 const maxHandoff = 4 << 20
+
+// closedMark is the file that closes a handoff. It stands beside it, since the handoff may be another worktree's.
+func (m *Memory) closedMark(h *document.Handoff) string {
+	return m.store.Path("handoffs", strings.TrimSuffix(filepath.Base(h.Path), ".md")+".closed")
+}
+
+// openHandoff is the latest handoff, unless any worktree has closed it. Older ones are replaced by it either way.
+func (m *Memory) openHandoff() *document.Handoff {
+	h := m.latestHandoff()
+	if h == nil {
+		return nil
+	}
+	for _, dir := range append(m.options.Siblings(), m.store.Root.Dir) {
+		if _, err := safefile.At(dir).Stat(m.closedMark(h)); err == nil {
+			return nil
+		}
+	}
+	return h
+}
+
+// CloseHandoff marks the open handoff as dealt with. An id, if given, must be that one's.
+func (m *Memory) CloseHandoff(ctx context.Context, id string) (done HandedOff, err error) {
+	done.Redacted, err = m.finish(&cleaner{})
+	if err != nil {
+		return done, err
+	}
+	h := m.openHandoff()
+	if h == nil {
+		return done, errors.New("no handoff is open")
+	}
+	if id != "" && id != h.ID {
+		return done, fmt.Errorf("the open handoff is %s, not %s; it has replaced all older ones", h.ID, id)
+	}
+	done.ID = h.ID
+	done.Path = m.closedMark(h)
+	return done, m.store.Locked(ctx, func(tx store.Tx) error {
+		return tx.Root.Write(done.Path, []byte("Closed by "+m.agent()+" on "+m.now()+"\n"))
+	})
+}
 
 // latestHandoff looks in the sibling worktrees too: a handoff is addressed to an agent, not to a branch.
 func (m *Memory) latestHandoff() *document.Handoff {
@@ -128,7 +169,7 @@ func handoffFiles(root safefile.Root, folder string) (files []handoffFile) {
 
 // NewHandoff is what a writer says in a handoff; the rest comes from the memory.
 type NewHandoff struct {
-	To, Notes string
+	To, Notes, Branch string
 	// Files are those that the next agent should look at.
 	Files []string
 	// Captured adds the files, to-do list and test runs of the latest conversation.
@@ -154,6 +195,7 @@ func (m *Memory) Handoff(ctx context.Context, n NewHandoff) (done HandedOff, err
 	var c cleaner
 	h := summarize(s)
 	h.To = c.required("name of the next agent", c.line("name of the next agent", n.To))
+	h.Branch = c.line("name of the branch", n.Branch)
 	h.Notes = c.text("text of the notes", n.Notes)
 	h.Files = append(c.texts("file's name", n.Files), h.Files...)
 	addCaptured(&h, n.Captured)

@@ -65,7 +65,7 @@ func Contents(ctx context.Context, dir, commit string, paths []string, limit int
 			names = append(names, name)
 		}
 	}
-	texts, err := blobs(ctx, dir, ids)
+	texts, err := Blobs(ctx, dir, ids)
 	contents := map[string][]byte{}
 	for i, text := range texts {
 		if text == nil {
@@ -76,8 +76,8 @@ func Contents(ctx context.Context, dir, commit string, paths []string, limit int
 	return contents, err
 }
 
-// blobs reads objects by any names that git knows them by. One that is absent is nil.
-func blobs(ctx context.Context, dir string, names []string) ([][]byte, error) {
+// Blobs reads objects by any names that git knows them by. One that is absent is nil.
+func Blobs(ctx context.Context, dir string, names []string) ([][]byte, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
@@ -117,7 +117,7 @@ func Versions(ctx context.Context, dir, from, to, path string, limit int) ([][]b
 			names = append(names, string(commit)+":./"+path)
 		}
 	}
-	return blobs(ctx, dir, names)
+	return Blobs(ctx, dir, names)
 }
 
 func listBlobs(ctx context.Context, dir, commit string, paths []string) (entries []string, err error) {

@@ -85,6 +85,9 @@ func (r *Repo) Branch(ctx context.Context) string {
 	return strings.TrimSpace(string(out))
 }
 
+// IsShallow reports whether the clone lacks older commits.
+func (r *Repo) IsShallow() bool { return readLine(filepath.Join(r.Common, "shallow")) != "" }
+
 // MayBeSparse reports whether the work tree has ever been a sparse checkout.
 func (r *Repo) MayBeSparse() bool {
 	_, err := os.Lstat(filepath.Join(r.Dir, "info", "sparse-checkout"))

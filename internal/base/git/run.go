@@ -34,7 +34,7 @@ func (e *Error) Error() string {
 		line = fmt.Sprintf("exit status %d", e.Code)
 	case untrusted:
 		line += "; if you trust it, run: git config --global --add safe.directory " + strings.TrimSpace(trust)
-	case strings.Contains(e.Stderr, "lazy fetching disabled") || strings.Contains(e.Stderr, "bad tree object"):
+	case LacksObject(e):
 		line += "; " + partialCloneFix
 	}
 	return fmt.Sprintf("git %s: %s", e.Verb, line)
@@ -108,6 +108,13 @@ func verb(args []string) string {
 func Exited(err error, code int) bool {
 	failed, ok := errors.AsType[*Error](err)
 	return ok && failed.Code == code
+}
+
+// LacksObject reports whether err is git failing for want of what a partial clone has not fetched.
+func LacksObject(err error) bool {
+	failed, ok := errors.AsType[*Error](err)
+	signs := []string{"lazy fetching disabled", "bad tree object", "promisor remote", "Cannot read blob"}
+	return ok && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(failed.Stderr, sign) })
 }
 
 // Fields splits the output of a verb that was given -z.

@@ -30,7 +30,9 @@ func touchedCitations(change *check.Change, decision *memory.Decision) (findings
 		if !cited.Freshness.Stale() && i < len(decision.Citations) && decision.Citations[i].Fingerprint != 0 {
 			continue
 		}
-		if file, line, touched := change.Touched(cited.Path, cited.Symbol); touched {
+		// A decision on a folder is a standing rule, which no change below it makes stale.
+		file, line, touched := change.Touched(cited.Path, cited.Symbol)
+		if touched && (file == cited.Path || cited.Freshness.Stale()) {
 			message := fmt.Sprintf("%s changed under decision %q; if it still holds, run 'cairn decisions confirm %s'",
 				cited.Ref(), decision.Title, decision.ID)
 			findings = append(findings, check.Finding{

@@ -16,11 +16,12 @@ import (
 // Decide declares decide.
 func Decide() command.Command {
 	var n memory.NewDecision
+	var commit string
 	return command.Command{
-		Use: "decide TITLE", Short: "Record a decision, tied to the code that it is about",
+		Use: "decide [TITLE]", Short: "Record a decision, tied to the code that it is about",
 		Example: `  cairn decide "Retry uploads twice" --rationale "One in 50 is dropped" --cite src/upload.ts#send`,
 		Args: []command.Arg{
-			{Name: "title", Value: &n.Title, From: command.Positional, Required: true, Text: true},
+			{Name: "title", Value: &n.Title, From: command.Positional, Text: true},
 			{Name: "decision", Value: &n.Decision, Text: true, Help: "what was decided (default: the title)"},
 			{Name: "rationale", Value: &n.Rationale, Text: true, Help: "why"},
 			{Name: "context", Value: &n.Context, Text: true, Help: "the story or situation"},
@@ -29,9 +30,16 @@ func Decide() command.Command {
 			{Name: "cite", Value: &n.Cites, Help: "a file, folder or symbol, as `PATH[#NAME]`; may be repeated"},
 			{Name: "supersedes", Value: &n.Supersedes,
 				Help: "the `ID` or number of the decision that this one replaces"},
+			{Name: "from-commit", Value: &commit,
+				Help: "take the title, rationale and cited files from `COMMIT`, unless they are given"},
 		},
 		Writes: true,
 		Run: func(ctx context.Context, p *project.Project) (render.Result, error) {
+			if commit != "" {
+				if err := fillFromCommit(ctx, p, commit, &n); err != nil {
+					return nil, err
+				}
+			}
 			decided, err := p.EditMemory(ctx).Decide(ctx, n)
 			return Decided(decided), err
 		},
@@ -105,7 +113,7 @@ type Decided memory.Decided
 // Text implements render.Result.
 func (a Decided) Text() string {
 	return fmt.Sprintf("decision %d is %s, in %s\n", a.Number, a.ID, render.Path(a.File)) +
-		render.Entry("it supersedes ", a.Supersedes)
+		render.Entry("it supersedes ", a.Supersedes) + render.Overlaps(a.Overlaps)
 }
 
 // Decisions is a list of decisions, oldest first.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"cairn/internal/analysis/memory"
 	"cairn/internal/analysis/memory/merge"
 	"cairn/internal/base/git"
 	"cairn/internal/base/safefile"
@@ -90,18 +91,23 @@ func MergeFiles(ctx context.Context, m Merging, base, ours, theirs string) (Merg
 		}
 	}
 	merged, conflicts := merge.Merge(m.advance(ctx, texts[0], texts[1], texts[2]), texts[1], texts[2], merge.Mark)
+	overlaps := memory.MergeOverlaps(texts[1], texts[2], merged)
 	err := safefile.At(filepath.Dir(ours)).Write(filepath.Base(ours), merged)
-	return Merged{Path: m.Path, Conflicts: conflicts}, err
+	return Merged{Path: m.Path, Conflicts: conflicts, Overlaps: overlaps}, err
 }
 
 // Merged is the result of the merge driver, which is silent when all went well.
 type Merged struct {
 	Path      string           `json:"path"`
 	Conflicts []merge.Conflict `json:"conflicts"`
+	// Overlaps are decisions of the two sides on the same symbol.
+	Overlaps []memory.Overlap `json:"overlaps"`
 }
 
 // Text implements render.Result.
-func (a Merged) Text() string { return conflictsText(a.Conflicts, "ours", "theirs") }
+func (a Merged) Text() string {
+	return conflictsText(a.Conflicts, "ours", "theirs") + render.Overlaps(a.Overlaps)
+}
 
 // Blocked implements render.Verdict.
 func (a Merged) Blocked() bool { return len(a.Conflicts) > 0 }

@@ -91,8 +91,26 @@ func Handoff() command.Command {
 			if recent := p.Captured(); len(recent) > 0 && recent[0].Worktree == "" {
 				n.Captured = recent[0]
 			}
+			if p.Repo != nil {
+				n.Branch = p.Repo.Branch(ctx)
+			}
 			done, err := p.EditMemory(ctx).Handoff(ctx, n)
 			return HandedOff(done), err
+		},
+		Sub: []command.Command{CloseHandoff()},
+	}
+}
+
+// CloseHandoff declares handoff close.
+func CloseHandoff() command.Command {
+	var id string
+	return command.Command{
+		Use: "close [ID]", Short: "Mark the latest handoff as dealt with, so that resume leaves it out",
+		Args:   []command.Arg{{Name: "id", Value: &id, From: command.Positional}},
+		Writes: true,
+		Run: func(ctx context.Context, p *project.Project) (render.Result, error) {
+			done, err := p.EditMemory(ctx).CloseHandoff(ctx, id)
+			return Closed(done), err
 		},
 	}
 }

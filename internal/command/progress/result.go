@@ -68,3 +68,9 @@ type HandedOff memory.HandedOff
 
 // Text implements render.Result.
 func (a HandedOff) Text() string { return "handoff written to " + render.Path(a.Path) + "\n" }
+
+// Closed is the result of handoff close.
+type Closed memory.HandedOff
+
+// Text implements render.Result.
+func (a Closed) Text() string { return render.Entry("closed the handoff ", a.ID) }

@@ -153,7 +153,14 @@ func (d *budgetedLines) addHandoff(s memory.Summary) {
 	if render.Writer(h.From) != "" {
 		agents = "from " + render.Gist(h.From) + " " + agents
 	}
-	title := render.Entry("handoff ", agents+", "+h.Time.UTC().Format(minuteLayout))
+	about := agents + ", " + h.Time.UTC().Format(minuteLayout)
+	if h.Branch != "" {
+		about += ", on branch " + render.Gist(h.Branch)
+	}
+	if filepath.IsAbs(h.Path) {
+		about += ", in another worktree"
+	}
+	title := render.Entry("handoff ", about)
 	text := func() string { return title + render.Entry("  notes: ", kept.Notes) }
 	for len(kept.Notes) > render.GistSize/4 && tokens.Estimate(text()) > d.budget/2 {
 		kept.Notes = render.Shorten(kept.Notes, len(kept.Notes)*3/4)

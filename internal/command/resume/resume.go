@@ -35,7 +35,11 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 		return nil, err
 	}
 	summary.Conversations = p.Captured()
-	return fit(summary, interruptedRuns(p), cmp.Or(r.Budget, math.MaxInt32)), nil
+	result := fit(summary, interruptedRuns(p), cmp.Or(r.Budget, math.MaxInt32))
+	if result.Empty() && p.Repo != nil {
+		result.addGit(readGit(ctx, p), r.Budget)
+	}
+	return result, nil
 }
 
 // interruptedRuns never fails: a damaged run must not keep the rest of a resume from its reader.
@@ -65,19 +69,23 @@ type Result struct {
 	Runs []runs.State `json:"runs"`
 	// Conversations is what hooks captured of the latest ones.
 	Conversations []capture.Work `json:"conversations"`
+	// Git is set only where all else is empty.
+	Git *Git `json:"git"`
 	// Omitted counts the entries that did not fit, by kind.
 	Omitted map[string]int `json:"omitted"`
 	Tokens  int            `json:"tokens"`
 
 	text string
+	// quiet is set if the text only says that no work is under way.
+	quiet bool
 }
 
-// Empty reports whether the memory holds nothing to resume from.
-func (a *Result) Empty() bool { return a.text == "" && len(a.Omitted) == 0 }
+// Empty reports whether there is nothing to resume from.
+func (a *Result) Empty() bool { return a.quiet || a.text == "" && len(a.Omitted) == 0 }
 
 // Text implements render.Result.
 func (a *Result) Text() string {
-	if a.Empty() {
+	if a.Empty() && a.text == "" {
 		return "nothing to resume\n"
 	}
 	return a.text

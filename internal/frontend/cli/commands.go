@@ -24,6 +24,7 @@ import (
 	"cairn/internal/command/sessions"
 	"cairn/internal/command/symbol"
 	synccmd "cairn/internal/command/sync"
+	"cairn/internal/command/why"
 	"cairn/internal/frontend/hook"
 	"cairn/internal/frontend/mcp"
 	"cairn/internal/project"
@@ -53,6 +54,7 @@ func (r *runner) addCommands(root *cobra.Command) {
 	)...)
 	group("Project memory",
 		resume.Command(),
+		why.Command(),
 		decisions.Decide(), decisions.List(),
 		progress.Note(), progress.Tasks(), progress.Assess(false), progress.Handoff(),
 		sessions.Command(),

@@ -103,7 +103,6 @@ func (s *server) addTool(protocol *sdk.Server, t tool) {
 }
 
 func (s *server) call(ctx context.Context, options project.Options, call *sdk.CallToolRequest, t tool) (string, error) {
-	options.NoWait = t.noWait
 	options.TextOnly = true
 	options.MaxText = maxText
 	if client := call.ClientInfo(); client != nil {
@@ -117,6 +116,8 @@ func (s *server) call(ctx context.Context, options project.Options, call *sdk.Ca
 	if err != nil {
 		return "", err
 	}
+
+	options.NoWait = t.noWait && argsOf(c, "why") == nil // A name can be looked up only in the index.
 
 	ctx, cancel := context.WithCancel(ctx)
 	var reporting sync.WaitGroup

@@ -20,6 +20,7 @@ import (
 	"cairn/internal/command/progress"
 	"cairn/internal/command/resume"
 	"cairn/internal/command/symbol"
+	"cairn/internal/command/why"
 	"cairn/internal/project/render"
 )
 
@@ -102,8 +103,9 @@ func tools() []tool {
 	}, {
 		name: "recall",
 		description: "Call with no arguments when starting or resuming work: gives the handoff, tasks, edited files " +
-			"and decisions. With topic or file, searches the memory; do so before reversing a design choice.",
-		args:   slices.Concat(documents.Search().Args, argsOf(decisions.List(), "file"), budget),
+			"and decisions. With topic or file, searches the memory. Ask why before changing odd code.",
+		args: slices.Concat(documents.Search().Args, argsOf(decisions.List(), "file"),
+			argsOf(why.Command(), "why"), budget),
 		choose: chooseRecall,
 		noWait: true,
 	},
@@ -157,6 +159,8 @@ func chooseRecall(given values) (command.Command, error) {
 	var topic string
 	err := given.set(command.Arg{Name: "topic", Value: &topic})
 	switch {
+	case given.has("why"):
+		return why.Command(), err
 	case given.has("file"):
 		return decisions.List(), err
 	case strings.TrimSpace(topic) != "":
@@ -204,6 +208,7 @@ func rememberTool() tool {
 			{"progress", progress.Tasks()},
 			{"quality", without("record", progress.Assess(true))},
 			{"handoff", progress.Handoff()},
+			{"close_handoff", progress.CloseHandoff()},
 			{"edges", without("type", knowledgecmd.Command("edges"))},
 			{"flows", without("type", knowledgecmd.Command("flows"))},
 			{"confirm", decisions.Confirm()},

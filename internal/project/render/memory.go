@@ -164,3 +164,18 @@ func RunLine(s runs.State) string {
 	return Visible(fmt.Sprintf("%s %s: %s, %s on %s, %s changed", s.SessionID, Path(string(s.Status)), Path(s.Workflow),
 		Count(s.Iterations.Completed, "iteration"), Path(s.Branch), Count(s.Stats.FilesChanged, "file")))
 }
+
+// Overlaps points out decisions on the same symbol, and how to retire one.
+func Overlaps(overlaps []memory.Overlap) string {
+	shown, more := First(overlaps, ItemsInLine)
+	text := Lines(shown, func(o memory.Overlap) string {
+		return Entry(o.With+" and ", o.ID+" "+Quoted(Gist(o.Title))+" are both active on "+Path(o.Symbol))
+	})
+	if more > 0 {
+		text += fmt.Sprintf("... and %d more\n", more)
+	}
+	if text != "" {
+		text += "if one replaces the other, retire that with: cairn decisions deprecate ID\n"
+	}
+	return text
+}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"cairn/internal/analysis/memory"
+	"cairn/internal/analysis/memory/document"
 	"cairn/internal/analysis/runs"
 	"cairn/internal/base/git"
 	"cairn/internal/base/safefile"
@@ -70,12 +71,23 @@ func (c checkout) merge(store runs.Store, run *runs.Run) (*WorktreeList, error) 
 	if err != nil || len(answer.Conflicts) > 0 {
 		err = errors.Join(err, c.giveUp(before))
 	} else {
+		answer.Overlaps = c.overlaps(before, branch)
 		run.Status = runs.Merged
 		run.Resumable = false
 		err = store.Save(run)
 	}
 	answer.Worktrees = []runs.State{run.State}
 	return answer, err
+}
+
+// overlaps finds the decisions of two merged commits that cite the same symbol.
+func (c checkout) overlaps(ours, theirs string) []memory.Overlap {
+	logAt := func(commit string) []byte {
+		name := path.Join(c.below, c.own.Memory, document.Decisions.Path)
+		text, _ := c.git("cat-file", "blob", commit+":"+name) // A side may have no decisions.
+		return []byte(text)
+	}
+	return memory.MergeOverlaps(logAt(ours), logAt(theirs), logAt("HEAD"))
 }
 
 // removedBy lists the entries of this checkout's memory that a merge of the branch would remove.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"cairn/internal/analysis/memory"
 	"cairn/internal/analysis/runs"
 	"cairn/internal/project/render"
 )
@@ -219,6 +220,8 @@ type WorktreeList struct {
 	Conflicts []string `json:"conflicts,omitempty"`
 	// Removes are the entries of the memory whose loss kept a merge from happening.
 	Removes []string `json:"removes,omitempty"`
+	// Overlaps are decisions of the two merged sides on the same symbol.
+	Overlaps []memory.Overlap `json:"overlaps,omitempty"`
 	// Kept are the worktrees that clean left.
 	Kept []KeptWorktree `json:"kept,omitempty"`
 }
@@ -252,7 +255,7 @@ func (a *WorktreeList) Text() string {
 	for _, kept := range a.Kept {
 		fmt.Fprintf(&out, "kept %s: %s\n", kept.SessionID, kept.Reason)
 	}
-	return out.String()
+	return out.String() + render.Overlaps(a.Overlaps)
 }
 
 // Keys adds the run's id to the JSON form of the error.

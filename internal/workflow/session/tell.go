@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"cairn/internal/analysis/memory"
+	"cairn/internal/base/git"
 	contextcmd "cairn/internal/command/context"
 	"cairn/internal/command/resume"
 	"cairn/internal/index"
@@ -35,6 +37,8 @@ const (
 	hintScore = 0.1
 	// toldAtOnce is how many decisions one event brings up. The next event on the file brings up more.
 	toldAtOnce = 4
+	// maxWorktrees bounds the other worktrees that one edit is compared with.
+	maxWorktrees = 16
 )
 
 func greeting(ctx context.Context, p *project.Project) (string, error) {
@@ -77,13 +81,34 @@ func (t *turn) untold(ctx context.Context, files []string, task string, limit in
 	return decisions
 }
 
-// remind gives the decisions that cite the files of an edit.
+// remind gives the decisions that cite the files of an edit, and says who else edits them.
 func (t *turn) remind(ctx context.Context) string {
 	files := t.event.Files
 	if len(files) == 0 {
 		return ""
 	}
-	return reminder(render.Paths(files[:min(len(files), hintFiles)]), t.untold(ctx, files, "", memoLimit))
+	return reminder(render.Paths(files[:min(len(files), hintFiles)]), t.untold(ctx, files, "", memoLimit)) +
+		t.parallelEdits(ctx)
+}
+
+// parallelEdits names the files of an edit that have uncommitted changes in another worktree.
+func (t *turn) parallelEdits(ctx context.Context) (text string) {
+	roots := t.Siblings()
+	changed := make([][]string, min(len(roots), maxWorktrees))
+	var reading sync.WaitGroup
+	for i := range changed {
+		// A worktree that git cannot read gives no warning.
+		reading.Go(func() { changed[i], _ = git.Changed(ctx, roots[i], "HEAD", t.event.Files...) })
+	}
+	reading.Wait()
+	for i, files := range changed {
+		files = slices.DeleteFunc(files, func(file string) bool { return !t.tell("edited " + roots[i] + " " + file) })
+		if len(files) > 0 {
+			text += "Cairn: the worktree " + render.Path(roots[i]) + " has uncommitted changes to " +
+				render.Some(files, hintFiles) + " too, so the two may conflict.\n"
+		}
+	}
+	return text
 }
 
 // hint gives the files and decisions of a prompt, if the ranker is sure of them.

@@ -36,7 +36,7 @@ type entry struct {
 	kind     facts.Kind
 	exported bool
 	// arities covers all its overloads.
-	arities facts.Arities
+	arities  facts.Arities
 	declared *facts.Declared
 }
 

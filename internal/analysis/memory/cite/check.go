@@ -77,7 +77,24 @@ func (c *Checker) locate(cited Citation) (Ref, Freshness) {
 	if now, ok := c.follow(cited); ok {
 		return now.Ref, compare(cited, now)
 	}
-	return cited.Ref, Missing
+	state := c.successor(cited)
+	return state.Ref(), state.Freshness
+}
+
+func (c *Checker) successor(cited Citation) State {
+	state, known := c.successors[cited]
+	if known {
+		return state
+	}
+	state = State{Path: cited.Path, Symbol: cited.Symbol, Freshness: Missing}
+	if ref, same, ok := c.code.Successor(cited); ok {
+		state = State{Path: ref.Path, Symbol: ref.Symbol, Freshness: Changed}
+		if same {
+			state.Freshness = Fresh
+		}
+	}
+	c.successors[cited] = state
+	return state
 }
 
 func compare(cited, now Citation) Freshness {
@@ -87,7 +104,7 @@ func compare(cited, now Citation) Freshness {
 	return Changed
 }
 
-// follow looks for what has left its place: first the same code, then the file's new name in
+// follow looks for what has moved: first the same code, then the file's new name in
 // version control, then the only symbol of that name. Several equal matches are no answer.
 func (c *Checker) follow(cited Citation) (Citation, bool) {
 	var sameName, same []Citation

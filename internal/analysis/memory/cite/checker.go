@@ -50,12 +50,14 @@ type Code interface {
 	// Outline fingerprints a file's text.
 	Outline(path string, text []byte) Outline
 	// Candidates lists the files to which what was cited may have moved: those with the file's
-	// fingerprint, or with a symbol of that name. It is asked only about what is no longer in its place.
+	// fingerprint, or with a symbol of that name. It is asked only about what is no longer where it was.
 	Candidates(c Citation) []string
 	// Indexed returns the names of a file's symbols, if they are known without parsing it.
 	Indexed(path string) (names []string, ok bool)
 	// Renamed returns the name that version control gives a file that is gone, or "".
 	Renamed(path string) string
+	// Successor finds a symbol that is gone under a new name, and says whether its code is otherwise the same.
+	Successor(c Citation) (ref Ref, same, ok bool)
 	// LeftOut returns the committed text of a file that a sparse checkout leaves out. A folder has none.
 	LeftOut(path string) (text []byte, leftOut bool)
 }
@@ -66,6 +68,8 @@ type Checker struct {
 	code    Code
 	files   map[string]*file
 	defined map[string]map[string]bool
+	// successors holds what became of the symbols that are gone, since finding that out is slow.
+	successors map[Citation]State
 	// listed holds the folders whose entries are in present.
 	listed, present map[string]bool
 }
@@ -85,7 +89,10 @@ const maxParsed = 4 << 20
 
 // NewChecker returns a Checker for the project at root.
 func NewChecker(root safefile.Root, code Code) *Checker {
-	return &Checker{root: root, code: code, files: map[string]*file{}, defined: map[string]map[string]bool{}, listed: map[string]bool{}, present: map[string]bool{}}
+	return &Checker{
+		root: root, code: code, files: map[string]*file{}, defined: map[string]map[string]bool{},
+		successors: map[Citation]State{}, listed: map[string]bool{}, present: map[string]bool{},
+	}
 }
 
 func (c *Checker) file(name string) *file {

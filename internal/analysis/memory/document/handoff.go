@@ -15,6 +15,8 @@ type Handoff struct {
 	From    string `json:"from"`
 	To      string `json:"to"`
 	Created string `json:"created"`
+	// Branch is where the work was, or "".
+	Branch  string `json:"branch"`
 	Notes   string `json:"notes"`
 	Summary string `json:"summary"`
 	// NextActions leaves out those that have been ticked off.
@@ -33,13 +35,20 @@ type Handoff struct {
 
 const nothing, program = "None", "Cairn"
 
-var writtenBy = field{label: "Written By"}
+var (
+	writtenBy   = field{label: "Written By"}
+	branchField = field{label: "Branch"}
+)
 
 // Bytes returns the handoff's file.
 func (h Handoff) Bytes() []byte {
 	doc := md.Parse(nil)
-	doc.Add(1, "Agent Handoff: "+h.From+" → "+h.To, "\n"+md.FieldText("Created", h.Created)+md.FieldText("Handoff ID", h.ID)+
-		md.FieldText("Source Agent", h.From)+md.FieldText("Target Agent", h.To)+writtenBy.text(program))
+	fields := md.FieldText("Created", h.Created) + md.FieldText("Handoff ID", h.ID) +
+		md.FieldText("Source Agent", h.From) + md.FieldText("Target Agent", h.To) + writtenBy.text(program)
+	if h.Branch != "" {
+		fields += branchField.text(h.Branch)
+	}
+	doc.Add(1, "Agent Handoff: "+h.From+" → "+h.To, "\n"+fields)
 	list := func(title, marker string, texts []string) {
 		var body strings.Builder
 		for _, text := range texts {
@@ -75,6 +84,7 @@ func ReadHandoff(data []byte) (h Handoff, ok bool) {
 		To:   cmp.Or(v.line(field{"Target Agent", "", []string{"to"}}), strings.TrimSpace(to), Unknown),
 	}
 	h.Time, _ = ParseTime(h.Created)
+	h.Branch = v.line(branchField)
 	h.Derived = v.line(writtenBy) == program
 	h.Notes = prose(doc.Find("Handoff Notes", "Notes"), "No additional notes provided")
 	h.Summary = prose(doc.Find("Current Work", "Context Summary"), "No work description provided")

@@ -1,0 +1,188 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+func whyCommand() *cobra.Command {
+	var limit int
+	cmd := &cobra.Command{
+		Use:   "why REPOSITORY...",
+		Short: "Ask why and git blame about the lines of later fixes and reverts, and see who names the culprit",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, repositories []string) error {
+			return withCairn(func(cairn, scratch string) error {
+				fmt.Println("| repository | cases | why, first three | blame -w, any | blame -w, top three | " +
+					"time of lines | time of the file |\n|---|---|---|---|---|---|---|")
+				var all whyScore
+				for _, repository := range repositories {
+					score, err := scoreWhy(cairn, scratch, repository, limit)
+					if err != nil {
+						return err
+					}
+					score.print(repositoryName(repository))
+					all = append(all, score...)
+				}
+				all.print("all")
+				return nil
+			})
+		},
+	}
+	cmd.Flags().IntVar(&limit, "cases", 20, "the most cases of each repository, newest first")
+	return cmd
+}
+
+// repositoryName passes over a last folder that only says what it holds.
+func repositoryName(dir string) string {
+	return filepath.Base(strings.TrimSuffix(strings.TrimSuffix(filepath.Clean(dir), ".git"), "/repo"))
+}
+
+func gitIn(dir string, args ...string) (string, error) {
+	out, err := output(exec.Command("git", args...), dir)
+	return strings.TrimSpace(string(out)), err
+}
+
+// whyCase is the lines that a fix changed, in the fix's parent, and the commit that the fix blames.
+type whyCase struct {
+	parent, culprit, file string
+	first, last           int
+}
+
+var (
+	blamingLine = regexp.MustCompile(`(?i)(?:reverts commit|^fixes:|(?:introduced|regress\w+|broken|caused) ` +
+		`(?:in|by|from|since)(?: commit)?)\s+([0-9a-f]{7,40})\b`)
+	removedLines = regexp.MustCompile(`^@@ -(\d+)(?:,(\d+))? `)
+)
+
+func whyCases(dir string, limit int) (cases []whyCase, err error) {
+	log, err := gitIn(dir, "log", "-z", "--no-merges", "--format=%H%n%B")
+	for entry := range strings.SplitSeq(log, "\x00") {
+		fix, message, _ := strings.Cut(entry, "\n")
+		for line := range strings.Lines(message) {
+			if match := blamingLine.FindStringSubmatch(line); match != nil && len(cases) < limit {
+				if c, ok := whyCaseOf(dir, fix, match[1]); ok {
+					cases = append(cases, c)
+				}
+				break
+			}
+		}
+	}
+	return cases, err
+}
+
+// whyCaseOf takes the first run of lines that the fix changes in a file which the culprit changed too.
+func whyCaseOf(dir, fix, culprit string) (c whyCase, ok bool) {
+	c.parent = fix + "^"
+	c.culprit, _ = gitIn(dir, "rev-parse", "--verify", "--quiet", culprit+"^{commit}")
+	if _, err := gitIn(dir, "merge-base", "--is-ancestor", c.culprit, c.parent); err != nil {
+		return c, false
+	}
+	touched, _ := gitIn(dir, "diff-tree", "-r", "--name-only", "--no-commit-id", c.culprit)
+	diff, _ := gitIn(dir, "diff", "-U0", "--no-renames", c.parent, fix)
+	for line := range strings.SplitSeq(diff, "\n") {
+		if file, isHeader := strings.CutPrefix(line, "--- "); isHeader {
+			c.file = strings.TrimPrefix(file, "a/")
+		}
+		match := removedLines.FindStringSubmatch(line)
+		if match != nil && match[2] != "0" && slices.Contains(strings.Split(touched, "\n"), c.file) {
+			c.first, _ = strconv.Atoi(match[1])
+			count, _ := strconv.Atoi(match[2])
+			c.last = c.first + max(count, 1) - 1
+			return c, true
+		}
+	}
+	return c, false
+}
+
+// whyOutcome is one case's result. The times are ratios to git blame of the whole file.
+type whyOutcome struct {
+	why, blameAny, blameTop bool
+	linesTime, fileTime     float64
+}
+
+type whyScore []whyOutcome
+
+func (s whyScore) print(name string) {
+	var why, blameAny, blameTop int
+	lines, files := []float64{0}, []float64{0}
+	for _, o := range s {
+		why += count(o.why)
+		blameAny += count(o.blameAny)
+		blameTop += count(o.blameTop)
+		lines = append(lines, o.linesTime)
+		files = append(files, o.fileTime)
+	}
+	slices.Sort(lines)
+	slices.Sort(files)
+	middle := (len(s) + 1) / 2
+	fmt.Printf("| %s | %d | %d | %d | %d | %.2f | %.2f |\n", name, len(s), why, blameAny, blameTop,
+		lines[middle], files[middle])
+}
+
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+func scoreWhy(cairn, scratch, repository string, limit int) (score whyScore, err error) {
+	dir := filepath.Join(scratch, "clone")
+	defer os.RemoveAll(dir)
+	if _, err := gitIn("", "clone", "-q", "--shared", "--no-checkout", repository, dir); err != nil {
+		return nil, err
+	}
+	cases, err := whyCases(dir, limit)
+	for i := 0; i < len(cases) && err == nil; i++ {
+		var outcome whyOutcome
+		outcome, err = cases[i].run(cairn, dir)
+		score = append(score, outcome)
+	}
+	return score, err
+}
+
+func (c whyCase) run(cairn, dir string) (o whyOutcome, err error) {
+	if _, err := gitIn(dir, "checkout", "-q", "--force", "--detach", c.parent); err != nil {
+		return o, err
+	}
+	lines := fmt.Sprintf("%s:%d-%d", c.file, c.first, c.last)
+	out, err := output(exec.Command(cairn, "why", "--json", "--limit", "3", lines), dir)
+	var answer struct{ Commits []struct{ Commit string } }
+	if err != nil || json.Unmarshal(out, &answer) != nil {
+		return o, fmt.Errorf("why %s at %s: %w", lines, c.parent, err)
+	}
+	o.why = slices.Contains(answer.Commits, struct{ Commit string }{c.culprit})
+	blamed, err := gitIn(dir, "blame", "-w", "-l", "-s", "--root", "-L", fmt.Sprintf("%d,%d", c.first, c.last), "--", c.file)
+	if err != nil {
+		return o, err
+	}
+	shares := map[string]int{}
+	for line := range strings.Lines(blamed) {
+		shares[strings.Fields(line)[0]]++
+	}
+	ahead := 0
+	for _, share := range shares {
+		ahead += count(share > shares[c.culprit])
+	}
+	o.blameAny = shares[c.culprit] > 0
+	o.blameTop = o.blameAny && ahead < 3
+	timed := func(args ...string) func() (cost, error) {
+		return func() (cost, error) { return measure(exec.Command(args[0], args[1:]...), dir) }
+	}
+	costs, err := sideBySide(1, timed("git", "blame", "--", c.file), timed(cairn, "why", lines), timed(cairn, "why", c.file))
+	if err == nil {
+		o.linesTime = costs[1].wall.Seconds() / costs[0].wall.Seconds()
+		o.fileTime = costs[2].wall.Seconds() / costs[0].wall.Seconds()
+	}
+	return o, err
+}

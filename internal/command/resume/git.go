@@ -1,0 +1,159 @@
+package resume
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"cairn/internal/base/git"
+	"cairn/internal/project"
+	"cairn/internal/project/render"
+	"cairn/internal/project/tokens"
+)
+
+// Git is what git knows of the work, for a project whose memory is empty.
+type Git struct {
+	Branch string `json:"branch"`
+	// Base is the branch that Commits and Files are counted from, or "" if there is none.
+	Base        string   `json:"base"`
+	Commits     []Commit `json:"commits"`
+	Files       []string `json:"files"`
+	Uncommitted []string `json:"uncommitted"`
+	Reverts     []Commit `json:"reverts"`
+	// Shallow is set if the clone may lack the merge base and older reverts.
+	Shallow bool `json:"shallow"`
+}
+
+// Commit is one commit. Only a revert has its body.
+type Commit struct {
+	Commit  string `json:"commit"`
+	Date    string `json:"date"`
+	Subject string `json:"subject"`
+	Body    string `json:"body,omitempty"`
+}
+
+const (
+	// recentCommits is how far back reverts are looked for, and how many of a branch's commits are read.
+	recentCommits = "100"
+	maxReverts    = 3
+	// shownCommits and shownFiles are how many of a list go before the next list.
+	shownCommits = 8
+	shownFiles   = 12
+)
+
+// readGit leaves out what git cannot tell.
+func readGit(ctx context.Context, p *project.Project) (g Git) {
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		changed, _ := git.Changed(ctx, p.Root, "HEAD")
+		g.Uncommitted = slices.DeleteFunc(changed, p.Tree().Owns)
+	})
+	g.Branch = p.Repo.Branch(ctx)
+	g.Shallow = p.Repo.IsShallow()
+	for _, c := range readCommits(ctx, p, "HEAD") {
+		if strings.HasPrefix(strings.ToLower(c.Subject), "revert") && len(g.Reverts) < maxReverts {
+			g.Reverts = append(g.Reverts, c)
+		}
+	}
+	base := baseBranch(ctx, p, g.Branch)
+	if fork, err := git.MergeBase(ctx, p.Root, cmp.Or(base, "HEAD")); err == nil && base != "" {
+		g.Base = base
+		g.Commits = readCommits(ctx, p, fork+"..HEAD")
+		out, _ := git.Run(ctx, p.Root, "diff-tree", "-r", "-z", "--relative", "--name-only", "--no-renames", fork, "HEAD")
+		g.Files = slices.DeleteFunc(git.Fields(out), p.Tree().Owns)
+	}
+	reading.Wait()
+	return g
+}
+
+// baseBranch is the project's main branch. On that branch itself, it is the remote's copy.
+func baseBranch(ctx context.Context, p *project.Project, current string) string {
+	usual := []string{
+		"refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master", "refs/remotes/origin/main",
+		"refs/remotes/origin/master", "refs/heads/trunk", "refs/heads/develop",
+	}
+	out, _ := git.Run(ctx, p.Root, append([]string{"for-each-ref", "--format=%(refname) %(symref)"}, usual...)...)
+	targets := map[string]string{}
+	for line := range strings.Lines(string(out)) {
+		ref, target, _ := strings.Cut(strings.TrimSpace(line), " ")
+		targets[ref] = cmp.Or(target, ref)
+	}
+	for _, ref := range usual {
+		if name := strings.TrimPrefix(targets[ref], "refs/heads/"); name == current && name != "" {
+			return ""
+		} else if name != "" {
+			return strings.TrimPrefix(name, "refs/remotes/")
+		}
+	}
+	return ""
+}
+
+func readCommits(ctx context.Context, p *project.Project, span string) (commits []Commit) {
+	out, _ := git.Run(ctx, p.Root, "log", "-z", "-n", recentCommits, "--no-merges", "--no-notes", "--encoding=UTF-8",
+		"--format=%H %as %B", span, "--")
+	for _, entry := range git.Fields(out) {
+		if parts := strings.SplitN(entry, " ", 3); len(parts) == 3 {
+			subject, body := render.CommitMessage(parts[2])
+			commits = append(commits, Commit{parts[0], parts[1], subject, body})
+		}
+	}
+	return commits
+}
+
+func (c Commit) text() string {
+	return fmt.Sprintf("%.10s %s %s", c.Commit, c.Date, render.Quoted(c.Subject))
+}
+
+// addGit fills a result that has nothing else with as much of what git knows as the budget holds.
+func (a *Result) addGit(g Git, budget int) {
+	kept := &Git{Branch: g.Branch, Base: g.Base, Shallow: g.Shallow}
+	var d render.Draft
+	head := "nothing to resume in the memory; git has " + g.headline()
+	d.Add(render.Line{Text: render.Visible(head), Keep: func() { a.Git = kept }})
+	addFiles := func(label string, files []string, into *[]string) {
+		if len(files) > 0 {
+			text := label + render.Some(files, shownFiles)
+			d.Add(render.Line{Text: text, Keep: func() { *into, _ = render.First(files, shownFiles) }})
+		}
+	}
+	addFiles("uncommitted: ", g.Uncommitted, &kept.Uncommitted)
+	commits, older := render.First(g.Commits, shownCommits)
+	for _, c := range commits {
+		c.Body = ""
+		d.Add(render.Line{Text: "commit " + c.text(), Kind: "commits", Keep: render.AppendTo(&kept.Commits, c)})
+	}
+	if older > 0 {
+		d.Add(render.Line{Text: fmt.Sprintf("... and %d older", older)})
+	}
+	addFiles("changed on this branch: ", g.Files, &kept.Files)
+	for _, c := range g.Reverts {
+		text := "revert " + c.text()
+		if c.Body = render.Gist(c.Body); c.Body != "" {
+			text += ": " + render.Quoted(c.Body)
+		}
+		d.Add(render.Line{Text: text, Kind: "reverts", Keep: render.AppendTo(&kept.Reverts, c)})
+	}
+	a.text, a.Omitted = d.Fit(budget, nil)
+	a.Tokens = tokens.Estimate(a.text)
+	a.quiet = len(g.Commits)+len(g.Uncommitted)+len(g.Reverts) == 0
+}
+
+func (g Git) headline() string {
+	text := "a detached HEAD"
+	if g.Branch != "" {
+		text = "the branch " + g.Branch
+	}
+	if len(g.Commits) > 0 {
+		text += ", ahead of " + g.Base
+	}
+	if len(g.Uncommitted) == 0 {
+		text += ", with nothing uncommitted"
+	}
+	if g.Shallow {
+		text += " (a shallow clone: older commits are not seen)"
+	}
+	return text
+}

@@ -1,0 +1,167 @@
+package project
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"cairn/internal/analysis/memory/cite"
+	"cairn/internal/base/charset"
+	"cairn/internal/base/git"
+	"cairn/internal/base/safefile"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
+)
+
+const (
+	// maxSearches bounds how often one request searches git's history for a symbol that is gone.
+	maxSearches = 20
+	// maxTargets bounds the files of one change that are searched for a symbol's new name.
+	maxTargets = 20
+	// A symbol that was renamed and edited at once keeps minLikeness of its words, and has at least minWords.
+	minLikeness = 0.75
+	minWords    = 12
+)
+
+// fileVersion is a parsed text of a file.
+type fileVersion struct {
+	path    string
+	text    []byte
+	symbols []facts.Symbol
+}
+
+func parseVersion(file string, data []byte) fileVersion {
+	v := fileVersion{path: file}
+	v.text, _ = charset.Decode(data)
+	if parsed, err := lang.Parse(file, v.text); err == nil {
+		v.symbols = parsed.Symbols
+	}
+	return v
+}
+
+func (v fileVersion) find(name string) int {
+	return slices.IndexFunc(v.symbols, func(s facts.Symbol) bool { return s.Name == name })
+}
+
+// Successor finds a symbol under a new name: among those that appeared when it went, the only one with the same
+// code, else the only one with much the same.
+func (s *citedCode) Successor(c cite.Citation) (ref cite.Ref, same, ok bool) {
+	if c.Symbol == "" || s.searches >= maxSearches {
+		return ref, false, false
+	}
+	s.searches++
+	history := memoryHistory{s.ctx, s.project}
+	commit, old, changed := s.lastVersion(c.Ref)
+	changed = slices.DeleteFunc(changed, func(file string) bool {
+		return file == c.Path || path.Ext(file) != path.Ext(c.Path)
+	})
+	var exact, similar []cite.Ref
+	for _, file := range append([]string{c.Path}, changed[:min(len(changed), maxTargets)]...) {
+		data, err := safefile.At(s.project.Root).ReadSmall(file, files.MaxFileSize)
+		if err != nil {
+			continue
+		}
+		now := parseVersion(file, data)
+		before := old
+		if file != c.Path {
+			before = parseVersion(file, history.blob(commit, file))
+		}
+		fresh := slices.DeleteFunc(slices.Clone(now.symbols), func(symbol facts.Symbol) bool {
+			return before.find(symbol.Name) >= 0 || strings.Count(symbol.Name, ".") != strings.Count(c.Symbol, ".")
+		})
+		for _, symbol := range fresh {
+			at := old.find(c.Symbol)
+			if at >= 0 && likeness(old.words(old.symbols[at]), now.words(symbol)) >= minLikeness {
+				similar = append(similar, cite.Ref{Path: file, Symbol: symbol.Name})
+			}
+		}
+		exact = append(exact, now.sameButForName(fresh, c)...)
+	}
+	switch {
+	case len(exact) == 1:
+		return exact[0], true, true
+	case len(similar) == 1:
+		return similar[0], false, true
+	}
+	return ref, false, false
+}
+
+// lastVersion finds the last commit that had a symbol, its file there, and the files of the change that removed it.
+// All are empty for a symbol that was never committed.
+func (s *citedCode) lastVersion(ref cite.Ref) (commit string, old fileVersion, changed []string) {
+	history := memoryHistory{s.ctx, s.project}
+	if old = parseVersion(ref.Path, history.Committed(ref.Path)); old.find(ref.Symbol) >= 0 {
+		changed, _ = git.Changed(s.ctx, s.project.Root, "HEAD") // The cited file itself is searched in any case.
+		return "HEAD", old, changed
+	}
+	// The search is for any part of the name, since a method's changes with its type's.
+	names := strings.ReplaceAll(regexp.QuoteMeta(ref.Symbol), `\.`, "|")
+	for remover := range strings.FieldsSeq(history.line(nil, "--literal-pathspecs", "log", "-n", "5", "--format=%H",
+		"--no-textconv", "-G"+names, "--", ref.Path)) {
+		if old = parseVersion(ref.Path, history.blob(remover+"^", ref.Path)); old.find(ref.Symbol) >= 0 {
+			listed := history.git(nil, "diff-tree", "-r", "-z", "--relative", "--name-only", "--no-commit-id", remover)
+			return remover + "^", old, git.Fields(listed)
+		}
+	}
+	return "", fileVersion{}, nil
+}
+
+var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_$]+`) })
+
+// sameButForName returns those of some symbols that have the cited fingerprint once they are given the cited name.
+func (v fileVersion) sameButForName(symbols []facts.Symbol, c cite.Citation) (same []cite.Ref) {
+	if len(symbols) == 0 {
+		return nil
+	}
+	oldParts := strings.Split(c.Symbol, ".")
+	lines := bytes.Split(v.text, []byte("\n"))
+	for _, symbol := range symbols {
+		newParts := strings.Split(symbol.Name, ".")
+		for i := symbol.Line - 1; i < min(symbol.EndLine, len(lines)); i++ {
+			lines[i] = word().ReplaceAllFunc(lines[i], func(found []byte) []byte {
+				if at := slices.Index(newParts, string(found)); at >= 0 {
+					return []byte(oldParts[at])
+				}
+				return found
+			})
+		}
+	}
+	renamed := parseVersion(v.path, bytes.Join(lines, []byte("\n")))
+	for _, symbol := range symbols {
+		if slices.ContainsFunc(renamed.symbols, func(r facts.Symbol) bool {
+			return r.Line == symbol.Line && r.Fingerprint == c.Fingerprint
+		}) {
+			same = append(same, cite.Ref{Path: v.path, Symbol: symbol.Name})
+		}
+	}
+	return same
+}
+
+func (v fileVersion) words(symbol facts.Symbol) []string {
+	lines := strings.Split(string(v.text), "\n")
+	lines = lines[min(symbol.Line-1, len(lines)):min(symbol.EndLine, len(lines))]
+	return word().FindAllString(strings.Join(lines, " "), -1)
+}
+
+// likeness is the share of two texts' words that both have.
+func likeness(a, b []string) float64 {
+	if len(a) < minWords {
+		return 0
+	}
+	counts := map[string]int{}
+	for _, w := range a {
+		counts[w]++
+	}
+	shared := 0
+	for _, w := range b {
+		if counts[w] > 0 {
+			counts[w]--
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(len(a)+len(b))
+}
