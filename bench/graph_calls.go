@@ -125,7 +125,9 @@ func (c *comparison) compareCalls(ctx context.Context, language string, flags []
 				continue
 			}
 			call := pair{site, r.Targets[0].Path + "#" + r.Targets[0].Name}
-			if slices.Contains(callees, call.to) {
+			if slices.ContainsFunc(r.Targets, func(t graph.Symbol) bool {
+				return slices.Contains(callees, t.Path+"#"+t.Name)
+			}) {
 				call.to = callees[0]
 				right[call] = true
 			}

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -168,7 +169,19 @@ func marksOf(parsed *facts.Facts) (marks []string) {
 	for _, field := range parsed.Fields {
 		marks = append(marks, fieldMark(field.Name[strings.LastIndexByte(field.Name, '.')+1:]))
 	}
+	for _, fact := range parsed.Web {
+		if mark := webMark(fact.Kind); fact.Kind != facts.Constant && !slices.Contains(marks, mark) {
+			marks = append(marks, mark)
+		}
+	}
 	return marks
+}
+
+func webMark(kind facts.WebKind) string {
+	if kind == facts.Request {
+		return "web client"
+	}
+	return "web server"
 }
 
 func fieldMark(name string) string { return "field " + name }

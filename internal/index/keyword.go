@@ -1,10 +1,12 @@
 package index
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"cairn/internal/index/postings"
+	"cairn/internal/source/lang/facts"
 	"cairn/internal/source/terms"
 )
 
@@ -85,8 +87,25 @@ func (x *Index) Defining(name string) ([]int, error) {
 }
 
 // DefiningField is Defining for fields.
-func (x *Index) DefiningField(name string) (ids []int, err error) {
-	err = x.Postings(terms.Hash(fieldMark(name)), func(id int, _ *postings.Posting) { ids = append(ids, id) })
+func (x *Index) DefiningField(name string) ([]int, error) { return x.marked(fieldMark(name)) }
+
+// WebFiles returns the paths of the files that have routes or routers, and of those that send requests.
+func (x *Index) WebFiles() (servers, clients []string, err error) {
+	paths := func(kind facts.WebKind) (paths []string) {
+		ids, failure := x.marked(webMark(kind))
+		err = errors.Join(err, failure)
+		for _, id := range ids {
+			paths = append(paths, x.files[id].Path)
+		}
+		return paths
+	}
+	servers = paths(facts.Route)
+	clients = paths(facts.Request)
+	return servers, clients, err
+}
+
+func (x *Index) marked(mark string) (ids []int, err error) {
+	err = x.Postings(terms.Hash(mark), func(id int, _ *postings.Posting) { ids = append(ids, id) })
 	slices.Sort(ids)
 	return ids, err
 }

@@ -28,6 +28,8 @@ type Graph struct {
 	methods  map[string][]Symbol
 	// subtypes holds the types that name each type as a base.
 	subtypes map[Symbol][]Symbol
+	// web is nil until Routes is called.
+	web *web
 }
 
 // New costs nothing until the graph is asked something.

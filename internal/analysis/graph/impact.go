@@ -39,6 +39,9 @@ type Change struct {
 // possible is the same search, which also goes from each method to those that it overrides or implements, and
 // from a changed method to the calls of its name on receivers of unknown type.
 func (g *Graph) Impact(change Change, depth int) (certain, possible []Affected, err error) {
+	if _, err := g.Routes(); err != nil {
+		return nil, nil, err
+	}
 	former, err := formerUsers(g.index, change.Earlier)
 	if err == nil {
 		certain, err = (&impactSearch{Graph: g, former: former}).run(change, depth)
@@ -146,6 +149,9 @@ func (s *impactSearch) from(file string, names []string) error {
 		s.list(dependent, file, Symbol{})
 		s.reach(Symbol{Path: dependent}, Symbol{})
 	}
+	if s.depth == 1 {
+		s.reachClients(s.web.handledIn[file], file)
+	}
 	if err != nil || s.depth > 1 || !s.dispatches {
 		return err
 	}
@@ -155,6 +161,31 @@ func (s *impactSearch) from(file string, names []string) error {
 		}
 	}
 	return nil
+}
+
+// reachClients goes across the wire, from routes that are handled in a file to the code that requests them.
+func (s *impactSearch) reachClients(routes []*Route, file string) {
+	for _, route := range routes {
+		through := s.seen[HandlerOf(route)]
+		for _, client := range route.Clients {
+			if client.Possible && !s.dispatches {
+				continue
+			}
+			if client.Possible {
+				through = Symbol{Path: route.Path, Name: route.String()}
+			}
+			s.list(client.Path, file, through)
+			s.reachHolders(client.Path, client.In, client.Line, through)
+		}
+	}
+}
+
+func (s *impactSearch) reachHolders(file, symbol string, line int, through Symbol) {
+	for _, holder := range s.web.holders(file, symbol, line) {
+		if holder.Name != "" {
+			s.reach(holder, through)
+		}
+	}
 }
 
 // dispatch reaches what a method overrides in other files, and returns what it overrides in its own.
@@ -213,6 +244,9 @@ func (s *impactSearch) fromSymbols(file string, names []string) error {
 	if err != nil {
 		return err
 	}
+	s.reachClients(slices.DeleteFunc(slices.Clone(s.web.handledIn[file]), func(r *Route) bool {
+		return !changed[HandlerOf(r)] && (r.In == "" || r.Handler.Name != "" || s.depth > 1 || !slices.Contains(names, r.In))
+	}), file)
 	for symbol := range changed {
 		if s.dispatches && path.Base(file) == "conftest.py" && s.binder.IsAutouse(symbol) {
 			for _, test := range s.governed(file) {
@@ -228,12 +262,19 @@ func (s *impactSearch) fromSymbols(file string, names []string) error {
 				continue
 			}
 			through := s.seen[r.Targets[at]]
-			if s.list(user, file, through); r.From != "" {
-				s.reach(Symbol{Path: user, Name: r.From}, through)
+			s.list(user, file, through)
+			if s.passesOn(user, r, r.Targets[at]) {
+				s.reachHolders(user, r.From, r.Line, through)
 			}
 		}
 		return err
 	})
+}
+
+// passesOn reports whether a change goes on to the users of the code that holds a reference. Whoever sets up a
+// router runs a handler only by requesting its route, which may happen in a way that Cairn cannot read.
+func (s *impactSearch) passesOn(file string, r bind.Bound, target Symbol) bool {
+	return s.dispatches || !s.web.registers(file, r.Line, target)
 }
 
 // follows rules out a call through "super" of a method that is reached only because it is overridden.
@@ -267,9 +308,10 @@ func (s *impactSearch) within(file string, names []string) (map[Symbol]bool, err
 		symbol := queue[0]
 		changed[symbol] = true
 		for _, r := range users[symbol] {
-			if user := (Symbol{Path: file, Name: r.From}); r.From != "" && s.follows(r, symbol) &&
-				s.mark(user, s.seen[symbol]) {
-				queue = append(queue, user)
+			for _, user := range s.web.holders(file, r.From, r.Line) {
+				if user.Name != "" && s.follows(r, symbol) && s.passesOn(file, r, symbol) && s.mark(user, s.seen[symbol]) {
+					queue = append(queue, user)
+				}
 			}
 		}
 		var bases []Symbol

@@ -50,6 +50,13 @@ func (g *Graph) Line(s Symbol) (line int) {
 	if defined, ok := outline[s.Name]; ok {
 		return defined.Line
 	}
+	if g.web != nil && strings.Contains(s.Name, " ") {
+		for _, route := range g.web.handledIn[s.Path] {
+			if HandlerOf(route) == s {
+				return route.Line
+			}
+		}
+	}
 	for name, member := range outline {
 		if strings.HasPrefix(name, s.Name+".") && (line == 0 || member.Line < line) {
 			line = member.Line

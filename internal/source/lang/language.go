@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"cairn/internal/source/lang/walk"
+	"cairn/internal/source/lang/web"
 )
 
 // language is one entry of the table.
@@ -21,6 +22,8 @@ type language struct {
 	// extract reports the file's tokens, then its structure, to the collector. It is nil without a parser.
 	extract  func(*walk.Collector) error
 	features Feature
+	// web describes the language's HTTP frameworks, or is nil.
+	web *web.Style
 }
 
 // Feature is a rule or convention of a language. Other packages ask for these, not for a language's name.

@@ -13,6 +13,7 @@ import (
 	"cairn/internal/source/lang/ruby"
 	"cairn/internal/source/lang/rust"
 	"cairn/internal/source/lang/swift"
+	"cairn/internal/source/lang/web"
 )
 
 // languages is the one table of languages, sorted by name. A file in a language without a parser
@@ -27,7 +28,10 @@ var languages = []language{
 		name: "cpp", extensions: "cc cpp cxx hpp hh hxx ipp inl tpp cu cuh", family: "c", extract: c.CPP.Extract,
 		features: TestPrefix | CTypeNames,
 	},
-	{name: "csharp", extensions: "cs", extract: csharp.Language.Extract, features: TestSuffix | MainMethod},
+	{
+		name: "csharp", extensions: "cs", extract: csharp.Language.Extract, features: TestSuffix | MainMethod,
+		web: web.CSharp,
+	},
 	{name: "css", extensions: "css scss sass less", features: Bundled},
 	{name: "cython", extensions: "pyx pxd pxi"},
 	{name: "dart", extensions: "dart"},
@@ -39,6 +43,7 @@ var languages = []language{
 	{
 		name: "go", extensions: "go", extract: golang.Extract,
 		features: TestIsLibrary | TestingIsLibrary | DocIsLibrary | FolderPackages | ImplicitInterfaces | MixedCaps,
+		web:      web.Go,
 	},
 	{name: "graphql", extensions: "graphql gql"},
 	{name: "groovy", extensions: "groovy", features: TestSuffix},
@@ -49,15 +54,18 @@ var languages = []language{
 		extensions: "java",
 		extract:    java.Language.Extract,
 		features:   TestSuffix | TestSourceSets | MainMethod,
+		web:        web.JVM,
 	},
 	{
 		name: "javascript", extensions: "js jsx mjs cjs", interpreters: "node nodejs", extract: javascript.Language.Extract,
 		features: scriptFeatures | RunsTestFolder | Bundled,
+		web:      web.Script,
 	},
 	{name: "julia", extensions: "jl"},
 	{
 		name: "kotlin", extensions: "kt kts", family: "java", extract: kotlin.Language.Extract,
 		features: TestSuffix | TestSourceSets | CapitalizedFunctions,
+		web:      web.JVM,
 	},
 	{name: "lua", extensions: "lua"},
 	{name: "markdown", extensions: "md markdown mdx", extract: markdown.Extract, features: Prose},
@@ -71,23 +79,27 @@ var languages = []language{
 		interpreters: "php",
 		extract:      php.Language.Extract,
 		features:     TestSuffix | OptionalTypes,
+		web:          web.PHP,
 	},
 	{name: "powershell", extensions: "ps1 psm1"},
 	{name: "protobuf", extensions: "proto"},
 	{
 		name: "python", extensions: "py pyi pyw", interpreters: "python pypy uv", extract: python.Language.Extract,
 		features: TestPrefix | TestIsLibrary | Conftest | OptionalTypes | UnittestNames,
+		web:      web.Python,
 	},
 	{name: "r", extensions: "r"},
 	{
 		name: "ruby", extensions: "rb rake", interpreters: "ruby jruby", extract: ruby.Language.Extract,
 		features: TestPrefix | SpecFolder | OptionalTypes,
+		web:      web.Ruby,
 	},
 	{
 		name:       "rust",
 		extensions: "rs",
 		extract:    rust.Language.Extract,
 		features:   InlineTests | RunsTestFolder | DocIsLibrary | DetachedBases,
+		web:        web.Rust,
 	},
 	{name: "scala", extensions: "scala sc", features: TestSuffix},
 	{name: "shell", extensions: "sh bash zsh fish"},
@@ -99,12 +111,14 @@ var languages = []language{
 		family:     "javascript",
 		extract:    javascript.ExtractComponent,
 		features:   scriptFeatures,
+		web:        web.Script,
 	},
 	{name: "swift", extensions: "swift", extract: swift.Language.Extract, features: TestSuffix},
 	{name: "terraform", extensions: "tf"},
 	{
 		name: "typescript", extensions: "ts tsx mts cts", interpreters: "deno bun tsx ts-node", family: "javascript",
 		extract: javascript.ExtractTypeScript, features: scriptFeatures | RunsTestFolder | InferredResults | StructuralTypes,
+		web: web.Script,
 	},
 	{name: "visual-basic", extensions: "vb"},
 	{
@@ -113,6 +127,7 @@ var languages = []language{
 		family:     "javascript",
 		extract:    javascript.ExtractComponent,
 		features:   scriptFeatures,
+		web:        web.Script,
 	},
 	{name: "zig", extensions: "zig"},
 }

@@ -10,12 +10,17 @@ import (
 )
 
 // Version changes whenever the Facts of some text change, so that stored ones are made again.
-const Version = 18
+const Version = 19
 
 // Parse extracts the Facts of a text in UTF-8. A file without a parser gets only a Fingerprint.
 // It is safe for concurrent use, and keeps no reference to text.
 func Parse(file string, text []byte) (parsed *facts.Facts, err error) {
-	err = collect(file, text, func(c *walk.Collector) { parsed = c.Finish() })
+	err = collect(file, text, func(c *walk.Collector) {
+		if style := named(c.Facts.Language).web; style != nil {
+			style.Read(c)
+		}
+		parsed = c.Finish()
+	})
 	return parsed, err
 }
 

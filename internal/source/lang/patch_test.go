@@ -33,6 +33,9 @@ func TestSyntaxThatTheGrammarsLack(t *testing.T) {
 			"#ifdef __cplusplus\n}\n#endif\n", "N:4-4 a:5-5"},
 		{"reflected.hpp", "CLASS()\nclass A : B {\n  BODY()\npublic:\n  PROPERTY(a, b=\"c\")\n  int x;\n" +
 			"  template <class T, ENABLE_IF(a<T>::b && !c)> CONSTEXPR T f() const NOEXCEPT {}\n};\n", "A:2-8 A.f:7-7"},
+		{"wrapped.h", "UNUSED(static int a(int x)) {\n  return x;\n}\nTRAIT(long long, b);\n", "a:1-3"},
+		{"newer.cc", "extern template int a<char>();\nint b(T t = {}) {\n  if CONSTEXPR (c) return (unsigned(d) << 1);\n" +
+			"  TRY { e(); } CATCH(...) {}\n}\n", "b:2-5"},
 		{"Whole.cs", "/*\n Prose\n*/\n#if X\nclass New {}\n#else\nclass Old {}\n#endif\n", "New:5-5 Old:7-7"},
 	} {
 		parsed, err := Parse(c.file, []byte(c.text))

@@ -32,7 +32,7 @@ func cOutermost(b *Binder, f *sourceFile, name string) entity {
 }
 
 // inHeaders finds a name in the headers that a file reaches. The alternate of a prototype is the
-// source file that implements it: the one named like the header, or the only one.
+// source file that implements it: the one named like the header, or the only one. So are other headers' overloads.
 func (b *Binder) inHeaders(f *sourceFile, name string) entity {
 	files := paths(b.definers(f.home, name))
 	if len(files) == 0 {
@@ -51,6 +51,12 @@ func (b *Binder) inHeaders(f *sourceFile, name string) entity {
 	if !t.entry.kind.IsCallable() {
 		return t
 	}
+	var overloads []string
+	for _, file := range files {
+		if included[file] && file != t.file.path && b.defined(b.load(file), name).entry.kind.IsCallable() {
+			overloads = append(overloads, file)
+		}
+	}
 	sources := slices.DeleteFunc(
 		files,
 		func(file string) bool { return included[file] || !strings.HasPrefix(path.Ext(file), ".c") },
@@ -58,7 +64,7 @@ func (b *Binder) inHeaders(f *sourceFile, name string) entity {
 	if len(sources) > 1 {
 		sources = slices.DeleteFunc(sources, func(file string) bool { return bareName(file) != bareName(t.file.path) })
 	}
-	t.alternates = sources
+	t.alternates = append(sources, overloads...)
 	return t
 }
 

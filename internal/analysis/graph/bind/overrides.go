@@ -3,6 +3,7 @@ package bind
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"cairn/internal/source/lang/facts"
 )
@@ -120,4 +121,32 @@ func (b *Binder) HasMember(of Target, name string) bool {
 	b.reset()
 	f := b.load(of.Path)
 	return b.member(f, b.defined(f, of.Name), name).found()
+}
+
+// Follow finds the definition that an access path means inside a symbol of a file. A module without a default export
+// is a Target without a Name.
+func (b *Binder) Follow(file, in string, expr facts.Expr) (Target, bool) {
+	f := b.load(file)
+	if f == nil || expr == "" {
+		return Target{}, false
+	}
+	b.reset()
+	var t entity
+	if module, ok := strings.CutPrefix(string(expr), facts.ModuleRef); ok {
+		t = f.dialect.imported(b, f, &facts.Import{Path: module, Names: []facts.Binding{{}}})
+	} else {
+		t = b.follow(f, in, expr, nil)
+	}
+	if inner := b.callee(t); inner.kind == definition {
+		return Target{inner.file.path, inner.name}, true
+	}
+	return Target{Path: t.from}, t.kind == module
+}
+
+// KindOf is the kind of a symbol, or "" for a field and for what does not exist.
+func (b *Binder) KindOf(symbol Target) facts.Kind {
+	if f := b.load(symbol.Path); f != nil {
+		return f.entries[symbol.Name].kind
+	}
+	return ""
 }

@@ -88,6 +88,10 @@ func (l *linker) addReferences(parsed *facts.Facts) {
 		if l.file.dialect.inheritsOverloads && r.Kind == facts.Call {
 			end = l.fittingOverload(end, r)
 		}
+		// "#define unlink _unlink" is for some platforms, and no function.
+		if l.file.dialect.textual && r.Kind == facts.Call && end.entry.kind == facts.Const && !isConstant(end.name) {
+			end = undecided()
+		}
 		l.addReference(r, bound, end)
 	}
 }

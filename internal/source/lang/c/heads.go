@@ -134,6 +134,11 @@ func (r *repairer) repairHead(h head, class string) (inner string, holdsDeclarat
 		return p.class() == specifier && HasWord("class struct union enum namespace template using typedef", p.text) ||
 			p.text[0] == '"'
 	})
+	if keyword == 1 && parts[0].text == "extern" && parts[1].text == "template" ||
+		len(parts) == 1 && parts[0].isMacro() && parts[0].called && end == ";" && r.holdsType(parts[0]) {
+		r.blank(parts[0].first, h.end) // Neither defines a name that it spells.
+		return "", false
+	}
 	if keyword > 0 {
 		r.blankMacros(parts[:keyword])
 		parts = parts[keyword:]
@@ -151,6 +156,11 @@ func (r *repairer) repairHead(h head, class string) (inner string, holdsDeclarat
 		r.blankAround(parts, declaredName(parts), false)
 	}
 	return "", false
+}
+
+// holdsType reports whether a built-in type is among a macro's arguments, which no expression allows.
+func (r *repairer) holdsType(macro part) bool {
+	return slices.ContainsFunc(r.tokens[macro.first:macro.last], func(t token) bool { return t.class() == builtinType })
 }
 
 // repairTypeHead leaves one name in "class EXPORT Name final", and returns it.

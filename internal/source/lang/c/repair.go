@@ -14,8 +14,15 @@ func repair(text string) string {
 	r := repairer{Patch: Patch{Text: text}, tokens: tokensOf(text)}
 	r.declarations()
 	for i := 1; i+2 < len(r.tokens); i++ {
-		if r.tokens[i].isMacro() && r.isAttribute(i) {
+		switch before, t, next := r.tokens[i-1], r.tokens[i], r.tokens[i+1]; {
+		case t.isMacro() && r.isAttribute(i):
 			r.blank(i, i)
+		// The grammar lacks these two: "(unsigned(x) << 1)", and a parameter's "= {}".
+		case t.text == "unsigned" && before.text == "(" && next.text == "(":
+			r.blank(i, i)
+		case t.text == "{" && before.text == "=" && next.text == "}":
+			r.Put(t.at, "0")
+			r.blank(i+1, i+1)
 		}
 	}
 	return r.String()
@@ -68,7 +75,7 @@ func (r *repairer) blank(first, last int) {
 func (r *repairer) isAttribute(i int) bool {
 	before, next, after := r.tokens[i-1], r.tokens[i+1], r.tokens[i+2]
 	switch {
-	case next.class() == builtinType || next.class() == statementWord:
+	case next.class() == builtinType || next.class() == statementWord || before.text == "if":
 		return true
 	case before.text == "*" && next.isName():
 		return true
@@ -86,6 +93,9 @@ func (r *repairer) isAttribute(i int) bool {
 func (r *repairer) declarations() {
 	classes := []string{""}
 	for i := 0; i < len(r.tokens)-1; i++ {
+		if r.unwrap(i) {
+			continue
+		}
 		h := r.headAt(i)
 		i = h.end
 		inner, holdsDeclarations := r.repairHead(h, classes[len(classes)-1])
@@ -98,6 +108,19 @@ func (r *repairer) declarations() {
 			classes = classes[:len(classes)-1]
 		}
 	}
+}
+
+// unwrap takes the macro off "UNUSED(static int name(void))", and reports whether there is one.
+func (r *repairer) unwrap(i int) bool {
+	closer := r.tokens[i+1].closer
+	if !r.tokens[i].isMacro() || closer == 0 || r.tokens[closer-1].text != ")" || !r.tokens[i+3].isWord() ||
+		r.tokens[i+2].class() != specifier && r.tokens[i+2].class() != builtinType {
+		return false
+	}
+	r.blank(i, i+1)
+	r.blank(closer, closer)
+	r.tokens[i+1].closer = 0
+	return true
 }
 
 // body ends each macro that is a statement without a semicolon, or a loop's head. It returns the closing brace.
@@ -116,7 +139,9 @@ func (r *repairer) body(i int) int {
 		case r.tokens[i+1].text == "(" && r.tokens[i+1].closer > 0:
 			closer := r.tokens[i+1].closer
 			last, next := r.tokens[closer], r.tokens[closer+1]
-			if next.at > last.end() && (next.text == "{" || t.isMacro() && (next.isWord() || next.text == "}")) {
+			if next.text == "{" && r.tokens[i+2].text == "." {
+				r.blank(i, closer) // "CATCH(...)"
+			} else if next.at > last.end() && (next.text == "{" || t.isMacro() && (next.isWord() || next.text == "}")) {
 				r.Put(last.end(), ";")
 			}
 		}

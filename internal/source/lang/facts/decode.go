@@ -25,7 +25,7 @@ func DecodeSections(data []byte, wanted Sections) (*Facts, error) {
 func (f *Facts) Merge(data []byte, wanted Sections) error {
 	var d decoder
 	sections := varint.NewReader(data)
-	for i, read := range [...]func(*Facts){d.symbols, d.links, d.refs, d.health, d.details} {
+	for i, read := range [...]func(*Facts){d.symbols, d.links, d.refs, d.health, d.details, d.web} {
 		section := sections.Bytes()
 		if wanted&(1<<i) == 0 || len(section) == 0 {
 			continue
@@ -122,6 +122,17 @@ func (d *decoder) details(f *Facts) {
 		}
 		f.Symbols[i].Params = params
 	}
+}
+
+func (d *decoder) web(f *Facts) {
+	f.Web = list(d, func() Web {
+		w := Web{Kind: WebKind(d.Int()), Line: d.Int(), EndLine: d.Int(), Argument: d.Int()}
+		flags := d.Int()
+		w.Partial, w.Replaces = flags&1 != 0, flags&2 != 0
+		w.In, w.Method, w.Path = d.text(), d.text(), d.text()
+		w.On, w.Target = Expr(d.text()), Expr(d.text())
+		return w
+	})
 }
 
 // ReadArgs reads what WriteArgs wrote.

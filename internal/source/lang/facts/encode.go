@@ -15,8 +15,9 @@ const (
 	HealthSection
 	// DetailSection holds Fields, Comments and, if it is read with the SymbolSection, the symbols' Params.
 	DetailSection
+	WebSection
 
-	AllSections = SymbolSection | LinkSection | RefSection | HealthSection | DetailSection
+	AllSections = SymbolSection | LinkSection | RefSection | HealthSection | DetailSection | WebSection
 )
 
 // Encode returns the compact form of everything but the signatures of Symbols.
@@ -26,7 +27,7 @@ func (f *Facts) Encode() []byte { return f.EncodeSections(AllSections) }
 func (f *Facts) EncodeSections(wanted Sections) []byte {
 	var out varint.Writer
 	e := encoder{strings: make(map[string]int, len(f.Refs)/2), exprs: make(map[Expr]int, len(f.Refs)/2)}
-	for i, write := range [...]func(*Facts){e.symbols, e.links, e.refs, e.health, e.details} {
+	for i, write := range [...]func(*Facts){e.symbols, e.links, e.refs, e.health, e.details, e.web} {
 		e.Writer = e.Writer[:0]
 		clear(e.strings)
 		clear(e.exprs)
@@ -111,6 +112,20 @@ func (e *encoder) details(f *Facts) {
 		for _, p := range s.Params.List {
 			e.text(p.Name)
 			e.Int(bits(p.Optional, p.Variadic, p.KeywordOnly))
+		}
+	}
+}
+
+func (e *encoder) web(f *Facts) {
+	if f.Web != nil {
+		e.Int(len(f.Web))
+	}
+	for _, w := range f.Web {
+		for _, n := range [...]int{int(w.Kind), w.Line, w.EndLine, w.Argument, bits(w.Partial, w.Replaces)} {
+			e.Int(n)
+		}
+		for _, text := range [...]string{w.In, w.Method, w.Path, string(w.On), string(w.Target)} {
+			e.text(text)
 		}
 	}
 }

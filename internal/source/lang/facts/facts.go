@@ -22,6 +22,8 @@ type Facts struct {
 	Links
 	// Refs are the names that the code spells, locals aside: every call, and any other use once for each line.
 	Refs []Ref
+	// Web holds the file's HTTP routes and requests, in source order but for those of decorated classes.
+	Web []Web
 	Health
 }
 

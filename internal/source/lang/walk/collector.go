@@ -189,6 +189,11 @@ func (c *Collector) HasField(name string) bool {
 	return ok
 }
 
+// FieldSignature is that of a field that HasField.
+func (c *Collector) FieldSignature(name string) string {
+	return c.Facts.Fields[c.fields[name]].Signature
+}
+
 // finishFields drops the fields that are only assignments to a method or property, and sorts the rest.
 func (c *Collector) finishFields() {
 	f := c.Facts

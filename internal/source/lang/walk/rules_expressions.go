@@ -212,6 +212,6 @@ func LastName(dottedName string) string {
 
 // StringValue returns the content of a literal.
 func StringValue(n Node) string {
-	_, content := splitString(n.Text())
+	_, content := SplitString(n.Text())
 	return content
 }

@@ -48,6 +48,9 @@ func (l *tokenList) nextToken(start, end int, class tokenClass) token {
 	return token{Start: uint32(start), End: uint32(end), at: uint32(len(l.plain)), class: class}
 }
 
+// IsString reports whether the token is a literal, or a word of prose.
+func (t token) IsString() bool { return t.class == stringToken }
+
 func IsWordByte(b byte) bool {
 	return b|0x20 >= 'a' && b|0x20 <= 'z' || IsDigit(b) || b == '_' || b == '$' || b >= 0x80
 }
@@ -98,7 +101,7 @@ func (c *Collector) AddTrailer(text string) {
 // AddString adds a string literal, whatever its quotes, as one token.
 func (c *Collector) AddString(start, end int) {
 	c.Tokens = append(c.Tokens, c.nextToken(start, end, stringToken))
-	prefix, content := splitString(c.Text[start:end])
+	prefix, content := SplitString(c.Text[start:end])
 	c.plain = append(append(c.plain, strings.ToLower(prefix)...), '"')
 	for i := 0; i < len(content); i++ {
 		b := content[i]
@@ -116,8 +119,8 @@ func (c *Collector) AddString(start, end int) {
 	c.plain = append(c.plain, '"')
 }
 
-// splitString takes the quotes off a literal. One without quotes, such as a pattern, is all content.
-func splitString(literal string) (prefix, content string) {
+// SplitString takes the quotes off a literal. One without quotes, such as a pattern, is all content.
+func SplitString(literal string) (prefix, content string) {
 	open := strings.IndexAny(literal[:min(len(literal), 4)], "\"'`")
 	if open < 0 || open == len(literal)-1 || literal[len(literal)-1] != literal[open] {
 		return "", literal

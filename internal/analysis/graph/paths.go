@@ -1,0 +1,223 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+
+	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang/facts"
+)
+
+// Step is one symbol of a call path.
+type Step struct {
+	Symbol
+	// CallLine is the line in the step before that leads here.
+	CallLine int
+	// Via is the route, or the method of an interface or base, through which it does. It is "" for a plain call.
+	Via string
+	// Passed is set if the step before only names the function, as to pass it on. Possible is set for a request that
+	// may be another route's.
+	Passed, Possible bool
+}
+
+// Search is what a search for call paths found.
+type Search struct {
+	// Paths are the shortest first.
+	Paths [][]Step
+	// Reached counts the symbols that were searched. Stops are their calls on values of unknown type, those that
+	// have the name of a goal first, then the nearest.
+	Reached int
+	Stops   []Stop
+}
+
+// Stop is a call that a search could not follow.
+type Stop struct {
+	Site
+	Called string
+}
+
+// arrival is one way in which a search first reached a symbol.
+type arrival struct {
+	from Symbol
+	Step
+}
+
+type pathSearch struct {
+	*Graph
+	goals    []Symbol
+	arrivals map[Symbol][]arrival
+	depths   map[Symbol]int
+	stops    []Stop
+	// bySymbol holds the references of the files that have been read, by the symbol around them.
+	bySymbol map[Symbol][]bind.Bound
+	read     map[string]bool
+}
+
+// Paths finds up to limit of the shortest chains of calls to each goal; 0 is all. A type stands for its members too.
+func (g *Graph) Paths(starts, goals []Symbol, limit int) (*Search, error) {
+	if _, err := g.Routes(); err != nil {
+		return nil, err
+	}
+	s := &pathSearch{
+		Graph: g, goals: g.withMembers(goals), arrivals: map[Symbol][]arrival{}, depths: map[Symbol]int{},
+		bySymbol: map[Symbol][]bind.Bound{}, read: map[string]bool{},
+	}
+	frontier := g.withMembers(starts)
+	for _, start := range frontier {
+		s.depths[start] = 0
+	}
+	isReached := func(goal Symbol) bool { _, ok := s.depths[goal]; return ok }
+	for len(frontier) > 0 && !slices.ContainsFunc(s.goals, isReached) {
+		var next []Symbol
+		for _, symbol := range frontier {
+			steps, err := s.stepsFrom(symbol)
+			if err != nil {
+				return nil, err
+			}
+			next = append(next, s.arrive(symbol, steps)...)
+		}
+		frontier = next
+	}
+	return s.result(limit), nil
+}
+
+func (g *Graph) withMembers(symbols []Symbol) (all []Symbol) {
+	for _, symbol := range symbols {
+		all = append(all, symbol)
+		for name, member := range g.outline(symbol.Path) {
+			if inner := (Symbol{Path: symbol.Path, Name: name}); member.Kind.IsCallable() && ownerOf(inner) == symbol {
+				all = append(all, inner)
+			}
+		}
+	}
+	slices.SortFunc(all, compareSymbols)
+	return slices.Compact(all)
+}
+
+// arrive notes the steps from a symbol, and returns the symbols that they reach for the first time.
+func (s *pathSearch) arrive(from Symbol, steps []Step) (reached []Symbol) {
+	for _, step := range steps {
+		depth, seen := s.depths[step.Symbol]
+		if !seen {
+			depth = s.depths[from] + 1
+			s.depths[step.Symbol] = depth
+			reached = append(reached, step.Symbol)
+		}
+		// The steps from one symbol come together, and the first of them is the best.
+		if ways := s.arrivals[step.Symbol]; depth == s.depths[from]+1 && (ways == nil || ways[len(ways)-1].from != from) {
+			s.arrivals[step.Symbol] = append(ways, arrival{from, step})
+		}
+	}
+	return reached
+}
+
+// referencesOf gives a handler that is written in place its own references, and not the symbol around it.
+func (s *pathSearch) referencesOf(symbol Symbol) ([]bind.Bound, error) {
+	if s.read[symbol.Path] {
+		return s.bySymbol[symbol], nil
+	}
+	s.read[symbol.Path] = true
+	err := s.eachBound(symbol.Path, func(r *bind.Bound) {
+		for _, holder := range s.web.holders(symbol.Path, r.From, r.Line) {
+			s.bySymbol[holder] = append(s.bySymbol[holder], *r)
+		}
+	})
+	return s.bySymbol[symbol], err
+}
+
+// holders names the code around a line: the symbol, or the handlers that are written in place there.
+func (w *web) holders(file, symbol string, line int) (holders []Symbol) {
+	for _, route := range w.inlineAt(file, line) {
+		holders = append(holders, HandlerOf(route))
+	}
+	if holders == nil {
+		return []Symbol{{Path: file, Name: symbol}}
+	}
+	return holders
+}
+
+// stepsFrom lists what a symbol calls, then what it requests, then the functions that it passes on.
+func (s *pathSearch) stepsFrom(symbol Symbol) (steps []Step, err error) {
+	references, err := s.referencesOf(symbol)
+	var passed []Step
+	for i := 0; err == nil && i < len(references); i++ {
+		r := &references[i]
+		if r.Possible {
+			s.stops = append(s.stops, Stop{siteOf(symbol.Path, r), r.Name})
+		}
+		for _, target := range r.Targets {
+			step := Step{Symbol: target, CallLine: r.Line, Passed: !r.Kind.Runs()}
+			switch {
+			case r.ToType && !slices.Contains(s.goals, target) || r.Kind == facts.Imported:
+			case r.Kind.Runs():
+				var overrides []Step
+				overrides, err = s.overridesOf(step, r.Super)
+				steps = append(append(steps, step), overrides...)
+			case slices.Contains(s.goals, target) || s.kindOf(target).IsCallable():
+				passed = append(passed, step)
+			}
+		}
+	}
+	for _, route := range s.web.calledIn[symbol.Path] {
+		for _, client := range route.Clients {
+			if client.Path == symbol.Path && slices.Contains(s.web.holders(client.Path, client.In, client.Line), symbol) {
+				steps = append(steps, Step{
+					Symbol: HandlerOf(route), CallLine: client.Line, Via: route.String(), Possible: client.Possible,
+				})
+			}
+		}
+	}
+	return append(steps, passed...), err
+}
+
+func (s *pathSearch) kindOf(symbol Symbol) facts.Kind { return s.binder.KindOf(symbol) }
+
+// overridesOf gives the methods that a call may run in the place of the one that it names. Those in tests do not count.
+func (s *pathSearch) overridesOf(call Step, super bool) (steps []Step, err error) {
+	if depth, seen := s.depths[call.Symbol]; super || seen && depth > 0 || s.kindOf(call.Symbol) != facts.Method {
+		return nil, nil // They came with the first call of it.
+	}
+	found, err := s.Implementations(call.Symbol)
+	for _, override := range found {
+		if s.index.File(override.Path).Category != files.Test || slices.Contains(s.goals, override.Symbol) {
+			steps = append(steps, Step{Symbol: override.Symbol, CallLine: call.CallLine, Via: call.Name})
+		}
+	}
+	return steps, err
+}
+
+// mostPaths bounds the answer where shortest paths multiply.
+const mostPaths = 1000
+
+func (s *pathSearch) result(limit int) *Search {
+	found := &Search{Reached: len(s.depths)}
+	limit = min(cmp.Or(limit, mostPaths), mostPaths)
+	var extend func(to Symbol, tail []Step)
+	extend = func(to Symbol, tail []Step) {
+		if s.depths[to] == 0 {
+			found.Paths = append(found.Paths, append([]Step{{Symbol: to}}, tail...))
+		}
+		for i := 0; i < len(s.arrivals[to]) && len(found.Paths) < limit; i++ {
+			extend(s.arrivals[to][i].from, append([]Step{s.arrivals[to][i].Step}, tail...))
+		}
+	}
+	for _, goal := range s.goals {
+		if _, reached := s.depths[goal]; reached && len(found.Paths) < limit {
+			extend(goal, nil)
+		}
+	}
+	if found.Paths != nil {
+		return found
+	}
+	var others []Stop
+	for _, stop := range s.stops {
+		if slices.ContainsFunc(s.goals, func(goal Symbol) bool { return plainName(goal) == stop.Called }) {
+			found.Stops = append(found.Stops, stop)
+		} else if methods, _ := s.index.Defining(stop.Called); len(methods) > 0 && len(others) < mostPaths {
+			others = append(others, stop) // A name that the project does not define is a library's.
+		}
+	}
+	found.Stops = append(found.Stops, others...)
+	return found
+}

@@ -1,0 +1,177 @@
+package routes
+
+import (
+	"slices"
+	"strings"
+
+	"cairn/internal/source/lang/facts"
+)
+
+// The segments that are not compared by their text.
+const (
+	// value is a route's parameter, or a part of a request that the code fills in.
+	value = "\x00"
+	// rest is a parameter that takes all that follows.
+	rest = "\x00*"
+)
+
+// segments cuts a pattern or a URL at its slashes. It reports whether an unknown prefix stands before them.
+func segments(pattern string) (parts []string, prefixed bool) {
+	if optional := strings.IndexByte(pattern, '('); optional >= 0 && strings.ContainsAny(pattern[optional:][1:min(2, len(pattern)-optional)], "/.") {
+		pattern = pattern[:optional] // Rails's "(/page/:page)"
+	}
+	pattern, prefixed = strings.CutPrefix(pattern, Unknown)
+	for part := range strings.SplitSeq(pattern, "/") {
+		switch {
+		case part == "" || part == "{$}":
+		case strings.Contains(part, "...") || strings.HasPrefix(strings.TrimPrefix(part, "{"), "*") ||
+			strings.HasPrefix(part, "<path:") || strings.HasSuffix(part, ":path}"):
+			parts = append(parts, rest)
+		case strings.HasSuffix(part, Unknown) && isPlain(strings.TrimSuffix(part, Unknown)) && strings.HasSuffix(pattern, part):
+			parts = append(parts, strings.ToLower(strings.TrimSuffix(part, Unknown))) // What follows is mostly a query.
+		case isPlain(part):
+			parts = append(parts, strings.ToLower(part))
+		default:
+			parts = append(parts, value)
+		}
+	}
+	return parts, prefixed
+}
+
+func isPlain(segment string) bool {
+	return segment != "" && segment[0] != ':' && !strings.ContainsAny(segment, `{<[($\`)
+}
+
+// matcher finds the routes that take a request.
+type matcher struct {
+	// byWord holds each route under the last word of its pattern, or under "".
+	byWord map[string][]candidate
+}
+
+type candidate struct {
+	*Route
+	parts    []string
+	prefixed bool
+}
+
+func newMatcher(routes []*Route) matcher {
+	m := matcher{map[string][]candidate{}}
+	for _, route := range routes {
+		parts, prefixed := segments(route.Pattern)
+		word := ""
+		for _, part := range parts {
+			if part != value && part != rest {
+				word = part
+			}
+		}
+		m.byWord[word] = append(m.byWord[word], candidate{route, parts, prefixed})
+	}
+	return m
+}
+
+// The ways in which a request fits a route, the worst first.
+const (
+	noFit = iota
+	fitsCatchAll
+	fitsAfterPrefix
+	fitsWhole
+)
+
+// fit says how a request fits, and among equal ways how closely: a word counts above a parameter, the first most.
+func (c candidate) fit(parts []string, prefixed bool) (way int, closeness string) {
+	pattern := c.parts
+	way = fitsWhole
+	if at := slices.Index(pattern, rest); at >= 0 && len(parts) >= at {
+		pattern, parts = pattern[:at], parts[:at]
+		if at == 0 {
+			way = fitsCatchAll
+		}
+	}
+	// A client's base URL is often set somewhere else, so any request may lack a route's first words.
+	if extra := len(pattern) - len(parts); extra > 0 && (prefixed || !slices.Contains(pattern[:extra], value)) {
+		pattern, way = pattern[extra:], fitsAfterPrefix
+	} else if extra < 0 && c.prefixed {
+		parts, way = parts[-extra:], fitsAfterPrefix
+	} else if extra != 0 {
+		return noFit, ""
+	}
+	for i, part := range pattern {
+		switch {
+		case part == parts[i] && part != value:
+			closeness += "1"
+		case part == value:
+			closeness += "0"
+		default:
+			return noFit, ""
+		}
+	}
+	// Without a word in common, only a path that is written out whole can fit.
+	if !strings.Contains(closeness, "1") && (way == fitsAfterPrefix || prefixed && len(parts) > 0) {
+		return noFit, ""
+	}
+	return way, closeness
+}
+
+// best returns the routes that fit a request best, and whether they fit the whole of it. Its method may be "".
+func (m matcher) best(method, url string) (best []*Route, whole bool) {
+	parts, prefixed := segments(url)
+	if prefixed && len(parts) == 0 {
+		return nil, false
+	}
+	words := append(slices.Clone(parts), "")
+	slices.Sort(words)
+	bestWay, closest := noFit, ""
+	for _, word := range slices.Compact(words) {
+		for _, c := range m.byWord[word] {
+			if method != "" && method != facts.AnyMethod && c.Method != method && c.Method != facts.AnyMethod {
+				continue
+			}
+			way, closeness := c.fit(parts, prefixed)
+			if way > bestWay || way == bestWay && closeness > closest {
+				best, bestWay, closest = nil, way, closeness
+			}
+			if way != noFit && way == bestWay && closeness == closest {
+				best = append(best, c.Route)
+			}
+		}
+	}
+	return best, bestWay == fitsWhole
+}
+
+// add gives a client to the routes that fit it best. Of several, those in its own file come first.
+func (t *Table) add(m matcher, client Client) {
+	best, whole := m.best(client.Method, client.URL)
+	if own := slices.DeleteFunc(slices.Clone(best), func(r *Route) bool { return r.Path != client.Path }); len(own) > 0 {
+		best = own
+	}
+	client.Possible = !whole || slices.ContainsFunc(best, func(r *Route) bool {
+		return r.Handler != best[0].Handler || r.Handler.Name == "" && r.Line != best[0].Line
+	})
+	for _, route := range best {
+		route.Clients = append(route.Clients, client)
+	}
+	if best == nil {
+		t.Unmatched = append(t.Unmatched, client)
+	}
+}
+
+// Matching returns the routes that take a typed request, such as "POST /items/3", "/items/{id}" or a whole URL.
+func (t *Table) Matching(typed string) []*Route {
+	method, url, hasMethod := strings.Cut(strings.TrimSpace(typed), " ")
+	if !hasMethod {
+		method, url = "", method
+	}
+	if _, afterScheme, absolute := strings.Cut(url, "://"); absolute {
+		_, url, _ = strings.Cut(afterScheme, "/")
+		url = "/" + url
+	}
+	url = strings.TrimSpace(url)
+	if !strings.HasPrefix(url, Unknown) {
+		url, _, _ = strings.Cut(url, "?")
+	}
+	if !strings.HasPrefix(url, "/") && !strings.HasPrefix(url, Unknown) {
+		return nil
+	}
+	best, _ := newMatcher(t.Routes).best(strings.ToUpper(method), url)
+	return best
+}

@@ -1,0 +1,179 @@
+package routes
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/analysis/graph/resolve"
+	"cairn/internal/source/lang/facts"
+)
+
+// router is a Router fact, or a name that routes are added to and that no fact makes.
+type router struct {
+	file   string
+	fact   facts.Web
+	mounts []mount
+	// shared is set for one that every file knows by the same name.
+	shared bool
+}
+
+// mount is one place of a router in another.
+type mount struct {
+	// parent is nil at the top.
+	parent     *router
+	file, path string
+	replaces   bool
+}
+
+// routers holds all that a project has.
+type routers struct {
+	// made holds the Router facts by their file and index, and named the routers that definitions hold.
+	made  map[string]map[int]*router
+	named map[bind.Target]*router
+}
+
+func (f *finder) linkRouters(files []string) {
+	f.made = map[string]map[int]*router{}
+	f.named = map[bind.Target]*router{}
+	each := func(kind facts.WebKind, visit func(file string, at int, fact facts.Web)) {
+		for _, file := range files {
+			for at, fact := range f.facts(file) {
+				if fact.Kind == kind {
+					visit(file, at, fact)
+				}
+			}
+		}
+	}
+	each(facts.Router, func(file string, at int, fact facts.Web) {
+		if f.made[file] == nil {
+			f.made[file] = map[int]*router{}
+		}
+		f.made[file][at] = &router{file: file, fact: fact}
+	})
+	each(facts.Alias, func(file string, _ int, fact facts.Web) {
+		name, found := f.binder.Follow(file, fact.In, fact.Target)
+		if !found {
+			name = bind.Target{Path: file, Name: string(fact.Target)}
+		}
+		f.named[name] = f.find(file, fact.In, fact.On)
+	})
+	each(facts.Router, func(file string, at int, fact facts.Web) {
+		if parent := f.find(file, fact.In, fact.On); parent != nil {
+			f.made[file][at].mounts = []mount{{parent: parent, file: file}}
+		}
+	})
+	// What a function returns is known only once the mounts inside it are.
+	for _, inFile := range [...]bool{true, false} {
+		each(facts.Mount, func(file string, _ int, fact facts.Web) {
+			if strings.HasPrefix(string(fact.Target), facts.RouterRef) == inFile {
+				f.addMount(file, fact)
+			}
+		})
+	}
+}
+
+func (f *finder) addMount(file string, fact facts.Web) {
+	for _, child := range f.mounted(file, fact) {
+		child.mounts = append(child.mounts,
+			mount{f.find(file, fact.In, fact.On), file, f.fill(file, fact.In, fact.Path, 0), fact.Replaces})
+	}
+}
+
+// find returns the router that a reference means, or nil.
+func (f *finder) find(file, in string, ref facts.Expr) *router {
+	if index, ok := strings.CutPrefix(string(ref), facts.RouterRef); ok {
+		at, _ := strconv.Atoi(index)
+		return f.made[file][at]
+	}
+	name, found := bind.Target{Name: string(ref)}, true
+	if !strings.HasPrefix(name.Name, facts.SharedRef) {
+		name, found = f.binder.Follow(file, in, ref)
+	}
+	if !found {
+		return nil
+	}
+	if f.named[name] == nil {
+		f.named[name] = &router{file: name.Path, shared: name.Path == ""}
+	}
+	return f.named[name]
+}
+
+// mounted returns the routers that a Mount means: a named one, a function's parameter, or those that it makes.
+func (f *finder) mounted(file string, fact facts.Web) (found []*router) {
+	target, ok := f.binder.Follow(file, fact.In, fact.Target)
+	if !ok {
+		if own := f.find(file, fact.In, fact.Target); own != nil {
+			return []*router{own}
+		}
+		return nil
+	}
+	if target.Name == "" { // A module stands for Django's list, or for what a script exports.
+		return slices.DeleteFunc([]*router{
+			f.named[bind.Target{Path: target.Path, Name: "urlpatterns"}],
+			f.named[bind.Target{Path: target.Path, Name: facts.Default}],
+		}, func(r *router) bool { return r == nil })
+	}
+	if named := f.named[target]; named != nil && named.fact.Line > 0 && fact.Argument == 0 {
+		return []*router{named}
+	}
+	for _, made := range f.made[target.Path] {
+		isInner := slices.ContainsFunc(made.mounts, func(m mount) bool {
+			return m.parent != nil && m.parent.file == made.file && m.parent.fact.In == made.fact.In
+		})
+		if made.fact.In == target.Name && made.fact.Argument == fact.Argument && !isInner && made.fact.On == "" {
+			found = append(found, made)
+		}
+	}
+	if found == nil && fact.Argument == 0 {
+		return []*router{f.find(file, fact.In, fact.Target)}
+	}
+	return found
+}
+
+// mostPrefixes bounds the patterns of one route, however routers are mounted in each other.
+const mostPrefixes = 16
+
+// prefixes returns all that may stand before the paths in a router. from is the file that asks, and below holds
+// the routers on the way from it.
+func (f *finder) prefixes(r *router, from string, below []*router) (prefixes []string) {
+	if r == nil {
+		return []string{""}
+	}
+	below = append(below, r)
+	own := f.fill(r.file, r.fact.In, r.fact.Path, 0)
+	for _, m := range r.mountsFor(from) {
+		if slices.Contains(below, m.parent) || len(below) > mostPrefixes || len(prefixes) >= mostPrefixes {
+			continue
+		}
+		for _, outer := range f.prefixes(m.parent, m.file, below) {
+			prefix := join(outer, m.path)
+			if !m.replaces {
+				prefix = join(prefix, own)
+			}
+			prefixes = append(prefixes, prefix)
+		}
+	}
+	switch {
+	case prefixes != nil:
+		slices.Sort(prefixes)
+		return slices.Compact(prefixes)
+	case r.fact.Partial:
+		return []string{join(Unknown, own)}
+	}
+	return []string{join("", own)}
+}
+
+// mountsFor keeps, for a router that every file knows, the mounts that are nearest to a file.
+func (r *router) mountsFor(file string) []mount {
+	if !r.shared {
+		return r.mounts
+	}
+	var files []string
+	for _, m := range r.mounts {
+		files = append(files, m.file)
+	}
+	closest := resolve.Closest(file, files)
+	return slices.DeleteFunc(slices.Clone(r.mounts), func(m mount) bool { return !slices.Contains(closest, m.file) })
+}

@@ -1,0 +1,172 @@
+// Package routes puts the files' Web facts together: each route's full pattern and handler, and its clients.
+package routes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/source/lang/facts"
+)
+
+// Unknown stands in a pattern for a prefix or a value that the code does not show.
+const Unknown = "{?}"
+
+// Route is a method and a pattern that some code handles.
+type Route struct {
+	Method, Pattern string
+	// Path and Line are where it is declared, and In is the symbol around that.
+	Path, In string
+	Line     int
+	// Handler has no Name if it is written in place, from Line to EndLine, or is none of the project's.
+	Handler bind.Target
+	EndLine int
+	Clients []Client
+}
+
+func (r *Route) String() string { return r.Method + " " + r.Pattern }
+
+// Client is a line that sends a request.
+type Client struct {
+	Path, In string
+	Line     int
+	// Method is "" if it is not known.
+	Method, URL string
+	// Possible is set if the request fits another route as well, or fits only after an unknown prefix.
+	Possible bool
+}
+
+// Table holds a project's routes, by pattern and method.
+type Table struct {
+	Routes []*Route
+	// Unmatched are the requests that no route takes.
+	Unmatched []Client
+}
+
+// finder works on one state of a project.
+type finder struct {
+	project bind.Project
+	binder  *bind.Binder
+	web     map[string][]facts.Web
+	err     error
+	routers
+}
+
+// Find reads the files that have routes or routers, and those that send requests.
+func Find(project bind.Project, binder *bind.Binder, servers, clients []string) (*Table, error) {
+	f := &finder{project: project, binder: binder, web: map[string][]facts.Web{}}
+	f.linkRouters(servers)
+	table := new(Table)
+	for _, file := range servers {
+		for _, fact := range f.facts(file) {
+			if fact.Kind == facts.Route {
+				table.Routes = append(table.Routes, f.routesOf(file, fact)...)
+			}
+		}
+	}
+	slices.SortStableFunc(table.Routes, func(a, b *Route) int {
+		return cmp.Or(strings.Compare(a.Pattern, b.Pattern), strings.Compare(a.Method, b.Method))
+	})
+	table.Routes = slices.CompactFunc(table.Routes, func(a, b *Route) bool {
+		return a.String() == b.String() && a.Path == b.Path && a.Line == b.Line
+	})
+	if len(table.Routes) == 0 {
+		return table, f.err
+	}
+	matcher := newMatcher(table.Routes)
+	for _, file := range clients {
+		for _, fact := range f.facts(file) {
+			if fact.Kind == facts.Request {
+				table.add(matcher, f.clientOf(file, fact))
+			}
+		}
+	}
+	return table, f.err
+}
+
+func (f *finder) facts(file string) []facts.Web {
+	web, known := f.web[file]
+	if !known {
+		parsed, err := f.project.Facts(file, facts.WebSection)
+		if parsed != nil && err == nil {
+			web = parsed.Web
+		}
+		f.err = cmp.Or(f.err, err)
+		f.web[file] = web
+	}
+	return web
+}
+
+func (f *finder) routesOf(file string, fact facts.Web) (routes []*Route) {
+	handler, found := f.binder.Follow(file, fact.In, fact.Target)
+	if !found || handler.Name == "" {
+		handler = bind.Target{Path: file}
+	}
+	for _, prefix := range f.prefixes(f.find(file, fact.In, fact.On), file, nil) {
+		routes = append(routes, &Route{
+			Method: fact.Method, Pattern: withNames(join(prefix, f.fill(file, fact.In, fact.Path, 0)), handler.Name),
+			Path: file, In: fact.In, Line: fact.Line, EndLine: fact.EndLine, Handler: handler,
+		})
+	}
+	return routes
+}
+
+// withNames fills in ASP.NET's names for a route's class and method.
+func withNames(pattern, handler string) string {
+	if !strings.Contains(pattern, "[") {
+		return pattern
+	}
+	class, method := facts.Expr(handler).Cut()
+	if _, name := class.Cut(); strings.HasSuffix(name, "Controller") {
+		return strings.NewReplacer("[controller]", strings.TrimSuffix(name, "Controller"),
+			"[action]", strings.TrimSuffix(method, "Async")).Replace(pattern)
+	}
+	return pattern
+}
+
+// join puts one slash between a prefix and a path, and one before both unless the start is unknown.
+func join(prefix, path string) string {
+	switch {
+	case strings.HasPrefix(path, Unknown) && prefix == "":
+		return path
+	case path == "":
+		return cmp.Or(prefix, "/")
+	}
+	return strings.TrimSuffix(prefix, "/") + "/" + strings.TrimPrefix(path, "/")
+}
+
+func (f *finder) clientOf(file string, fact facts.Web) Client {
+	url := f.fill(file, fact.In, fact.Path, 0)
+	if base := f.find(file, fact.In, fact.On); base != nil && base.fact.Path != "" {
+		url = join(join("", f.fill(base.file, base.fact.In, base.fact.Path, 0)), url)
+	}
+	return Client{Path: file, In: fact.In, Line: fact.Line, Method: fact.Method, URL: join("", url)}
+}
+
+// fill puts in a path's holes the constants that they name.
+func (f *finder) fill(file, in, path string, depth int) string {
+	const deepest = 4
+	var filled strings.Builder
+	for {
+		before, rest, found := strings.Cut(path, facts.HoleStart)
+		filled.WriteString(before)
+		if !found {
+			return filled.String()
+		}
+		expr, after, _ := strings.Cut(rest, facts.HoleEnd)
+		value := Unknown
+		if constant, ok := f.binder.Follow(file, in, facts.Expr(expr)); ok && depth < deepest {
+			for _, fact := range f.facts(constant.Path) {
+				if fact.Kind == facts.Constant && string(fact.Target) == constant.Name {
+					value = f.fill(constant.Path, fact.In, fact.Path, depth+1)
+				}
+			}
+		}
+		if strings.HasPrefix(after, "/") {
+			value = strings.TrimSuffix(value, "/")
+		}
+		filled.WriteString(value)
+		path = after
+	}
+}

@@ -1,0 +1,104 @@
+package graph
+
+import (
+	"slices"
+
+	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/analysis/graph/routes"
+)
+
+// Route is a method and a pattern, with its handler and its clients.
+type Route = routes.Route
+
+// web is the table of routes, with the ways into it that searches need.
+type web struct {
+	*routes.Table
+	// handledIn holds the routes by their handler's file, and calledIn by their clients' files.
+	handledIn, calledIn map[string][]*Route
+}
+
+// Routes puts the project's routes together, once.
+func (g *Graph) Routes() (*routes.Table, error) {
+	if g.web != nil {
+		return g.web.Table, nil
+	}
+	servers, clients, err := g.index.WebFiles()
+	if err != nil {
+		return nil, err
+	}
+	table, err := routes.Find(newProject(g.index), g.binder, servers, clients)
+	if err == nil {
+		err = g.addServices(table)
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.web = &web{table, map[string][]*Route{}, map[string][]*Route{}}
+	for _, route := range table.Routes {
+		g.web.handledIn[route.Handler.Path] = append(g.web.handledIn[route.Handler.Path], route)
+		for i, client := range route.Clients {
+			if i == 0 || client.Path != route.Clients[i-1].Path {
+				g.web.calledIn[client.Path] = append(g.web.calledIn[client.Path], route)
+			}
+		}
+	}
+	return table, nil
+}
+
+// EarlierRoutes is Routes with some files as they used to be.
+func (g *Graph) EarlierRoutes(earlier Earlier) (*routes.Table, error) {
+	servers, clients, err := g.index.WebFiles()
+	if err != nil {
+		return nil, err
+	}
+	for file, parsed := range earlier.Facts {
+		if parsed != nil && parsed.Web != nil {
+			servers, clients = append(servers, file), append(clients, file)
+		}
+	}
+	then := newOverlay(newProject(g.index), earlier)
+	return routes.Find(then, bind.New(then), sortedSet(servers), sortedSet(clients))
+}
+
+// RoutesOf returns the routes that a symbol handles. Routes must have been called.
+func (g *Graph) RoutesOf(handler Symbol) []*Route {
+	return slices.DeleteFunc(slices.Clone(g.web.handledIn[handler.Path]), func(r *Route) bool {
+		return r.Handler != handler
+	})
+}
+
+// HandlerOf names a route's handler. One that is written in place goes by its route.
+func HandlerOf(route *Route) Symbol {
+	if route.Handler.Name == "" {
+		return Symbol{Path: route.Path, Name: route.String()}
+	}
+	return route.Handler
+}
+
+// HandlerLine is where a route's handler starts.
+func (g *Graph) HandlerLine(route *Route) int {
+	if route.Handler.Name == "" {
+		return route.Line
+	}
+	return g.Line(route.Handler)
+}
+
+// inlineAt returns the routes whose handler is written in place around a line.
+func (w *web) inlineAt(file string, line int) (found []*Route) {
+	for _, route := range w.handledIn[file] {
+		if route.Handler.Name == "" && route.Line <= line && line <= route.EndLine {
+			found = append(found, route)
+		}
+	}
+	return found
+}
+
+// registers reports whether a line only names a handler for one of its routes.
+func (w *web) registers(file string, line int, handler Symbol) bool {
+	const linesOfCall = 3
+	return slices.ContainsFunc(w.handledIn[handler.Path], func(r *Route) bool {
+		return r.Handler == handler && r.Path == file && r.Line <= line && line <= r.Line+linesOfCall
+	})
+}
+
+func (g *Graph) addServices(*routes.Table) error { return nil }

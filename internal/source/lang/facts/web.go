@@ -1,0 +1,58 @@
+package facts
+
+// WebKind says what a Web fact states.
+type WebKind uint8
+
+// The kinds of Web fact.
+const (
+	// Router is something that routes are added to: an application, a group, a controller. Path is its own prefix,
+	// and On the router that it is part of.
+	Router WebKind = iota
+	// Mount puts the router Target under Path in the router On.
+	Mount
+	// Route has Target handle the requests for Method and Path in the router On. Without a Target, the handler is
+	// the code from Line to EndLine.
+	Route
+	// Request is a client's call of Method, or of any if that is "", and Path. On may be a client with a base path.
+	Request
+	// Alias gives the router On the name Target.
+	Alias
+	// Constant gives the string Path the name Target.
+	Constant
+)
+
+// AnyMethod is the method of a route that takes them all.
+const AnyMethod = "ANY"
+
+// An Expr of a Web fact that starts with one of these is no access path.
+const (
+	// RouterRef is followed by the index of one of the file's Router facts.
+	RouterRef = "#"
+	// SharedRef is followed by a name that means the same in every file.
+	SharedRef = "&"
+	// ModuleRef is followed by the path of an import.
+	ModuleRef = "%"
+)
+
+// A Path has a hole, between these marks, where the code puts a value. It holds the value's access path, if any.
+const (
+	HoleStart = "\x01"
+	HoleEnd   = "\x02"
+)
+
+// Web is one statement about HTTP, in the same terms for every framework.
+type Web struct {
+	Kind          WebKind
+	Line, EndLine int
+	// In is the symbol around the statement.
+	In           string
+	Method, Path string
+	On, Target   Expr
+	// Argument counts from 1. It is set for a Router that is a parameter of the function In, and for a Mount that
+	// passes On to the function Target.
+	Argument int
+	// Partial is set for a Router that serves nothing until it is mounted.
+	Partial bool
+	// Replaces is set for a Mount whose Path stands in the place of the router's own.
+	Replaces bool
+}
