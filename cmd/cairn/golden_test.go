@@ -29,6 +29,9 @@ context "retry failed uploads in send" --excerpts
 context --module src
 context --mode full-scan
 symbol send
+routes uploads
+path signUp notify
+path notify signUp
 impact mail.ts
 impact Disk.save package.json
 deps

@@ -17,10 +17,12 @@ import (
 	knowledgecmd "cairn/internal/command/knowledge"
 	metricscmd "cairn/internal/command/metrics"
 	"cairn/internal/command/outline"
+	pathcmd "cairn/internal/command/path"
 	phasecmd "cairn/internal/command/phase"
 	"cairn/internal/command/progress"
 	"cairn/internal/command/query"
 	"cairn/internal/command/resume"
+	"cairn/internal/command/routes"
 	"cairn/internal/command/sessions"
 	"cairn/internal/command/symbol"
 	synccmd "cairn/internal/command/sync"
@@ -47,6 +49,8 @@ func (r *runner) addCommands(root *cobra.Command) {
 	group("Code index", append(synccmd.Commands(),
 		contextcmd.Command(),
 		outline.Command(),
+		routes.Command(),
+		pathcmd.Command(),
 		symbol.Command(),
 		impact.Command(),
 		deps.Command(),

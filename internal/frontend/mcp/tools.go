@@ -16,9 +16,11 @@ import (
 	"cairn/internal/command/impact"
 	knowledgecmd "cairn/internal/command/knowledge"
 	"cairn/internal/command/outline"
+	pathcmd "cairn/internal/command/path"
 	phasecmd "cairn/internal/command/phase"
 	"cairn/internal/command/progress"
 	"cairn/internal/command/resume"
+	"cairn/internal/command/routes"
 	"cairn/internal/command/symbol"
 	"cairn/internal/command/why"
 	"cairn/internal/project/render"
@@ -80,10 +82,12 @@ func tools() []tool {
 	}, {
 		name: "lookup",
 		description: "Call instead of grep or reading whole files. " +
-			"Gives a symbol's definition and every line that uses it, or the outline of files.",
+			"Gives a symbol's definition and every line that uses it, the outline of files, " +
+			"a call path, or HTTP routes with their clients.",
 		args: slices.Concat(
 			argsOf(symbol.Command(), "name", "like", "code", "limit"),
-			argsOf(outline.Command(), "paths", "offset"), budget),
+			argsOf(outline.Command(), "paths", "offset"),
+			argsOf(pathcmd.Command(), "to"), argsOf(routes.Command(), "route"), budget),
 		choose:     chooseLookup,
 		alwaysLoad: true,
 	}, {
@@ -117,12 +121,19 @@ func tools() []tool {
 func chooseLookup(given values) (command.Command, error) {
 	wholeLists(given)
 	switch {
+	case given.has("to") && given.has("route") && !given.has("name"):
+		given["name"] = given["route"]
+		return pathcmd.Command(), nil
+	case given.has("to"):
+		return pathcmd.Command(), nil
+	case given.has("route"):
+		return routes.Command(), nil
 	case given.has("paths") && !given.has("name"):
 		return outline.Command(), nil
 	case !given.has("paths") && (given.has("name") || given.has("like")):
 		return symbol.Command(), nil
 	}
-	return command.Command{}, errors.New("give either name, for a symbol, or paths, for the outline of files; " +
+	return command.Command{}, errors.New("give either name, for a symbol, or paths, for the outline of files, or route; " +
 		"for a symbol in one file, name is PATH#NAME")
 }
 

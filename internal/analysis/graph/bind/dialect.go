@@ -41,6 +41,8 @@ type dialect struct {
 	extensions bool
 	// accessors: calling a field gives its value, as with a Java record.
 	accessors bool
+	// views are the methods of collections whose results have the same elements, with a space around each.
+	views string
 	// constructor is the name of the method that makes an instance, or namedAfterType, or "" if there is none.
 	constructor string
 

@@ -24,6 +24,11 @@ type entity struct {
 	inherited bool
 	// uncertain is set when several files could be the one: its members can be found, but it gets no edge.
 	uncertain bool
+	// view is set for a method, such as Rust's "iter", whose result holds what its receiver does.
+	view bool
+	// function is the one that goes by the same name as a Rust module, which the file importer imports.
+	function *alias
+	importer *sourceFile
 }
 
 type entityKind uint8
@@ -128,11 +133,17 @@ func (b *Binder) callee(t entity) entity {
 	if t.kind == module && t.file != nil && t.file.dialect.explicitExports {
 		return b.exportOf(t.file, facts.Default)
 	}
+	if t.function != nil {
+		return b.aliased(t.importer, *t.function)
+	}
 	return t
 }
 
 func (b *Binder) result(t entity, n int) entity {
 	switch t = b.callee(t); {
+	case t.view:
+		t.view, t.uncertain = false, false
+		return t
 	case t.kind != definition || t.many > 0:
 		return entity{}
 	case t.entry.kind.IsType():
@@ -164,6 +175,9 @@ func (b *Binder) element(t entity) entity {
 // member finds a name in an entity, as a file sees it.
 func (b *Binder) member(viewer *sourceFile, t entity, name string) entity {
 	switch {
+	case t.many > 0 && hasWord(viewer.dialect.views, name):
+		t.view, t.uncertain = true, true
+		return t
 	case t.many > 0 || t.kind == foreign:
 		return entity{kind: foreign}
 	case t.kind == definition:

@@ -45,6 +45,8 @@ type alias struct {
 	name string
 	// contested is set if another import gives the same alias to something else.
 	contested bool
+	// function is the import of what has the same name as a Rust module.
+	function *alias
 }
 
 func newSourceFile(file string, parsed *facts.Facts) *sourceFile {
@@ -104,6 +106,11 @@ func (f *sourceFile) addAlias(from *facts.Import, b facts.Binding) {
 	a, taken := f.aliases[name]
 	if !taken {
 		a = alias{from: from, name: b.Name}
+	} else if next := (alias{from: from, name: b.Name}); from.Kind == facts.Submodule && a.from.Kind != facts.Submodule {
+		next.function = new(a)
+		a = next
+	} else if a.from.Kind == facts.Submodule && from.Kind != facts.Submodule {
+		a.function = &next
 	} else if f.dialect.importsRebind && (a.from.Path != from.Path || a.name != b.Name) {
 		a.contested = true
 	}
@@ -256,6 +263,9 @@ func offerings(file string, parsed *facts.Facts) map[resolve.Key]string {
 			resolve.NameKey(file, strings.TrimPrefix(name, reexported)),
 			fmt.Sprint(name, a.from.Path, a.from.Kind, a.name, a.contested),
 		)
+		if a.function != nil {
+			add(resolve.NameKey(file, name), a.function.from.Path)
+		}
 	}
 	for name, expr := range f.exports {
 		add(resolve.NameKey(file, name), string(expr))

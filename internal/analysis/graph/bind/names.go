@@ -99,6 +99,9 @@ func (b *Binder) aliased(f *sourceFile, a alias) entity {
 		return undecided()
 	}
 	t := f.dialect.imported(b, f, a.from)
+	if a.function != nil {
+		t.function, t.importer = a.function, f
+	}
 	if a.name == facts.Whole {
 		return t
 	}

@@ -240,6 +240,10 @@ func rustArm(w *Walker, n Node) AccessPath {
 		w.CountPath()
 	}
 	w.BindPattern(pattern, Unknown)
+	subject := n.Parent().Parent().Field("value")
+	if variant := pattern.Head(); HasWord("Some Ok", variant.Field("type").Text()) && !strings.Contains(subject.Text(), "(") {
+		w.BindPattern(variant.Tail(), w.Step(w.Use(subject), facts.StepElement))
+	}
 	w.ChildrenBut(n, pattern)
 	return Unknown
 }
@@ -280,7 +284,9 @@ func rustMacroCall(w *Walker, n Node) AccessPath {
 	if name := n.Head().Text(); name == "panic" || name == "unreachable" {
 		w.CountIdiom(facts.IdiomPanic)
 	}
-	if w.Local || !rustItemsInMacro(w, n.Tail()) {
+	if rustCodeInMacro(w, n.Tail()) {
+		w.Refer(w.Use(n.Head()), facts.Call, n.Start())
+	} else if w.Local || !rustItemsInMacro(w, n.Tail()) {
 		Call(w, n)
 	}
 	return Unknown
@@ -306,6 +312,29 @@ func rustItemsInMacro(w *Walker, braces Node) bool {
 	w.MacroDepth++
 	w.Children(tree.Root())
 	w.MacroDepth--
+	return true
+}
+
+// rustCodeInMacro parses a macro's arguments as expressions if they hold statements, whose locals have types.
+// It reports false if they are something else.
+func rustCodeInMacro(w *Walker, brackets Node) bool {
+	text := brackets.Text()
+	if w.MacroDepth == maxMacroDepth || !strings.HasPrefix(text, "(") || !strings.Contains(text, ";") {
+		return false
+	}
+	tree, err := brackets.Reparse(ParseLimits())
+	if err != nil {
+		return false
+	}
+	defer tree.Close()
+	if tree.LongestError() > 0 { // A missing semicolon has no length.
+		return false
+	}
+	outer := w.Context
+	w.MacroDepth++
+	w.Local = true
+	w.Children(tree.Root())
+	w.Context = outer
 	return true
 }
 

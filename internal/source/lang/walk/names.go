@@ -17,7 +17,7 @@ const Unknown AccessPath = 0
 const NoReceiver AccessPath = -1
 
 // maxSteps bounds an access path, since long chains of calls rarely bind and cost the most to store.
-const maxSteps = 12
+const maxSteps = 32
 
 type stepKey struct {
 	parent AccessPath

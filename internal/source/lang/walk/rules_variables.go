@@ -85,7 +85,7 @@ func (w *Walker) BindPattern(n Node, value AccessPath) {
 		"shorthand_property_identifier_pattern",
 		"shorthand_field_identifier":
 		w.Bind(n.Text(), value)
-	case "mut_pattern", "pointer_declarator", "reference_declarator", "as_pattern_target":
+	case "mut_pattern", "ref_pattern", "pointer_declarator", "reference_declarator", "as_pattern_target":
 		w.BindPattern(n.Tail(), value)
 	case "attribute", "subscript", "member_expression", "subscript_expression":
 		w.Write(n)

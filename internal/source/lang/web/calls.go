@@ -28,7 +28,7 @@ func (r *reader) apply(on router, s step) router {
 	}
 	r.request(on, s)
 	r.passRouters(on, s)
-	if on.serves && (on.ref != "" || r.style == PHP) && !strings.HasPrefix(s.name, "New") {
+	if on.serves && (on.ref != "" || r.style.Facade != "") && !strings.HasPrefix(s.name, "New") {
 		return on
 	}
 	// What a function returns may be a router.
@@ -56,7 +56,7 @@ func (r *reader) passRouters(on router, s step) {
 			})
 		}
 	}
-	if r.style == CSharp && isMade(on) && strings.HasPrefix(s.name, "Map") {
+	if r.style.Attributes && isMade(on) && strings.HasPrefix(s.name, "Map") {
 		r.add(facts.Web{Kind: facts.Mount, Line: s.line, On: on.ref, Target: facts.Expr(facts.SharedRef + s.name)})
 	}
 	s.args = nil
@@ -101,7 +101,7 @@ func (r *reader) group(on router, s step) router {
 func (r *reader) mount(on router, s step) bool {
 	prefix := r.option(s, prefixKeys...)
 	routers := s.args
-	if len(s.args) > 1 && (r.isPath(s.args[0]) || r.style == Rust) {
+	if len(s.args) > 1 && (r.isPath(s.args[0]) || s.name == "nest") {
 		prefix, routers = s.args[0], s.args[1:]
 	}
 	path, _ := r.path(prefix)
@@ -111,7 +111,7 @@ func (r *reader) mount(on router, s step) bool {
 	for _, arg := range routers {
 		if _, isClosure := r.closure(arg); isClosure {
 			r.walk(arg)
-		} else if target := r.mounted(arg); target != "" && (on.serves || !prefix.isEmpty() || r.style != Script) {
+		} else if target := r.mounted(arg); target != "" && (on.serves || !prefix.isEmpty() || s.name != "use") {
 			r.add(facts.Web{
 				Kind: facts.Mount, Line: s.line, On: on.ref, Path: path, Target: target,
 				Replaces: s.name == "register_blueprint" && !prefix.isEmpty(),
@@ -190,14 +190,14 @@ func (r *reader) route(on router, s step, decorates bool) bool {
 	if len(args) > 0 {
 		handler = args[len(args)-1]
 	}
-	if len(args) > 0 && r.style == Go && strings.Contains(r.Text, "labstack/echo") {
+	if len(args) > 0 && r.style.Capitals && strings.Contains(r.Text, "labstack/echo") {
 		handler = args[0] // Its middleware comes last.
 	}
 	// These names are only ever routers'.
-	telling := r.style == Go && (s.name == method || strings.HasPrefix(s.name, "Handle")) ||
-		strings.HasPrefix(s.name, "Map") || r.style == Python
+	telling := r.style.Capitals && (s.name == method || strings.HasPrefix(s.name, "Handle")) ||
+		strings.HasPrefix(s.name, "Map") || r.style.Decorates
 	isRoute := on.serves && (written || on.pinned || s.name != "Add") || telling && (looksLikePath(path) || r.isPath(where))
-	if !isRoute || !decorates && (handler.isEmpty() || r.tokens[handler.from].isString && r.style != PHP) {
+	if !isRoute || !decorates && (handler.isEmpty() || r.tokens[handler.from].isString && r.style.Facade == "") {
 		return false
 	}
 	fact := facts.Web{Kind: facts.Route, Line: s.line, On: on.ref, Path: path}
@@ -245,7 +245,7 @@ func (r *reader) setDecorated(fact *facts.Web) {
 }
 
 func (r *reader) setHandler(fact *facts.Web, on router, handler span) {
-	if r.style == PHP {
+	if r.style.Facade != "" {
 		fact.Target = r.laravelAction(on, handler)
 	} else {
 		fact.Target = r.target(handler)
@@ -300,6 +300,8 @@ func (r *reader) request(on router, s step) {
 		return walk.IsUpperCase(r.word(arg)) && methodOf(r.word(arg)) != "" || strings.HasPrefix(r.word(arg), "Method")
 	})
 	switch {
+	case on.isStore:
+		return
 	case at >= 0 && at+1 < len(s.args):
 		method, where = methodOf(r.word(s.args[at])), s.args[at+1]
 	case method != "":

@@ -93,7 +93,7 @@ func (r *reader) readAction(method facts.Symbol, decorators []step, routers []fa
 		case s.name == "All":
 			methods[0] = facts.AnyMethod
 		case methods[0] == "" || hasRoute && len(s.args) == 0,
-			r.style == JVM && !strings.HasSuffix(s.name, "Mapping"):
+			!strings.HasSuffix(s.name, r.style.Suffix):
 			continue
 		}
 		for _, path := range r.paths(s) {
@@ -109,7 +109,7 @@ func (r *reader) addAction(fact facts.Web, methods []string, isClient bool) {
 	if isClient {
 		fact.Kind = facts.Request
 	}
-	if r.style == CSharp && (strings.HasPrefix(fact.Path, "/") || strings.HasPrefix(fact.Path, "~/")) {
+	if r.style.Attributes && (strings.HasPrefix(fact.Path, "/") || strings.HasPrefix(fact.Path, "~/")) {
 		fact.On, fact.Path = "", strings.TrimPrefix(fact.Path, "~")
 	}
 	r.addRoutes(fact, methods)

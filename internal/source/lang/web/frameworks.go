@@ -28,6 +28,16 @@ type Style struct {
 	Controllers, Root string
 	// Decorates is set where only a decorator that is named after a method makes a route, and not a call.
 	Decorates bool
+	// Suffix ends the name of each decorator of a route.
+	Suffix string
+	// Attributes are C#'s decorators, in square brackets. Its extension methods and ASP.NET's "~/" come with them.
+	Attributes bool
+	// Capitals is set where only routers have methods such as GET and Handle.
+	Capitals bool
+	// Facade is the class through which all routes are added, if there is one.
+	Facade string
+	// FileRoutes is set where a file's place may make a route.
+	FileRoutes bool
 	// DefaultMethod is that of one of Routes that is given none, if it is not any.
 	DefaultMethod string
 	// Join is the operator between strings, if it is not "+".
@@ -51,6 +61,7 @@ var (
 		Groups: "Group Route PathPrefix", Mounts: "Mount Handle",
 		Routes: "Handle HandleFunc Method MethodFunc Add",
 		Types:  "ServeMux Engine Echo Mux fiber.App Router Group IRoutes", Parts: "Router Group IRoutes",
+		Capitals: true,
 	}
 	// Python covers FastAPI, Flask and Django.
 	Python = &Style{
@@ -62,19 +73,22 @@ var (
 	Script = &Style{
 		Apps: "express Hono fastify Fastify Koa", Routers: "Router", Clients: "axios.create ky.create ofetch.create",
 		Groups: "basePath", Mounts: "use route", Controllers: "Controller", Root: "nest",
-		Types: "Express Application Router", Parts: "Router", Interpolation: "${", special: script,
+		Types: "Express Application Router", Parts: "Router", Interpolation: "${", FileRoutes: true, special: script,
 	}
 	// JVM covers Spring.
-	JVM = &Style{Controllers: "RequestMapping FeignClient", Routes: "RequestMapping", Decorates: true, Interpolation: "${"}
+	JVM = &Style{
+		Controllers: "RequestMapping FeignClient", Routes: "RequestMapping", Suffix: "Mapping", Decorates: true,
+		Interpolation: "${",
+	}
 	// CSharp covers ASP.NET's controllers and minimal APIs.
 	CSharp = &Style{
 		Groups: "MapGroup", Controllers: "Route", Routes: "Route MapMethods",
-		Types: "WebApplication RouteBuilder RouteGroupBuilder", Parts: "RouteGroupBuilder",
+		Types: "WebApplication RouteBuilder RouteGroupBuilder", Parts: "RouteGroupBuilder", Attributes: true,
 	}
 	// Ruby covers Rails.
 	Ruby = &Style{BareCalls: true, Interpolation: "#{", special: rails}
 	// PHP covers Laravel.
-	PHP = &Style{Groups: "prefix group", Routes: "match", Join: ".", Interpolation: "{$", special: laravel}
+	PHP = &Style{Groups: "prefix group", Routes: "match", Facade: "Route", Join: ".", Interpolation: "{$", special: laravel}
 	// Rust covers axum.
 	Rust = &Style{Apps: "Router.new", Mounts: "nest merge", special: axum}
 )

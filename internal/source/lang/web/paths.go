@@ -73,7 +73,7 @@ func (r *reader) formatted(s span) (string, bool) {
 	if len(args) == 0 || !r.tokens[args[0].from].isString {
 		return emptyHole, false
 	}
-	parts := strings.Split(r.template(r.tokens[args[0].from]), "%")
+	parts := strings.Split(strings.ReplaceAll(r.template(r.tokens[args[0].from]), "{}", "%s"), "%")
 	for i := 1; i < len(parts); i++ {
 		value := emptyHole
 		if i < len(args) && args[i].to == r.namesEnd(args[i].from) {

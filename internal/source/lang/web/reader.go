@@ -39,6 +39,8 @@ type router struct {
 	ref facts.Expr
 	// serves is set if routes can be added to it. Otherwise it may be a client.
 	serves bool
+	// isStore is set for what is named like a collection, whose keys may be paths.
+	isStore bool
 	// pinned is set after Express's "route(path)", whose routes have no path of their own.
 	pinned bool
 	// controller is that of a group of Laravel's, and method that of a request that is being built.
@@ -50,7 +52,7 @@ type router struct {
 
 // Read adds a file's Web facts, once its symbols and references are known.
 func (s *Style) Read(c *walk.Collector) {
-	if s == Script {
+	if s.FileRoutes {
 		readFileRoutes(c)
 	}
 	if !mayHoldPaths(c) {
@@ -77,7 +79,7 @@ func (s *Style) Read(c *walk.Collector) {
 func mayHoldPaths(c *walk.Collector) bool {
 	for _, sign := range [...]string{
 		`"/`, `'/`, "`/", "}/", `%s/`, "Route", "route", "Mapping", "Controller", "urlpatterns", "Blueprint", "://localhost",
-		"Http", "FastAPI", "Flask", "express",
+		"Http", "GlobalPrefix", "FastAPI", "Flask", "express",
 	} {
 		if strings.Contains(c.Text, sign) {
 			return true
@@ -238,7 +240,7 @@ func (r *reader) assignString(before []step, rest span) {
 func (r *reader) evaluate(steps []step, at int) (on router) {
 	call := slices.IndexFunc(steps, func(s step) bool { return s.called })
 	before := r.tokens[at-1].text
-	decorates := before == "@" || r.style == CSharp && (before == "[" || before == ",") && r.isAboveSymbol(steps[0].line)
+	decorates := before == "@" || r.style.Attributes && (before == "[" || before == ",") && r.isAboveSymbol(steps[0].line)
 	switch {
 	case decorates && len(steps) == 1:
 		r.decorate(steps[0])
@@ -247,6 +249,7 @@ func (r *reader) evaluate(steps []step, at int) (on router) {
 		return r.named(steps)
 	case call > 0:
 		on = r.named(steps[:call])
+		on.isStore = walk.EndsInAny(strings.ToLower(steps[call-1].name), "cache", "map", "store", "files", "env")
 	}
 	if made, ok := r.construct(steps[:call+1]); ok {
 		on = made
@@ -273,7 +276,7 @@ func (r *reader) named(steps []step) router {
 			return parameter
 		}
 	}
-	if r.style == PHP && last.name == "Route" {
+	if last.name == r.style.Facade {
 		return router{ref: r.around.ref, serves: true, controller: r.around.controller}
 	}
 	return router{ref: r.spelled(last.name, last.line), serves: namesRouter(last.name) || r.isRouterType(last)}
@@ -298,7 +301,7 @@ func containsAny(text, words string) bool {
 func (r *reader) parameter(name step) (router, bool) {
 	function := r.symbolAt(name.line)
 	at := slices.IndexFunc(function.Params.List, func(p facts.Param) bool { return p.Name == name.name })
-	if at < 0 && (r.style != CSharp || !function.Params.Receiver) {
+	if at < 0 && (!r.style.Attributes || !function.Params.Receiver) {
 		return router{}, false
 	}
 	declaration := ""
@@ -329,7 +332,7 @@ func (r *reader) construct(steps []step) (router, bool) {
 		name = steps[len(steps)-2].name + "." + name
 	}
 	// A project's own NewRouter takes arguments.
-	if !r.style.is(name, constructors) || r.style == Go && name[0] == 'N' && len(last.args) > 0 {
+	if !r.style.is(name, constructors) || r.style.Capitals && name[0] == 'N' && len(last.args) > 0 {
 		return router{}, false
 	}
 	prefix, _ := r.path(r.option(last, prefixKeys...))

@@ -73,10 +73,10 @@ func tokensOf(c *walk.Collector, style *Style) []token {
 	return append(tokens, make([]token, padding)...)
 }
 
-// opensBlock reports whether a word of Ruby needs an "end".
+// opensBlock reports whether a word of Ruby needs an "end", or a list of symbols its bracket.
 func opensBlock(before, t token) bool {
 	switch t.text {
-	case "do":
+	case "do", "%i[", "%i(":
 		return true
 	case "if", "unless", "case", "begin", "while", "until", "def", "class", "module":
 		return before.line < t.line || before.text == "="
