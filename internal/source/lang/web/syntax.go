@@ -180,7 +180,7 @@ func (r *reader) words(s span) (words []string) {
 	if text := r.tokens[s.from].text; !s.isEmpty() && len(text) > 2 && text[0] == '%' {
 		words = strings.Fields(strings.Trim(text[2:], "[]()"))
 		for _, t := range r.tokens[s.from+1 : s.to] {
-			if t.isName() {
+			if t.isName() || t.isString {
 				words = append(words, t.text)
 			}
 		}
