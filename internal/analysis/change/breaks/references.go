@@ -1,0 +1,110 @@
+package breaks
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/change"
+	"cairn/internal/analysis/graph"
+	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/analysis/health/check"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
+)
+
+// references reports the uses of what was removed, renamed, moved or made private.
+func (f *finder) references() error {
+	losses := f.losses()
+	names := f.lostAliases()
+	for symbol := range losses {
+		names[plainName(symbol.Name)] = true
+	}
+	users := map[string]bool{}
+	for name := range names {
+		ids, err := f.Index.Mentioning(name)
+		if err != nil {
+			return err
+		}
+		for _, id := range ids {
+			if file := &f.Index.Files()[id]; graph.HasEdges(file) {
+				users[file.Path] = true
+			}
+		}
+	}
+	near, err := f.mayHaveUsed()
+	if err != nil {
+		return err
+	}
+	for _, user := range slices.Sorted(maps.Keys(users)) {
+		if near[user] {
+			if err := f.referencesIn(user, losses, names); err != nil {
+				return err
+			}
+		}
+	}
+	return f.leftovers(losses)
+}
+
+// mayHaveUsed returns the changed files, and those that depend on one or did before.
+func (f *finder) mayHaveUsed() (map[string]bool, error) {
+	near := map[string]bool{}
+	former, err := f.Graph.FormerUsers(f.Earlier)
+	for _, paths := range former {
+		for _, path := range paths {
+			near[path] = true
+		}
+	}
+	for i := 0; err == nil && i < len(f.Files); i++ {
+		var edges []graph.Edge
+		edges, err = f.Index.EdgesTo(f.Files[i].Path)
+		near[f.Files[i].Path] = true
+		for _, edge := range edges {
+			near[edge.From] = true
+		}
+	}
+	return near, err
+}
+
+// referencesIn compares what a file's references would mean without the change with what they mean now.
+func (f *finder) referencesIn(user string, losses map[graph.Symbol]loss, names map[string]bool) error {
+	earlier, err := f.Rebinder.References(user)
+	if err != nil {
+		return err
+	}
+	now, err := f.Graph.References(user)
+	type spot struct {
+		line int
+		name string
+	}
+	bound := map[spot]bind.Bound{}
+	for _, r := range now {
+		// Without its constructor, the call of a class is still bound to the class.
+		if r.Targets != nil {
+			bound[spot{r.Line, r.Name}] = r
+		}
+	}
+	for _, r := range earlier {
+		if r.Targets == nil {
+			continue
+		}
+		at := check.Place{Path: user, Line: r.Line}
+		l, isLost := losses[r.Targets[0]]
+		still, isBound := bound[spot{r.Line, r.Name}]
+		switch {
+		case f.reported[check.Finding{Rule: check.Import, Path: user, Line: r.Line}]:
+		case isLost && isBound:
+			if l.Change != change.Removed && slices.Contains(still.Targets, l.Target()) && f.isOutside(r, user, l) {
+				f.report(check.Reference, true, at, l.cause(), "%s", l)
+			}
+		case isLost:
+			f.report(check.Reference, f.isCertain(r, user, l), at, l.cause(), "%s", l)
+		case !isBound && r.Kind == facts.Imported && names[r.Name] && f.Index.File(r.Targets[0].Path) != nil:
+			f.report(check.Reference, !f.isOffered(r.Name), at, nil, "%s can no longer be imported from there", r.Name)
+		}
+	}
+	return err
+}
+

@@ -1,0 +1,35 @@
+package lang
+
+import (
+	"regexp"
+	"strings"
+
+	"cairn/internal/source/lang/walk"
+)
+
+// FirstFault tells where a text stops parsing, and whether the text is to blame for certain, and not the grammar.
+func FirstFault(file string, text []byte) (fault walk.Fault) {
+	c := walk.NewCollector(file, string(text))
+	c.WantsFault = true
+	language := parserFor(file, text)
+	if language.extract == nil || extract(language, c) != nil || c.Fault.Line == 0 {
+		return fault
+	}
+	fault = c.Fault
+	switch {
+	case regexp.MustCompile(`(?m)^<<<<<<< (?s:.*)^>>>>>>> `).Match(text):
+		fault.Certain = true
+	case language.features&Preprocessed != 0 && regexp.MustCompile(`(?m)^\s*#\s*el(se|if)`).Match(text):
+		fault.Certain = false // Each branch may open the same block.
+	case language.features&FullGrammar != 0:
+		lines := strings.Split(c.Text, "\n")
+		near := strings.Join(lines[min(fault.Line-1, len(lines)):min(fault.Line+2, len(lines))], "\n")
+		fault.Certain = !regexp.MustCompile(newerSyntax).MatchString(near)
+	}
+	return fault
+}
+
+// newerSyntax is what the full grammars lack of their languages' latest versions, or a template's placeholder:
+// Python's template strings, quotes nested in f-strings, defaults of type parameters and lazy imports, and
+// Ruby's leading operators and pattern matching.
+const newerSyntax = `(?m)\b(?i:r?t|r?f|fr)["']|^\s*(def|class|type) \w+\[|^\s*lazy |^\s*(&&|\|\||in )|\{[{%]|<%`
