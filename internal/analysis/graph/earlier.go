@@ -51,11 +51,20 @@ func (g *Graph) Rebind(earlier Earlier) *Rebinder {
 // References is Graph.References among the earlier files. A changed file keeps its new references and imports,
 // and also gets back the definitions that it has lost.
 func (r *Rebinder) References(file string) (bound []bind.Bound, err error) {
+	links, err := r.Links(file)
+	if err == nil && links.Bindings != nil {
+		err = bind.Decode(links.Bindings, func(r *bind.Bound) { bound = append(bound, *r) })
+	}
+	return bound, err
+}
+
+// Links is all that resolving a file in that way yields.
+func (r *Rebinder) Links(file string) (index.Links, error) {
 	binder := r.binder
 	if _, changed := r.earlier.Texts[file]; changed {
 		current, err := r.now.Facts(file, offered|facts.RefSection|facts.DetailSection)
 		if current == nil || err != nil {
-			return nil, err
+			return index.Links{}, err
 		}
 		if before := r.earlier.Facts[file]; before != nil {
 			current.Symbols = append(current.Symbols, before.Symbols...)
@@ -66,16 +75,13 @@ func (r *Rebinder) References(file string) (bound []bind.Bound, err error) {
 		mixed.Facts[file] = current
 		binder = bind.New(newOverlay(r.now, mixed))
 	}
-	links, err := binder.Links(file)
-	if err == nil {
-		err = bind.Decode(links.Bindings, func(r *bind.Bound) { bound = append(bound, *r) })
-	}
-	return bound, err
+	return binder.Links(file)
 }
 
-// formerUsers returns, for each earlier file, the other files that depended on it and may no longer:
+// FormerUsers returns, for each earlier file, the other files that depended on it and may no longer:
 // removing a definition removes the edges to it, from just the files that it breaks.
-func formerUsers(x *index.Index, earlier Earlier) (map[string][]string, error) {
+func (g *Graph) FormerUsers(earlier Earlier) (map[string][]string, error) {
+	x := g.index
 	now := newProject(x)
 	var keys []resolve.Key
 	for path, before := range earlier.Facts {

@@ -42,7 +42,7 @@ func (g *Graph) Impact(change Change, depth int) (certain, possible []Affected, 
 	if _, err := g.Routes(); err != nil {
 		return nil, nil, err
 	}
-	former, err := formerUsers(g.index, change.Earlier)
+	former, err := g.FormerUsers(change.Earlier)
 	if err == nil {
 		certain, err = (&impactSearch{Graph: g, former: former}).run(change, depth)
 	}
@@ -52,13 +52,25 @@ func (g *Graph) Impact(change Change, depth int) (certain, possible []Affected, 
 	return certain, possible, err
 }
 
+// ReachesTest reports whether a search for what a symbol may affect comes to a test. It stops at the first.
+func (g *Graph) ReachesTest(symbol Symbol) (bool, error) {
+	search := &impactSearch{Graph: g, dispatches: true, wantsOneTest: true}
+	change := Change{Symbols: []Symbol{symbol}}
+	if symbol.Name == "" {
+		change = Change{Files: []string{symbol.Path}}
+	}
+	_, err := search.run(change, 0)
+	return search.metTest, err
+}
+
 // impactSearch is a breadth-first search over files and symbols. A Symbol without a name is a whole file.
 type impactSearch struct {
 	*Graph
 	former map[string][]string
 	// dispatches lets the search go from a method to those that it overrides.
-	dispatches bool
-	depth      int
+	dispatches            bool
+	wantsOneTest, metTest bool
+	depth                 int
 	// next is the frontier, and later what joins the one after it.
 	next, later []Symbol
 	// seen holds what has been reached, each with its Through.
@@ -87,14 +99,19 @@ func (s *impactSearch) run(change Change, depth int) ([]Affected, error) {
 			return nil, err
 		}
 	}
-	for ; len(s.next) > 0 && (depth == 0 || s.depth <= depth); s.depth++ {
+	for _, symbol := range change.Symbols {
+		if err := s.reachFormerUsers(symbol); err != nil {
+			return nil, err
+		}
+	}
+	for ; len(s.next)+len(s.later) > 0 && (depth == 0 || s.depth <= depth); s.depth++ {
 		frontier := map[string][]string{}
 		for _, symbol := range s.next {
 			frontier[symbol.Path] = append(frontier[symbol.Path], symbol.Name)
 		}
 		s.next, s.later = s.later, nil
 		for _, file := range slices.Sorted(maps.Keys(frontier)) {
-			if err := s.from(file, frontier[file]); err != nil {
+			if err := s.from(file, frontier[file]); err != nil || s.wantsOneTest && s.metTest {
 				return nil, err
 			}
 		}
@@ -118,11 +135,30 @@ func (s *impactSearch) reachPossibleCallers(method Symbol) error {
 	return err
 }
 
+// reachFormerUsers follows the files that depended on the home of a removed symbol, and still have its name.
+func (s *impactSearch) reachFormerUsers(symbol Symbol) error {
+	if s.former[symbol.Path] == nil || s.Line(symbol) > 0 {
+		return nil
+	}
+	mentioning, err := s.index.Mentioning(plainName(symbol))
+	for _, user := range s.former[symbol.Path] {
+		id, _ := s.index.Find(user)
+		if _, mentions := slices.BinarySearch(mentioning, id); mentions && !s.listed[user] {
+			s.list(user, symbol.Path, Symbol{})
+			if s.mark(Symbol{Path: user}, Symbol{}) {
+				s.later = append(s.later, Symbol{Path: user})
+			}
+		}
+	}
+	return err
+}
+
 // mark reports whether a symbol is reached for the first time.
 func (s *impactSearch) mark(symbol, through Symbol) bool {
 	_, seen := s.seen[symbol]
 	if !seen {
 		s.seen[symbol] = through
+		s.metTest = s.metTest || strings.HasPrefix(symbol.Name, "tests.") || strings.HasPrefix(symbol.Name, "test.")
 	}
 	return !seen
 }
@@ -136,6 +172,7 @@ func (s *impactSearch) reach(symbol, through Symbol) {
 func (s *impactSearch) list(file, via string, through Symbol) {
 	if !s.listed[file] {
 		s.listed[file] = true
+		s.metTest = s.metTest || s.wantsOneTest && s.index.File(file) != nil && isRunnableTest(s.index.File(file))
 		s.affected = append(s.affected, Affected{file, s.depth, via, through})
 	}
 }

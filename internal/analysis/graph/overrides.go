@@ -260,6 +260,23 @@ func (g *Graph) fulfilled(method Symbol) (found []Symbol, err error) {
 	return found, err
 }
 
+// Supplies reports whether a type has a method like an abstract one, be it its own or from another base.
+func (g *Graph) Supplies(t, abstract Symbol) bool { return g.binder.Supplies(t, abstract) }
+
+// IsDefined reports whether any symbol or field of the project has a plain name.
+func (g *Graph) IsDefined(name string) (bool, error) {
+	ids, err := g.index.Defining(name)
+	fields, failure := g.index.DefiningField(name)
+	for _, id := range slices.Concat(ids, fields) {
+		for qualified := range g.outline(g.index.Files()[id].Path) {
+			if plainName(Symbol{Name: qualified}) == name && g.index.Files()[id].IsCode() {
+				return true, nil
+			}
+		}
+	}
+	return false, cmp.Or(err, failure)
+}
+
 // methodsNamed returns the project's methods of one plain name.
 func (g *Graph) methodsNamed(name string) ([]Symbol, error) {
 	methods, known := g.methods[name]

@@ -1,30 +1,43 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"slices"
+
+	"cairn/internal/base/parallel"
 )
 
 // Changed returns the paths below dir, relative to it, that differ between a commit and the
 // working tree: edited, added, deleted or untracked. Before the first commit, ref "HEAD" gives all files.
 // If only is given, just those paths are looked at.
 func Changed(ctx context.Context, dir, ref string, only ...string) ([]string, error) {
-	list := []string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard"}
-	var changed []byte
 	commit, err := Commit(ctx, dir, ref)
-	if commit != "" {
-		diff := []string{
-			"--literal-pathspecs", "diff", "--name-only", "-z", "--no-renames", "--relative", "--no-ext-diff",
-			"--no-textconv", "--ignore-submodules=dirty", commit, "--",
-		}
-		changed, err = Run(ctx, dir, slices.Concat(WithoutFilters(ctx, dir), diff, only)...)
-	} else {
-		list = append(list, "--cached")
-	}
 	if err != nil {
 		return nil, err
 	}
+	return ChangedSince(ctx, dir, commit, only...)
+}
+
+// ChangedSince is Changed for the id of a commit, or for "" where there is none yet.
+func ChangedSince(ctx context.Context, dir, commit string, only ...string) ([]string, error) {
+	list := []string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard"}
+	var changed []byte
+	var comparing parallel.Group
+	if commit == "" {
+		list = append(list, "--cached")
+	} else {
+		comparing.Go(func() (err error) {
+			diff := []string{
+				"--literal-pathspecs", "diff", "--name-only", "-z", "--no-renames", "--relative", "--no-ext-diff",
+				"--no-textconv", "--ignore-submodules=dirty", commit, "--",
+			}
+			changed, err = Run(ctx, dir, slices.Concat(WithoutFilters(ctx, dir), diff, only)...)
+			return err
+		})
+	}
 	untracked, err := Run(ctx, dir, slices.Concat(list, []string{"--"}, only)...)
+	err = cmp.Or(comparing.Wait(), err)
 	paths := append(Fields(changed), Fields(untracked)...)
 	slices.Sort(paths)
 	return slices.Compact(paths), err

@@ -1,13 +1,16 @@
-// Package check reports what the working tree made worse.
+// Package check reports what the working tree broke or made worse.
 package check
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
+	"cairn/internal/analysis/change"
+	"cairn/internal/analysis/change/breaks"
 	"cairn/internal/analysis/health"
 	"cairn/internal/analysis/health/check"
 	"cairn/internal/base/git"
@@ -16,7 +19,6 @@ import (
 	"cairn/internal/project"
 	"cairn/internal/project/assess"
 	"cairn/internal/project/render"
-	"cairn/internal/source/files"
 )
 
 // Request asks what the working tree made worse.
@@ -30,8 +32,8 @@ type Request struct {
 func Command() command.Command {
 	r := &Request{Format: "text"}
 	return command.Command{
-		Use: "check", Short: "Report what the working tree made worse",
-		Long: "Report what the working tree made worse than HEAD, or than the merge base with --base.\n" +
+		Use: "check", Short: "Report what the working tree broke, forgot or made worse",
+		Long: "Report what the working tree broke or made worse since HEAD, or since the merge base with --base.\n" +
 			"It exits with 3 on findings; notices alone pass.",
 		Example: "  cairn check\n  cairn check --base main --format sarif\n  cairn check --all --rule layer,cycle",
 		Args: []command.Arg{
@@ -40,17 +42,25 @@ func Command() command.Command {
 			{Name: "rule", Value: &r.Rules, Commas: true,
 				Help: "apply only these `RULES`: " + strings.Join(check.Rules, ", ")},
 			{Name: "record", Value: &r.Record, Help: "add the result to the memory's quality history"},
-			{Name: "format", Value: &r.Format, Enum: []string{"text", "json", "sarif"},
-				Help: "print as `FORMAT`: text, json or sarif"},
+			{Name: "format", Value: &r.Format, Enum: []string{"text", "json", "sarif", "markdown"},
+				Help: "print as `FORMAT`: text, json, sarif, or markdown for a pull request"},
 			command.CoverageArg(&r.Coverage),
 		},
 		Writes: true,
 		Run: func(ctx context.Context, p *project.Project) (render.Result, error) {
 			result, err := r.Run(ctx, p)
-			if r.Format == "sarif" {
-				return newSARIF(ctx, p, result), err
+			switch {
+			case err != nil:
+				return nil, err
+			case r.Format == "sarif":
+				return newSARIF(ctx, p, result)
+			case r.Format == "markdown" && result.diff != nil:
+				reach, err := change.Follow(result.diff.Index, result.diff.Graph, result.diff.Start(), 0)
+				return markdown{result, reach}, err
+			case r.Format == "markdown":
+				return markdown{Result: result}, nil
 			}
-			return result, err
+			return result, nil
 		},
 	}
 }
@@ -73,38 +83,35 @@ func (r *Request) checkRules() error {
 	return nil
 }
 
-// Run reports what a change made worse.
+// Run reports what a change broke or made worse.
 func (r *Request) Run(ctx context.Context, p *project.Project) (result *Result, err error) {
 	if err := r.checkRules(); err != nil {
 		return nil, err
 	}
 	result = &Result{}
-	var changed []string
 	if !r.All {
-		result.Base, changed, err = changedSince(ctx, p, cmp.Or(r.Base, "HEAD"))
+		if p.Repo == nil {
+			return nil, errors.New(
+				"there is nothing to compare with outside a git repository; use --all to check the whole tree")
+		}
+		result.Base, err = git.MergeBase(ctx, p.Root, cmp.Or(r.Base, "HEAD"))
+		if err != nil {
+			return nil, err
+		}
 	}
-	if err == nil && (result.Base == "" || len(changed) > 0) {
-		err = r.findWorse(ctx, p, changed, result)
+	if result.Base == "" {
+		err = r.checkWhole(ctx, p, result)
+	} else {
+		err = r.checkDiff(ctx, p, result)
 	}
+	check.Sort(result.Findings)
 	if err == nil && r.Record {
 		err = record(ctx, p, result)
 	}
 	return result, err
 }
 
-func changedSince(ctx context.Context, p *project.Project, ref string) (base string, changed []string, err error) {
-	if p.Repo == nil {
-		return "", nil, errors.New(
-			"there is nothing to compare with outside a git repository; use --all to check the whole tree")
-	}
-	base, err = git.MergeBase(ctx, p.Root, ref)
-	if base != "" {
-		changed, err = git.Changed(ctx, p.Root, base)
-	}
-	return base, slices.DeleteFunc(changed, p.Tree().Owns), err
-}
-
-func (r *Request) findWorse(ctx context.Context, p *project.Project, changed []string, result *Result) error {
+func (r *Request) checkWhole(ctx context.Context, p *project.Project, result *Result) error {
 	s, err := p.Snapshot(ctx)
 	if err != nil {
 		return err
@@ -113,31 +120,48 @@ func (r *Request) findWorse(ctx context.Context, p *project.Project, changed []s
 	if err != nil {
 		return err
 	}
-	unparsed := slices.DeleteFunc(measured.Unparsed(), func(path string) bool {
-		return result.Base != "" && !slices.Contains(changed, path)
-	})
-	s.Warn(append(measured.Warnings, assess.UnparsedWarning(unparsed)...))
-	change, err := changeOf(ctx, s, measured, result.Base, changed)
+	s.Warn(append(measured.Warnings, assess.UnparsedWarning(measured.Unparsed())...))
+	whole, err := check.Whole(measured)
 	if err != nil {
 		return err
 	}
-	result.Files = change.Files()
-	result.Findings, err = change.Findings(ctx, r.Rules)
-	if result.Base != "" && slices.Contains(r.Rules, check.Decision) {
-		result.Findings = append(result.Findings, touchedDecisions(ctx, s, change, changed)...)
-	}
-	check.Sort(result.Findings)
+	result.Files = whole.Files()
+	result.Findings, err = whole.Findings(ctx, r.Rules)
 	return err
 }
 
-func changeOf(ctx context.Context, s *project.Snapshot, measured *health.Project, base string,
-	changed []string) (*check.Change, error) {
-	if base == "" {
-		return check.Whole(measured)
+func (r *Request) checkDiff(ctx context.Context, p *project.Project, result *Result) error {
+	s, diff, err := p.Diff(ctx, result.Base)
+	if err != nil || diff.Files == nil {
+		return err
 	}
-	contents, err := git.Contents(ctx, s.Root, base, changed, files.MaxFileSize)
+	result.diff = diff
+	for _, file := range diff.Files {
+		if health.Measured(s.Index.File(file.Path), s.Config.Health) {
+			result.Files++
+		}
+	}
+	result.Findings, err = breaks.Find(diff, s.History, r.Rules)
+	// The other rules measure the whole project, which takes most of the time.
+	if err != nil || !slices.ContainsFunc(r.Rules, func(rule string) bool { return !slices.Contains(check.BreakRules, rule) }) {
+		return err
+	}
+	measured, err := assess.Load(ctx, s, r.Coverage)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return check.New(measured, changed, contents)
+	unparsed := slices.DeleteFunc(measured.Unparsed(), func(path string) bool { return diff.File(path) == nil })
+	s.Warn(append(measured.Warnings, assess.UnparsedWarning(unparsed)...))
+	contents := maps.Clone(diff.Earlier.Texts)
+	maps.DeleteFunc(contents, func(_ string, text []byte) bool { return text == nil })
+	worse, err := check.New(measured, diff.Paths(), contents)
+	if err != nil {
+		return err
+	}
+	findings, err := worse.Findings(ctx, r.Rules)
+	result.Findings = append(result.Findings, findings...)
+	if slices.Contains(r.Rules, check.Decision) {
+		result.Findings = append(result.Findings, touchedDecisions(ctx, s, worse, diff.Paths())...)
+	}
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/internal/analysis/change"
 	"cairn/internal/analysis/health/check"
 	"cairn/internal/project/render"
 )
@@ -15,6 +16,9 @@ type Result struct {
 	Base     string          `json:"base"`
 	Files    int             `json:"files_checked"`
 	Findings []check.Finding `json:"findings"`
+
+	// diff is nil if nothing was compared, or nothing changed.
+	diff *change.Diff
 }
 
 // Blocked implements render.Verdict: notices alone pass.
@@ -22,20 +26,40 @@ func (a *Result) Blocked() bool {
 	return slices.ContainsFunc(a.Findings, func(f check.Finding) bool { return f.Severity != check.Notice })
 }
 
-// Text implements render.Result.
+// Text implements render.Result. Findings that differ only in their place share a line.
 func (a *Result) Text() string {
 	var out strings.Builder
+	places := map[string][]string{}
+	var order []string
+	for _, f := range a.Findings {
+		said := fmt.Sprintf("%s: %s [%s]", f.Severity, oneLine(f.Message), f.Rule)
+		if places[said] == nil {
+			order = append(order, said)
+		}
+		places[said] = append(places[said], fmt.Sprintf("%s:%d", render.Path(f.Path), f.Line))
+	}
+	for _, said := range order {
+		fmt.Fprintf(&out, "%s: %s\n", places[said][0], said)
+		for also := range slices.Chunk(places[said][1:], render.ItemsInLine) {
+			fmt.Fprintf(&out, "  also %s\n", strings.Join(also, " "))
+		}
+	}
+	return out.String() + a.verdict() + "\n"
+}
+
+func (a *Result) verdict() string {
 	notices := 0
 	for _, f := range a.Findings {
-		fmt.Fprintf(&out, "%s:%d: %s: %s [%s]\n", render.Path(f.Path), f.Line, f.Severity,
-			render.Visible(strings.ReplaceAll(f.Message, "\n", " ")), f.Rule)
 		if f.Severity == check.Notice {
 			notices++
 		}
 	}
 	verdict := "nothing got worse"
-	if a.Blocked() || a.Base == "" {
+	switch {
+	case a.Blocked() || a.Base == "":
 		verdict = render.Count(len(a.Findings)-notices, "finding")
+	case slices.ContainsFunc(a.Findings, func(f check.Finding) bool { return slices.Contains(check.BreakRules, f.Rule) }):
+		verdict = "nothing is certainly broken"
 	}
 	verdict += " in " + render.Count(a.Files, "source file")
 	if a.Base != "" {
@@ -44,5 +68,5 @@ func (a *Result) Text() string {
 	if notices > 0 {
 		verdict += "; " + render.Count(notices, "notice")
 	}
-	return out.String() + verdict + "\n"
+	return verdict
 }

@@ -2,6 +2,8 @@ package check
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -11,9 +13,7 @@ import (
 	"cairn/internal/analysis/health/check"
 	"cairn/internal/analysis/health/jsonfile"
 	"cairn/internal/base/git"
-	"cairn/internal/base/safefile"
 	"cairn/internal/project"
-	"cairn/internal/source/files"
 )
 
 // sarif is a Result whose text is a SARIF 2.1.0 log.
@@ -21,44 +21,66 @@ type sarif struct {
 	*Result
 	// folder is the root's path in the work tree. Code hosts look for a finding's file from the top.
 	folder string
-	// lines holds, by a finding's position, the line to show it at.
-	lines []int
+	// changed holds the changed lines of the files that have a finding or its cause.
+	changed map[string][][2]int
 }
 
-func newSARIF(ctx context.Context, p *project.Project, result *Result) sarif {
-	log := sarif{Result: result}
+func newSARIF(ctx context.Context, p *project.Project, result *Result) (log sarif, err error) {
+	log = sarif{Result: result, changed: map[string][][2]int{}}
 	if p.Repo != nil {
 		folder, _ := filepath.Rel(p.Repo.Top, p.Root)
 		log.folder = filepath.ToSlash(folder)
 	}
-	for _, f := range result.Findings {
-		line := max(f.Line, 1)
-		if f.Rule == check.Complexity && result.Base != "" {
-			line = firstNewLine(ctx, p, result.Base, f.Path, line)
+	for i := 0; result.diff != nil && i < len(result.Findings); i++ {
+		for _, place := range placesOf(result.Findings[i]) {
+			file := result.diff.File(place.Path)
+			if _, known := log.changed[place.Path]; known || file == nil || !file.After.Exists {
+				continue
+			}
+			log.changed[place.Path] = [][2]int{{1, math.MaxInt}}
+			if file.Before.Exists {
+				log.changed[place.Path], err = git.ChangedLines(ctx, p.Root, result.Base, place.Path)
+			}
+			if err != nil {
+				return log, err
+			}
 		}
-		log.lines = append(log.lines, line)
 	}
-	return log
+	return log, nil
 }
 
-// firstNewLine is the first line from a function's start that the base lacks. A pull request shows only the findings
-// on lines that it changed.
-func firstNewLine(ctx context.Context, p *project.Project, base, file string, start int) int {
-	// Where either text cannot be read, the start will do.
-	before, _ := git.Contents(ctx, p.Root, base, []string{file}, files.MaxFileSize)
-	now, _ := safefile.At(p.Root).Read(file)
-	old := map[string]int{}
-	for line := range strings.Lines(string(before[file])) {
-		old[strings.TrimSpace(line)]++
+func placesOf(f check.Finding) []check.Place {
+	places := []check.Place{{Path: f.Path, Line: max(f.Line, 1)}}
+	if f.Cause != nil {
+		places = append(places, *f.Cause)
 	}
-	for i, line := range strings.Split(string(now), "\n") {
-		line = strings.TrimSpace(line)
-		if i+1 >= start && old[line] <= 0 && line != "" {
-			return i + 1
+	return places
+}
+
+// onChangedLine moves a finding to where a code host will show it in a pull request: to its cause if its own line
+// did not change, and then to the next changed line. One in no changed file stays.
+func (a sarif) onChangedLine(f check.Finding) check.Place {
+	places := placesOf(f)
+	if slices.ContainsFunc(a.changed[f.Path], func(run [2]int) bool { return run[0] <= f.Line && f.Line <= run[1] }) {
+		return places[0]
+	}
+	for _, place := range slices.Backward(places) {
+		runs := a.changed[place.Path]
+		for i, run := range runs {
+			if place.Line <= run[1] || i == len(runs)-1 {
+				return check.Place{Path: place.Path, Line: min(max(place.Line, run[0]), run[1])}
+			}
 		}
-		old[line]--
 	}
-	return start
+	return places[0]
+}
+
+func (a sarif) location(place check.Place) map[string]any {
+	uri := (&url.URL{Path: path.Join(a.folder, place.Path)}).String()
+	return map[string]any{"physicalLocation": map[string]any{
+		"artifactLocation": map[string]any{"uri": uri, "uriBaseId": "%SRCROOT%"},
+		"region":           map[string]any{"startLine": place.Line, "endLine": place.Line, "startColumn": 1},
+	}}
 }
 
 // Text implements render.Result.
@@ -69,27 +91,36 @@ func (a sarif) Text() string {
 		check.Duplication: "Code is a copy of other code.",
 		check.Cycle:       "An import closes a cycle.", check.Layer: "A dependency breaks a rule of the architecture.",
 		check.Naming: "A name goes against the project's convention.", check.Untested: "New code has no test.",
-		check.Decision: "Code changed under a decision that cites it.",
+		check.Decision:    "Code changed under a decision that cites it.",
+		check.Reference:   "A symbol is gone or private, and still used.",
+		check.Arguments:   "A call or an implementation no longer fits a signature.",
+		check.Import:      "An import no longer resolves.",
+		check.Syntax:      "A file no longer parses.",
+		check.TestRemoved: "A test was removed or is now skipped.",
+		check.Generated:   "A generated file changed, and its source did not.",
+		check.Companion:   "A file that nearly always changes with these did not.",
 	}
 	rules := []object{}
 	results := []object{}
 	for _, rule := range check.Rules {
-		text := object{"text": descriptions[rule]}
-		rules = append(rules, object{"id": rule, "shortDescription": text, "fullDescription": text, "help": text})
+		rules = append(rules, object{"id": rule, "shortDescription": object{"text": descriptions[rule]}})
 	}
 	// SARIF reads brackets as links and braces as placeholders.
 	plain := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
-	for i, f := range a.Findings {
-		location := object{
-			"artifactLocation": object{
-				"uri": (&url.URL{Path: path.Join(a.folder, f.Path)}).String(), "uriBaseId": "%SRCROOT%",
-			}, "region": object{"startLine": a.lines[i], "endLine": a.lines[i], "startColumn": 1},
-		}
-		results = append(results, object{
+	for _, f := range a.Findings {
+		own := placesOf(f)[0]
+		shown := a.onChangedLine(f)
+		result := object{
 			"ruleId": f.Rule, "ruleIndex": slices.Index(check.Rules, f.Rule),
-			"level":   strings.Replace(f.Severity, check.Notice, "note", 1),
-			"message": object{"text": plain.Replace(f.Message)}, "locations": []object{{"physicalLocation": location}},
-		})
+			"level":     strings.Replace(f.Severity, check.Notice, "note", 1),
+			"locations": []object{a.location(shown)},
+		}
+		if shown != own {
+			f.Message = fmt.Sprintf("%s:%d: %s", own.Path, own.Line, f.Message)
+			result["relatedLocations"] = []object{a.location(own)}
+		}
+		result["message"] = object{"text": plain.Replace(f.Message)}
+		results = append(results, result)
 	}
 	run := object{
 		"tool":    object{"driver": object{"name": "cairn", "version": project.Version(), "rules": rules}},

@@ -1,79 +1,91 @@
 package impact
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"cairn/internal/analysis/change"
 	"cairn/internal/analysis/graph"
-	"cairn/internal/analysis/health"
 	"cairn/internal/base/git"
 	"cairn/internal/project"
-	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
-	"cairn/internal/source/lang/facts"
 )
 
-func changeOf(ctx context.Context, s *project.Snapshot, request Request) (change graph.Change, err error) {
-	if len(request.Targets) == 0 && request.Diff == "" {
-		request.Diff = "HEAD"
-	}
-	if request.Diff != "" {
-		if s.Repo == nil {
-			return change, errors.New(
-				"there is no diff outside a git repository; name the paths or symbols that change")
-		}
-		change.Files, err = git.Changed(ctx, s.Root, request.Diff)
-		if err != nil {
-			return change, err
-		}
-		change.Files = slices.DeleteFunc(change.Files, s.Tree().Owns)
-		change.Earlier, err = beforeDiff(ctx, s, request.Diff, change.Files)
-		if err != nil {
-			s.Notify("the users of removed code may be missing: %v", err)
-		}
-	}
-	for _, target := range request.Targets {
-		if err := addTarget(s, &change, target); err != nil {
-			if request.Diff == "HEAD" {
-				err = fmt.Errorf("%w; to compare with a commit, write --diff=%s", err, target)
+// commit returns what the working tree is compared with, and whether it is compared at all.
+func (r *Request) commit(ctx context.Context, p *project.Project) (commit string, compares bool, err error) {
+	// A flag whose value may be left out does not take the next word, so "--diff main" arrives as a target.
+	if r.Diff == "HEAD" && len(r.Targets) > 0 && p.Repo != nil {
+		if _, err := os.Lstat(filepath.Join(p.Options.Dir, r.Targets[0])); err != nil {
+			if commit, _ := git.Commit(ctx, p.Root, r.Targets[0]); commit != "" {
+				r.Diff, r.Targets = r.Targets[0], r.Targets[1:]
 			}
-			return change, err
 		}
 	}
-	change.Files = project.SortedSet(change.Files)
-	return change, nil
+	switch {
+	case r.Diff == "" && r.Base == "" && len(r.Targets) > 0:
+		return "", false, nil
+	case p.Repo == nil:
+		return "", false, errors.New("there is no diff outside a git repository; name the paths or symbols that change")
+	case r.Base != "" && r.Diff != "" && r.Diff != "HEAD":
+		return "", false, project.Usagef("--base and --diff=%s each name a commit; give one", r.Diff)
+	case r.Base != "":
+		commit, err = git.MergeBase(ctx, p.Root, r.Base)
+		return commit, true, err
+	}
+	commit, err = git.Commit(ctx, p.Root, cmp.Or(r.Diff, "HEAD"))
+	if err == nil && r.Diff != "" && r.Diff != "HEAD" {
+		if base, _ := git.MergeBase(ctx, p.Root, r.Diff); base != "" && base != commit {
+			p.Notify("%s has commits that this branch lacks, and they count as changes; for this branch's own, "+
+				"give --base %[1]s", r.Diff)
+		}
+	}
+	return commit, true, err
 }
 
-// beforeDiff reads how the changed code was at a commit. Other files count only if they are gone.
-func beforeDiff(ctx context.Context, s *project.Snapshot, ref string,
-	changed []string) (earlier graph.Earlier, err error) {
-	commit, err := git.Commit(ctx, s.Root, ref)
-	if err != nil {
-		return earlier, err
-	}
-	changed = slices.DeleteFunc(slices.Clone(changed), func(path string) bool {
-		file := s.Index.File(path)
-		return file != nil && !file.Parsed && lang.Detect(path) == ""
-	})
-	contents, err := git.Contents(ctx, s.Root, commit, changed, files.MaxFileSize)
-	earlier = graph.Earlier{Texts: contents, Facts: map[string]*facts.Facts{}}
-	for path, data := range contents {
-		if version := health.ParseVersion(path, data); version != nil {
-			earlier.Facts[path] = version.Facts
+// start finds what changes: the symbols and files of a diff, and those that are named.
+func (r *Request) start(ctx context.Context, p *project.Project, result *Result) (s *project.Snapshot,
+	start graph.Change, err error) {
+	commit, compares, err := r.commit(ctx, p)
+	switch {
+	case err != nil:
+	case compares:
+		var diff *change.Diff
+		s, diff, err = p.Diff(ctx, commit)
+		if err == nil {
+			start = diff.Start()
+			result.Changed = diff.Paths()
+			result.ChangedSymbols = diff.Symbols()
 		}
+	default:
+		s, err = p.Snapshot(ctx)
 	}
-	return earlier, err
+	var named graph.Change
+	for i := 0; err == nil && i < len(r.Targets); i++ {
+		err = addTarget(s, &named, r.Targets[i])
+	}
+	result.Changed = project.SortedSet(append(result.Changed, named.Files...))
+	result.files = slices.Clone(result.Changed)
+	result.named = named.Symbols
+	for _, symbol := range named.Symbols {
+		result.Changed = append(result.Changed, symbol.Path+"#"+symbol.Name)
+		result.files = project.SortedSet(append(result.files, symbol.Path))
+	}
+	start.Files = project.SortedSet(append(start.Files, named.Files...))
+	start.Symbols = append(start.Symbols, named.Symbols...)
+	return s, start, err
 }
 
 // addTarget reads a target as a path if there is one, and else as a name unless it plainly is a path.
-func addTarget(s *project.Snapshot, change *graph.Change, target string) error {
+func addTarget(s *project.Snapshot, named *graph.Change, target string) error {
 	_, files, pathErr := s.FilesAt(target)
 	if pathErr == nil {
 		for i := range files {
-			change.Files = append(change.Files, files[i].Path)
+			named.Files = append(named.Files, files[i].Path)
 		}
 		return nil
 	}
@@ -83,8 +95,8 @@ func addTarget(s *project.Snapshot, change *graph.Change, target string) error {
 		return pathErr
 	}
 	for _, d := range found {
-		if !slices.Contains(change.Symbols, d.Target()) {
-			change.Symbols = append(change.Symbols, d.Target())
+		if !slices.Contains(named.Symbols, d.Target()) {
+			named.Symbols = append(named.Symbols, d.Target())
 		}
 	}
 	return err

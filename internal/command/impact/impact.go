@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"cairn/internal/analysis/change"
 	"cairn/internal/analysis/graph"
 	"cairn/internal/command"
 	"cairn/internal/index"
@@ -16,10 +17,10 @@ import (
 	"cairn/internal/source/manifest"
 )
 
-// Request names what changes. With neither Targets nor Diff, it is the diff against HEAD.
+// Request names what changes. With no Targets, Diff or Base, it is the diff against HEAD.
 type Request struct {
 	Targets      []string
-	Diff         string
+	Diff, Base   string
 	Depth, Limit int
 }
 
@@ -30,10 +31,11 @@ func Command() command.Command {
 		Use: "impact [PATH|NAME...]", Short: "Show what a change can break, and which tests to run",
 		Long: "Show what depends on files or symbols, the tests to run, and what usually changes with them.\n" +
 			"With no argument it takes the uncommitted changes.",
-		Example: "  cairn impact src/cart.py\n  cairn impact Cart.total --depth 2\n  cairn impact --diff=main",
+		Example: "  cairn impact src/cart.py\n  cairn impact Cart.total --depth 2\n  cairn impact --base main",
 		Args: []command.Arg{
 			{Name: "targets", Value: &r.Targets, From: command.Positional, Help: "paths or symbol names"},
-			{Name: "diff", Value: &r.Diff, Bare: "HEAD", Help: "take the files that differ from commit `REF`"},
+			{Name: "diff", Value: &r.Diff, Bare: "HEAD", Help: "take what differs from commit `REF`"},
+			{Name: "base", Value: &r.Base, Help: "take what changed since the merge base with `REF`"},
 			{Name: "depth", Value: &r.Depth, Help: "the longest chain of dependencies to follow; 0 is any"},
 			{Name: "limit", Value: &r.Limit, Help: "the most lines of each list in the text; 0 is all"},
 		},
@@ -43,37 +45,31 @@ func Command() command.Command {
 
 // Run reports what depends on a change, the tests to run, and what else to look at.
 func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) {
-	s, err := p.Snapshot(ctx)
-	if err != nil {
-		return nil, err
-	}
-	change, err := changeOf(ctx, s, *r)
-	if err != nil {
-		return nil, err
-	}
-	result := &Result{Changed: slices.Clone(change.Files), Limit: r.Limit}
-	changed := slices.Clone(change.Files)
-	for _, symbol := range change.Symbols {
-		result.Changed = append(result.Changed, symbol.Path+"#"+symbol.Name)
-		changed = append(changed, symbol.Path)
-	}
-	changed = project.SortedSet(changed)
-	affected, possible, err := s.Graph.Impact(change, r.Depth)
+	result := &Result{Limit: r.Limit}
+	s, start, err := r.start(ctx, p, result)
+	changed := result.files
 	if err != nil || len(changed) == 0 {
 		return result, err
 	}
-	result.Affected = withChains(affected)
+	reach, err := change.Follow(s.Index, s.Graph, start, r.Depth)
+	if err != nil {
+		return nil, err
+	}
+	result.Affected = withChains(reach.Affected)
+	result.Tests = reach.Tests
+	result.PossibleTests = reach.PossibleTests
+	result.Doubts = reach.Doubts
+	result.Commands = reach.Commands
 	reached := slices.Clone(changed)
 	near := slices.Clone(changed)
-	for _, a := range affected {
+	for _, a := range reach.Affected {
 		reached = append(reached, a.Path)
 		if a.Depth == 1 {
 			near = append(near, a.Path)
 		}
 	}
-	result.Tests = s.Graph.TestsAmong(reached)
-	addPossible(s, result, possible, reached)
-	if err := addUnbound(s, result, change.Symbols); err != nil {
+	addPossible(s, result, reach.Possible, reached)
+	if err := addUnbound(s, result, result.named); err != nil {
 		return nil, err
 	}
 	for _, partner := range s.History.Partners(changed) {
@@ -130,9 +126,11 @@ func addPossible(s *project.Snapshot, result *Result, possible []graph.Affected,
 	for _, a := range withChains(possible) {
 		if !listed[a.Path] {
 			result.Possible = append(result.Possible, a)
-			others = append(others, a.Path)
 			listed[a.Path] = true
 		}
+	}
+	for _, test := range result.PossibleTests {
+		listed[test] = true
 	}
 	for _, changed := range result.Changed {
 		if !manifest.Configures(changed) || files.Categorize(changed) == files.Test {
@@ -147,7 +145,7 @@ func addPossible(s *project.Snapshot, result *Result, possible []graph.Affected,
 			}
 		}
 	}
-	result.PossibleTests = s.Graph.TestsAmong(others)
+	result.PossibleTests = append(result.PossibleTests, s.Graph.TestsAmong(others)...)
 }
 
 // addUnbound lists the other files whose code, templates or settings spell the name of a changed symbol.

@@ -1,12 +1,16 @@
 package impact
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"cairn/internal/analysis/change"
+	"cairn/internal/analysis/change/runners"
+	"cairn/internal/analysis/graph"
 	"cairn/internal/analysis/memory"
 	"cairn/internal/project/render"
 )
@@ -74,8 +78,10 @@ type Cochange struct {
 // Result is the result of impact.
 type Result struct {
 	// Changed holds paths, and PATH#NAME for symbols.
-	Changed  []string   `json:"changed"`
-	Affected []Affected `json:"affected"`
+	Changed []string `json:"changed"`
+	// ChangedSymbols are those of a diff.
+	ChangedSymbols []change.Symbol `json:"changed_symbols"`
+	Affected       []Affected      `json:"affected"`
 	// Tests are nearest first.
 	Tests []string `json:"tests"`
 	// Possible holds the files that use a method which the change overrides or implements, or that call a changed
@@ -83,7 +89,7 @@ type Result struct {
 	Possible  []Affected     `json:"possibly_affected"`
 	Unbound   []UnboundLines `json:"unbound"`
 	Manifests []Manifest     `json:"manifests"`
-	// PossibleTests are those among Possible, then those that a manifest configures.
+	// PossibleTests are those among Possible or named after the change, then those that a manifest configures.
 	PossibleTests []string          `json:"possible_tests"`
 	Cochanged     []Cochange        `json:"cochanged"`
 	Decisions     []memory.Decision `json:"decisions"`
@@ -91,8 +97,15 @@ type Result struct {
 	Knowledge []memory.Memo `json:"knowledge"`
 	// Risks holds those of the changed files that have any.
 	Risks []FileRisks `json:"risks"`
+	// Commands run the tests. Where there are Doubts about those, they run more.
+	Commands []runners.Command `json:"commands"`
+	Doubts   []string          `json:"doubts"`
 	// Limit bounds each list in the text; 0 is none.
 	Limit int `json:"-"`
+
+	// files are those that change, and named the symbols among the targets.
+	files []string
+	named []graph.Symbol
 }
 
 // Text implements render.Result.
@@ -128,7 +141,7 @@ func (a *Result) Text() string {
 		knowledge = append(knowledge, strings.TrimSpace(render.MemoGist(memo)))
 	}
 	var out strings.Builder
-	a.writeSection(&out, "changed", "", render.Map(a.Changed, render.Path))
+	a.writeSection(&out, "changed", "", render.Map(a.Changed, a.changeLine))
 	a.writeSection(&out, "risks", "", riskLines(a.Risks))
 	a.writeSection(&out, "affected", noCode, a.codeLines(a.Affected, a.Tests))
 	a.writeSection(&out, "possibly affected, through a base, an interface or a value of unknown type", "",
@@ -140,7 +153,25 @@ func (a *Result) Text() string {
 	a.writeSection(&out, "usually changed with it", "", cochanged)
 	a.writeSection(&out, "decisions", "", decisions)
 	a.writeSection(&out, "knowledge", "", knowledge)
+	a.writeSection(&out, "these tests may not be enough, so the command runs more", "", render.Map(a.Doubts, render.Path))
+	for _, command := range a.Commands {
+		out.WriteString("run: " + render.Visible(command.String()) + "\n")
+	}
 	return out.String()
+}
+
+// changeLine is a changed path, with the symbols that changed in it.
+func (a *Result) changeLine(path string) string {
+	var symbols []string
+	for _, s := range a.ChangedSymbols {
+		if s.Path == path {
+			symbols = append(symbols, fmt.Sprintf("%s (%s)", s.Name, s.Change))
+		}
+	}
+	if symbols == nil {
+		return render.Path(path)
+	}
+	return render.Path(path) + ": " + render.Some(symbols, cmp.Or(a.Limit, len(symbols)))
 }
 
 // codeLines leaves out the tests, which have a list of their own.

@@ -9,22 +9,19 @@ import (
 
 // FirstFault tells where a text stops parsing, and whether the text is to blame for certain, and not the grammar.
 func FirstFault(file string, text []byte) (fault walk.Fault) {
-	c := walk.NewCollector(file, string(text))
-	c.WantsFault = true
-	language := parserFor(file, text)
-	if language.extract == nil || extract(language, c) != nil || c.Fault.Line == 0 {
+	if collect(file, text, func(c *walk.Collector) { fault = c.Fault() }) != nil || fault.Line == 0 {
 		return fault
 	}
-	fault = c.Fault
+	language := parserFor(file, text)
 	switch {
 	case regexp.MustCompile(`(?m)^<<<<<<< (?s:.*)^>>>>>>> `).Match(text):
 		fault.Certain = true
 	case language.features&Preprocessed != 0 && regexp.MustCompile(`(?m)^\s*#\s*el(se|if)`).Match(text):
 		fault.Certain = false // Each branch may open the same block.
 	case language.features&FullGrammar != 0:
-		lines := strings.Split(c.Text, "\n")
+		lines := strings.Split(string(text), "\n")
 		near := strings.Join(lines[min(fault.Line-1, len(lines)):min(fault.Line+2, len(lines))], "\n")
-		fault.Certain = !regexp.MustCompile(newerSyntax).MatchString(near)
+		fault.Certain = fault.Certain || !regexp.MustCompile(newerSyntax).MatchString(near)
 	}
 	return fault
 }

@@ -27,7 +27,7 @@ type language struct {
 }
 
 // Feature is a rule or convention of a language. Other packages ask for these, not for a language's name.
-type Feature uint32
+type Feature uint64
 
 // The features.
 const (
@@ -71,6 +71,18 @@ const (
 	OptionalTypes
 	// InferredResults have a checked type even if none is declared.
 	InferredResults
+
+	// Overloads are functions of one name with different parameters.
+	Overloads
+	// AnyArguments is set where a call may pass too many or too few, and ExtraArguments where only too many.
+	AnyArguments
+	ExtraArguments
+	// Decorators may give a function other parameters.
+	Decorators
+	// Preprocessed text need not be well formed until its directives have run.
+	Preprocessed
+	// FullGrammar is set where the parser reads all valid code, but for the very newest syntax.
+	FullGrammar
 
 	// MixedCaps names have a first letter whose case says whether they are exported.
 	MixedCaps

@@ -1,7 +1,6 @@
 package breaks
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"cairn/internal/analysis/change"
 	"cairn/internal/analysis/graph"
 	"cairn/internal/analysis/graph/bind"
-	"cairn/internal/analysis/health/check"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
@@ -132,4 +130,3 @@ func (f *finder) mayInherit(t graph.Symbol) bool {
 	}
 	return false
 }
-

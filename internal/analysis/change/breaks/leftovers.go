@@ -1,8 +1,6 @@
 package breaks
 
 import (
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +9,6 @@ import (
 	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/analysis/health/check"
 	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 

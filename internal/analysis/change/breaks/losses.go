@@ -1,17 +1,12 @@
 package breaks
 
 import (
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/internal/analysis/change"
 	"cairn/internal/analysis/graph"
-	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/analysis/health/check"
-	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -145,4 +140,3 @@ func (f *finder) lostAliases() map[string]bool {
 	}
 	return lost
 }
-

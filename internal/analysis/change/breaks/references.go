@@ -2,16 +2,12 @@ package breaks
 
 import (
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"cairn/internal/analysis/change"
 	"cairn/internal/analysis/graph"
 	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/analysis/health/check"
-	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -107,4 +103,3 @@ func (f *finder) referencesIn(user string, losses map[graph.Symbol]loss, names m
 	}
 	return err
 }
-

@@ -116,6 +116,17 @@ func (b *Binder) lineage(types ...entity) (all []entity) {
 	return all
 }
 
+// Supplies reports whether a type or one of its bases has a member of a method's name, other than that method.
+func (b *Binder) Supplies(of, method Target) bool {
+	b.reset()
+	f := b.load(of.Path)
+	return slices.ContainsFunc(b.lineage(b.defined(f, of.Name)), func(t entity) bool {
+		b.reset()
+		member := b.ownMember(f, t, lastName(method.Name))
+		return member.kind == definition && member.targets()[0] != method
+	})
+}
+
 // HasMember reports whether a type or one of its bases has, or may have, a member.
 func (b *Binder) HasMember(of Target, name string) bool {
 	b.reset()

@@ -24,10 +24,25 @@ const (
 	Naming      = "naming"
 	Untested    = "untested"
 	Decision    = "decision"
+
+	// Package breaks applies these.
+	Reference   = "reference"
+	Arguments   = "arguments"
+	Import      = "import"
+	Syntax      = "syntax"
+	TestRemoved = "test-removed"
+	Generated   = "generated"
+	Companion   = "companion"
 )
 
+// BreakRules find what no longer works, or was forgotten. They need a base to compare with.
+var BreakRules = []string{Reference, Arguments, Import, Syntax, TestRemoved, Generated, Companion}
+
+// HealthRules find what became harder to work on.
+var HealthRules = []string{Complexity, Duplication, Cycle, Layer, Naming, Untested}
+
 // Rules lists them all.
-var Rules = []string{Complexity, Duplication, Cycle, Layer, Naming, Untested, Decision}
+var Rules = slices.Concat(HealthRules, []string{Decision}, BreakRules)
 
 // The severities. A notice alone does not fail a check.
 const (
@@ -43,6 +58,18 @@ type Finding struct {
 	Line     int    `json:"line"`
 	Severity string `json:"severity"`
 	Message  string `json:"message"`
+	// Cause is the change that brought the finding about, if that lies elsewhere.
+	Cause *Place `json:"cause,omitempty"`
+}
+
+// Place is a line of a file.
+type Place struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+}
+
+func newFinding(rule, path string, line int, severity, message string) Finding {
+	return Finding{Rule: rule, Path: path, Line: line, Severity: severity, Message: message}
 }
 
 // Change is the difference between a project and its base.
@@ -159,7 +186,7 @@ func traces(path string, parsed *facts.Facts) []string {
 	return names
 }
 
-// Findings applies the given rules of code; Decision is not among them.
+// Findings applies those of the given rules that are HealthRules.
 func (c *Change) Findings(ctx context.Context, rules []string) (findings []Finding, err error) {
 	pairs := sync.OnceValue(c.pairFunctions)
 	for _, rule := range rules {
@@ -229,7 +256,11 @@ func fingerprint(parsed *facts.Facts, symbol string) (hash uint64, line int) {
 	return hash, max(line, 1)
 }
 
-// Sort puts findings in order of place.
+// Sort puts the gravest findings first, and the rest in order of place.
 func Sort(findings []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
+	order := []string{Error, Warning, Notice}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(slices.Index(order, a.Severity)-slices.Index(order, b.Severity),
+			strings.Compare(a.Path, b.Path), a.Line-b.Line)
+	})
 }

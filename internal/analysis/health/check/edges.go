@@ -38,7 +38,7 @@ func (c *Change) cycles() (findings []Finding) {
 			return !existed[[2]string{e.From, e.To}] && (group[e.From] == 0 || group[e.From] != group[e.To])
 		})
 		if at >= 0 {
-			findings = append(findings, Finding{Cycle, inside[at].From, inside[at].Line, Error, "import cycle: " + health.DescribeLoop(graph.LoopThrough(inside[at], inside))})
+			findings = append(findings, newFinding(Cycle, inside[at].From, inside[at].Line, Error, "import cycle: "+health.DescribeLoop(graph.LoopThrough(inside[at], inside))))
 		}
 	}
 	return findings
@@ -77,7 +77,7 @@ func (c *Change) layers() (findings []Finding, err error) {
 		})
 	}
 	for _, v := range present {
-		findings = append(findings, Finding{Layer, v.Path, v.Line, Error, v.Description})
+		findings = append(findings, newFinding(Layer, v.Path, v.Line, Error, v.Description))
 	}
 	return findings, err
 }

@@ -76,7 +76,7 @@ func (c *Change) complexity(paired pairs) (findings []Finding) {
 			if existed {
 				message += fmt.Sprintf("; it was %d and %d", was.Cyclomatic, was.Cognitive)
 			}
-			findings = append(findings, Finding{Complexity, file.Path, m.Line, Warning, message + "; split it"})
+			findings = append(findings, newFinding(Complexity, file.Path, m.Line, Warning, message+"; split it"))
 		}
 	}
 	return findings
@@ -98,9 +98,8 @@ func (c *Change) untested(paired pairs) (findings []Finding) {
 			return existed
 		})
 		if len(fresh) > 0 {
-			findings = append(findings, Finding{
-				Untested, file.Path, fresh[0].Line, severity, verdict + health.NameSome(fresh),
-			})
+			findings = append(findings,
+				newFinding(Untested, file.Path, fresh[0].Line, severity, verdict+health.NameSome(fresh)))
 		}
 	}
 	return findings
@@ -137,7 +136,7 @@ func (c *Change) naming() (findings []Finding) {
 			if !known[name.Text] {
 				message := fmt.Sprintf("%s, as %d of %d %s names are %s",
 					name, name.Convention.Matching, name.Convention.Total, name.Kind, name.Convention.Style)
-				findings = append(findings, Finding{Naming, file.Path, name.Line, Warning, message})
+				findings = append(findings, newFinding(Naming, file.Path, name.Line, Warning, message))
 			}
 		}
 	}

@@ -2,8 +2,10 @@
 package golang
 
 import (
+	"errors"
 	"go/ast"
 	"go/parser"
+	"go/scanner"
 	gotoken "go/token"
 	"strconv"
 	"strings"
@@ -36,6 +38,9 @@ func Extract(c *walk.Collector) error {
 	// One missing brace makes the parser swallow the rest, so each declaration is parsed alone.
 	const header = "package p;"
 	c.Facts.Partial = true
+	if faults, ok := errors.AsType[scanner.ErrorList](err); ok {
+		c.NoteFault(faults[0].Pos.Offset)
+	}
 	starts := goDeclarationStarts(c)
 	for i, start := range starts[:len(starts)-1] {
 		w.shift = start - len(header) - 1

@@ -53,6 +53,7 @@ type Collector struct {
 	work        int
 	Meter
 	discarded facts.Measure
+	fault     faultState
 
 	*buffers
 }

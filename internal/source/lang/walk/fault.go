@@ -10,19 +10,38 @@ type Fault struct {
 	Certain bool
 }
 
-// findFault reads a tree that has errors. Whatever a grammar lacks, the brackets of valid code pair up.
-func (w *Walker) findFault(root Node) {
-	open := map[byte]int{}
-	root.Walk(func(n Node) bool {
-		isMissing := n.IsLeaf() && n.Start() == n.End() && n != root
-		if w.Fault.Line == 0 && (n.Is("ERROR") || isMissing && strings.ContainsAny(n.Kind(), ";)]}")) {
-			w.Fault.Line = w.Line(n.Start())
-		}
-		if kind := n.Kind(); n.IsLeaf() && !isMissing && kind != "" {
-			open[kind[len(kind)-1]]++
-		}
-		return true
-	})
-	w.Fault.Line = max(w.Fault.Line, 1)
-	w.Fault.Certain = open['('] != open[')'] || open['['] != open[']'] || open['{'] != open['}']
+// faultState is what the scan of a tree with errors notes.
+type faultState struct {
+	// offset is 1 more than that of the first error, or 0.
+	offset int
+	// depths counts the open parentheses, square brackets and braces.
+	depths [3]int
+}
+
+// NoteFault records a syntax error that is certain.
+func (c *Collector) NoteFault(offset int) {
+	c.fault = faultState{offset: min(offset, len(c.Text)) + 1, depths: [3]int{1}}
+}
+
+// noteFaultIn looks at one node of a tree with errors.
+func (c *Collector) noteFaultIn(n Node) {
+	kind := n.Kind()
+	isMissing := n.IsLeaf() && n.Start() == n.End()
+	if c.fault.offset == 0 && (kind == "ERROR" || isMissing && (kind == "end" || strings.ContainsAny(kind, ";)]}"))) {
+		c.fault.offset = n.Start() + 1
+	}
+	if !n.IsLeaf() || isMissing || kind == "" {
+		return
+	}
+	for i := range c.fault.depths {
+		c.fault.depths[i] += strings.Count(kind, "([{"[i:i+1]) - strings.Count(kind, ")]}"[i:i+1])
+	}
+}
+
+// Fault tells of the first syntax error. Whatever a grammar lacks, the brackets of valid code pair up.
+func (c *Collector) Fault() Fault {
+	if !c.Facts.Partial {
+		return Fault{}
+	}
+	return Fault{Line: c.Line(max(c.fault.offset-1, 0)), Certain: c.fault.depths != [3]int{}}
 }

@@ -143,7 +143,7 @@ func (t *Table) Walk(c *Collector, tree *treesitter.Tree) {
 	t.once.Do(t.compile)
 	w := &Walker{Collector: c, Table: t, Namespaces: map[string]bool{}}
 	c.separateMembers = t.SeparateMembers
-	w.scan(tree.Root())
+	w.scan(tree.Root(), tree.HasError)
 	c.Comments = append(c.Comments, tree.Comments...)
 	slices.SortFunc(c.Comments, func(a, b Span) int { return a.Start - b.Start })
 	if second := t.secondParse(tree); second != nil {
@@ -163,7 +163,7 @@ func (t *Table) Walk(c *Collector, tree *treesitter.Tree) {
 }
 
 // scan reports the tokens and comments.
-func (w *Walker) scan(root Node) {
+func (w *Walker) scan(root Node, hasError bool) {
 	var blockEnds []int
 	docstring := root.None()
 	if w.Table.IndentedBlock != "" {
@@ -178,6 +178,9 @@ func (w *Walker) scan(root Node) {
 		start := n.Start()
 		end := n.End()
 		closeBlocks(start)
+		if hasError {
+			w.noteFaultIn(n)
+		}
 		switch class := w.Table.lexical[n.KindID()]; {
 		case start == end:
 		case class == lexicalComment || n == docstring:
