@@ -18,10 +18,19 @@ func main() {
 	root := &cobra.Command{Use: "bench", Short: "Measure Cairn", SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.PersistentFlags().StringVar(&binary, "cairn", "", "the `BINARY` to measure (default: build this checkout)")
-	root.AddCommand(whyCommand())
-	for _, command := range []func() *cobra.Command{graphCommand, complexityCommand, healthCommand, accuracyCommand, trainCommand, speedCommand, scaleCommand, memoryCommand, agentsCommand} {
-		root.AddCommand(command())
-	}
+	root.AddCommand(
+		accuracyCommand(),
+		agentsCommand(),
+		breaksCommand(),
+		complexityCommand(),
+		graphCommand(),
+		healthCommand(),
+		memoryCommand(),
+		scaleCommand(),
+		speedCommand(),
+		trainCommand(),
+		whyCommand(),
+	)
 	if root.Execute() != nil {
 		os.Exit(1)
 	}

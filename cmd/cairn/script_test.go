@@ -53,6 +53,7 @@ func TestScript(t *testing.T) {
 			"exits":   exitsCommand,
 			"commit":  commitCommand,
 			"write":   writeCommand,
+			"replace": replaceCommand,
 			"hook":    hookCommand,
 			"sql":     sqlCommand,
 			"callers": callersCommand,
@@ -93,6 +94,16 @@ func commitCommand(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Check(ts.Exec("git", "add", "-A"))
 	ts.Check(ts.Exec("git", "commit", "-q", "--allow-empty", "-m", strings.Join(args, " ")))
+}
+
+// replace PATH OLD NEW replaces the first OLD in a file. Both texts take \n and \t.
+func replaceCommand(ts *testscript.TestScript, _ bool, args []string) {
+	unescape := strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace
+	before, after, found := strings.Cut(ts.ReadFile(args[0]), unescape(args[1]))
+	if !found {
+		ts.Fatalf("%s lacks %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+unescape(args[2])+after), 0o644))
 }
 
 // write PATH TEXT [TIMES] writes a file. Both take Go's escapes, for bytes that an archive cannot hold.

@@ -41,7 +41,7 @@ func Default() Config {
 		Memory:  Memory{KeepVersions: defaultVersions},
 		Health:  Health{MaxCyclomatic: 10, MaxCognitive: 15, DuplicateTokens: 60},
 		Metrics: Metrics{Timeout: "10m"},
-		Hooks:   Hooks{Prompt: true, AskDecision: true},
+		Hooks:   Hooks{Prompt: true, AskDecision: true, Errors: true},
 	}
 }
 

@@ -6,6 +6,7 @@ type Hooks struct {
 	Prompt bool `yaml:"prompt"`
 	// AskDecision asks for a decision after a change that looks architectural.
 	AskDecision bool `yaml:"ask_decision"`
-	// Check reports the findings of check when the agent stops.
+	// Errors reports what the change broke when the agent stops, and Check all the findings of check.
+	Errors bool `yaml:"errors"`
 	Check bool `yaml:"check"`
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"cairn/internal/analysis/health/check"
 	"cairn/internal/analysis/health/metrics"
 	"cairn/internal/analysis/memory"
 	"cairn/internal/analysis/memory/document"
@@ -94,11 +95,19 @@ func (r *run) check(ctx context.Context) error {
 	found, err := inWork(ctx, r, func(p *project.Project) (*checkcmd.Result, error) {
 		return (&checkcmd.Request{Base: r.Start}).Run(ctx, p)
 	})
-	if err != nil || !found.Blocked() {
+	if err != nil {
 		return err
 	}
+	reason := "cairn check found that it made something worse"
+	if !found.Blocked() {
+		// For a person this is a notice. An agent that nobody watches must not pass by dropping tests.
+		if !slices.ContainsFunc(found.Findings, func(f check.Finding) bool { return f.Rule == check.TestRemoved }) {
+			return nil
+		}
+		reason = "it removed or skipped a test"
+	}
 	_, _ = fmt.Fprint(r.output, found.Text())
-	return &failure{reason: "cairn check found that it made something worse", output: found.Text()}
+	return &failure{reason: reason, output: found.Text()}
 }
 
 // measure measures the project, and with record adds the metrics to their history.

@@ -124,7 +124,7 @@ func (t *turn) answer(ctx context.Context) (text string, err error) {
 	if t.event.Moment == Prompted {
 		return t.hint(ctx)
 	}
-	return t.remind(ctx), err
+	return t.warnOfGenerated(ctx) + t.remind(ctx), err
 }
 
 // capture records what a tool did.

@@ -15,6 +15,7 @@ import (
 	"cairn/internal/analysis/memory/document"
 	"cairn/internal/base/git"
 	checkcmd "cairn/internal/command/check"
+	"cairn/internal/index"
 	"cairn/internal/project"
 	"cairn/internal/project/render"
 	"cairn/internal/source/files"
@@ -38,22 +39,31 @@ func (t *turn) stop(ctx context.Context) (text string, err error) {
 	if t.Config.Hooks.AskDecision {
 		text = t.askForDecision(ctx)
 	}
-	if t.Config.Hooks.Check {
+	if t.Config.Hooks.Check || t.Config.Hooks.Errors && t.Repo != nil {
 		findings, failure := t.newFindings(ctx)
 		return text + findings, errors.Join(err, failure)
 	}
 	return text, err
 }
 
-// newFindings gives what check finds in the conversation's files, each finding once.
+// newFindings gives what check finds of the conversation's edits, each finding once.
 func (t *turn) newFindings(ctx context.Context) (string, error) {
-	found, err := new(checkcmd.Request).Run(ctx, t.Project)
+	var request checkcmd.Request
+	if !t.Config.Hooks.Check {
+		request.Rules = []string{check.Reference, check.Arguments, check.Import, check.Syntax}
+	}
+	found, err := request.Run(ctx, t.Project)
+	if errors.Is(err, index.ErrNotReady) {
+		return "", nil
+	}
 	if err != nil {
 		return "", err
 	}
 	found.Findings = slices.DeleteFunc(found.Findings, func(f check.Finding) bool {
-		return f.Severity == check.Notice || !slices.Contains(t.record.Files, f.Path) ||
-			!t.tell(document.DerivedID("f", f.Path, f.Message))
+		// A broken import or use may lie in any file, and not every one has a known cause.
+		isOwn := slices.Contains(t.record.Files, f.Path) || f.Cause != nil && slices.Contains(t.record.Files, f.Cause.Path) ||
+			f.Cause == nil && (f.Rule == check.Reference || f.Rule == check.Import)
+		return f.Severity == check.Notice || !isOwn || !t.tell(document.DerivedID("f", f.Path, f.Message))
 	})
 	if len(found.Findings) == 0 {
 		return "", nil

@@ -1,0 +1,189 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cairn/internal/analysis/change/runners"
+	"cairn/internal/analysis/health/check"
+	"cairn/internal/base/process"
+)
+
+// breaksCommand holds the measures of check and impact --diff. Each works in a clean clone that it may change.
+func breaksCommand() *cobra.Command {
+	var judge string
+	var count int
+	root := &cobra.Command{Use: "breaks", Short: "Measure what check and impact --diff say of real and made-up changes"}
+	root.PersistentFlags().IntVarP(&count, "count", "n", 30, "how many changes to try")
+	root.PersistentFlags().StringVar(&judge, "judge", "", "the shell `LINE` that compiles the project, or runs its tests")
+	for _, measure := range []struct {
+		name, short string
+		run         func(trial, int) error
+	}{
+		{"caught", "Rename, delete or add a parameter to functions, and count the real breaks that check finds", trial.caught},
+		{"replay", "Count the latest commits on which check reports an error", trial.replay},
+		{"tests", "Make functions fail, and count how often the commands of impact run a failing test", trial.tests},
+	} {
+		root.AddCommand(&cobra.Command{
+			Use: measure.name + " CLONE", Short: measure.short, Args: cobra.ExactArgs(1),
+			RunE: func(_ *cobra.Command, dirs []string) error {
+				if status, err := git(dirs[0], "status", "--porcelain", "--untracked-files=no"); status != "" || err != nil {
+					return errors.Join(err, errors.New("the clone has changes, which this would lose; give a clean one"))
+				}
+				return withCairn(func(cairn, _ string) error { return measure.run(trial{cairn, dirs[0], judge}, count) })
+			},
+		})
+	}
+	return root
+}
+
+// trial is one project under test.
+type trial struct{ cairn, dir, judge string }
+
+// ask runs a command with --json. A verdict of no is an answer too.
+func (t trial) ask(into any, args ...string) error {
+	out, err := output(exec.Command(t.cairn, append(args, "--json")...), t.dir)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 3 {
+		err = nil
+	}
+	return errors.Join(err, json.Unmarshal(out, into))
+}
+
+func (t trial) findings(args ...string) (errs, notices []check.Finding, err error) {
+	var answer struct{ Findings []check.Finding }
+	err = t.ask(&answer, append([]string{"check", "--rule", "reference,arguments,import,syntax"}, args...)...)
+	for _, f := range answer.Findings {
+		if f.Severity == check.Error {
+			errs = append(errs, f)
+		} else {
+			notices = append(notices, f)
+		}
+	}
+	return errs, notices, err
+}
+
+// passes runs a shell line. One that hangs has failed.
+func (t trial) passes(line string) bool {
+	run := process.Command{Args: []string{"sh", "-c", line}, Dir: t.dir, Limit: 3 * time.Minute}
+	return run.Run(context.Background()) == nil
+}
+
+// eachEdit applies edits one at a time, and takes each back.
+func (t trial) eachEdit(edits []edit, visit func(edit) error) error {
+	if t.judge == "" || !t.passes(t.judge) {
+		return errors.New("--judge must pass on the project as it is")
+	}
+	for _, e := range edits {
+		path := filepath.Join(t.dir, e.path)
+		err := os.WriteFile(path, []byte(e.after), 0o644)
+		if err == nil {
+			err = visit(e)
+		}
+		if err := errors.Join(err, os.WriteFile(path, []byte(e.before), 0o644)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t trial) caught(count int) error {
+	edits, err := makeEdits(t.dir, count, renameFunction, deleteFunction, addParameter)
+	if err != nil {
+		return err
+	}
+	var asError, atAll, needless mean
+	err = t.eachEdit(edits, func(e edit) error {
+		errs, notices, err := t.findings()
+		if t.passes(t.judge) {
+			needless.count(errs != nil)
+			if errs != nil {
+				fmt.Printf("passes the judge: %s: %v\n", e, errs[0])
+			}
+			return err
+		}
+		asError.count(errs != nil)
+		atAll.count(errs != nil || notices != nil)
+		if errs == nil {
+			fmt.Printf("no error, %d notices: %s\n", len(notices), e)
+		}
+		return err
+	})
+	fmt.Printf("%d real breaks: %s%% errors, %s%% with notices. %d edits passed the judge, and %s%% of them got an error.\n",
+		asError.n, asError, atAll, needless.n, needless)
+	return err
+}
+
+func (t trial) replay(count int) error {
+	out, err := git(t.dir, "rev-list", "--first-parent", "--min-parents=1", "--reverse", fmt.Sprint("-n", count), "HEAD")
+	if err != nil {
+		return err
+	}
+	var alarms, noticed mean
+	for _, commit := range strings.Fields(out) {
+		if _, err := git(t.dir, "checkout", "-q", "--force", "--detach", commit); err != nil {
+			return err
+		}
+		errs, notices, err := t.findings("--base", commit+"^")
+		if err != nil {
+			return err
+		}
+		alarms.count(errs != nil)
+		noticed.count(notices != nil)
+		if errs != nil {
+			fmt.Printf("%.10s: %d errors, the first %s:%d: %s\n", commit, len(errs), errs[0].Path, errs[0].Line, errs[0].Message)
+		}
+	}
+	fmt.Printf("%d commits: an error on %s%%, a notice on %s%%.\n", alarms.n, alarms, noticed)
+	return nil
+}
+
+func (t trial) tests(count int) error {
+	edits, err := makeEdits(t.dir, count, makeFail)
+	if err != nil {
+		return err
+	}
+	var all struct{ Tests []string }
+	if err := t.ask(&all, "impact", "."); err != nil {
+		return err
+	}
+	var found, share mean
+	err = t.eachEdit(edits, func(e edit) error {
+		var answer struct {
+			Tests, Doubts []string
+			Possible      []string `json:"possible_tests"`
+			Commands      []runners.Command
+		}
+		if err := t.ask(&answer, "impact", "--diff"); err != nil {
+			return err
+		}
+		// Whether a command fails for another reason shows once the edit is taken back.
+		failed := slices.IndexFunc(answer.Commands, func(c runners.Command) bool { return !t.passes(c.String()) })
+		if failed < 0 && t.passes(t.judge) {
+			return nil
+		}
+		err := os.WriteFile(filepath.Join(t.dir, e.path), []byte(e.before), 0o644)
+		isFound := failed >= 0 && t.passes(answer.Commands[failed].String())
+		found.count(isFound)
+		if !isFound {
+			fmt.Printf("missed: %s: %v\n", e, answer.Commands)
+		}
+		chosen := float64(len(answer.Tests)+len(answer.Possible)) / float64(len(all.Tests))
+		if len(answer.Doubts) > 0 {
+			chosen = 1
+		}
+		share.add(min(chosen, 1))
+		return err
+	})
+	fmt.Printf("%d breaks that tests catch: the commands fail for %s%%, and run %s%% of the test files.\n", found.n, found, share)
+	return err
+}
