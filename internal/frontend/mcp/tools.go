@@ -92,13 +92,13 @@ func tools() []tool {
 		alwaysLoad: true,
 	}, {
 		name: "impact",
-		description: "Call before changing shared code, and after editing to pick tests. " +
-			"Gives dependents, tests to run and decisions. With no arguments, takes the uncommitted changes.",
+		description: "Call before changing shared code, and after editing. Gives dependents, decisions and the command " +
+			"that runs just their tests. With no arguments, takes the uncommitted changes.",
 		args:   slices.Concat(impact.Command().Args, budget),
 		choose: chooseImpact,
 	}, {
 		name: "health",
-		description: "Call with check before finishing a change: gives what it made worse. " +
+		description: "Call with check before finishing a change: gives what it broke or forgot. " +
 			"Without check, gives complexity, coverage and risk of files, or what to fix first in the project.",
 		args: slices.Concat(
 			argsOf(healthcmd.Command(), "paths"), []command.Arg{checkArg(new(false))},

@@ -64,6 +64,14 @@ func (f *finder) mayHaveUsed() (map[string]bool, error) {
 	return near, err
 }
 
+// hasBrokenImport reports whether a file has an error for importing another, which explains all its uses of that one.
+func (f *finder) hasBrokenImport(user, imported string) bool {
+	return slices.ContainsFunc(f.findings, func(found check.Finding) bool {
+		return found.Rule == check.Import && found.Path == user && found.Severity == check.Error &&
+			found.Cause != nil && found.Cause.Path == imported
+	})
+}
+
 // referencesIn compares what a file's references would mean without the change with what they mean now.
 func (f *finder) referencesIn(user string, losses map[graph.Symbol]loss, names map[string]bool) error {
 	earlier, err := f.Rebinder.References(user)
@@ -91,6 +99,7 @@ func (f *finder) referencesIn(user string, losses map[graph.Symbol]loss, names m
 		still, isBound := bound[spot{r.Line, r.Name}]
 		switch {
 		case f.reported[check.Finding{Rule: check.Import, Path: user, Line: r.Line}]:
+		case isLost && f.hasBrokenImport(user, l.Path):
 		case isLost && isBound:
 			if l.Change != change.Removed && slices.Contains(still.Targets, l.Target()) && f.isOutside(r, user, l) {
 				f.report(check.Reference, true, at, l.cause(), "%s", l)

@@ -25,16 +25,16 @@ func (c *Collector) NoteFault(offset int) {
 
 // noteFaultIn looks at one node of a tree with errors.
 func (c *Collector) noteFaultIn(n Node) {
-	kind := n.Kind()
-	isMissing := n.IsLeaf() && n.Start() == n.End()
-	if c.fault.offset == 0 && (kind == "ERROR" || isMissing && (kind == "end" || strings.ContainsAny(kind, ";)]}"))) {
+	isPunctuation := n.Kind() == "" && n.IsLeaf()
+	isMissing := isPunctuation && n.Start() == n.End()
+	if c.fault.offset == 0 && (n.Kind() == "ERROR" || isMissing) {
 		c.fault.offset = n.Start() + 1
 	}
-	if !n.IsLeaf() || isMissing || kind == "" {
+	if !isPunctuation {
 		return
 	}
-	for i := range c.fault.depths {
-		c.fault.depths[i] += strings.Count(kind, "([{"[i:i+1]) - strings.Count(kind, ")]}"[i:i+1])
+	for i, pair := range []string{"()", "[]", "{}"} {
+		c.fault.depths[i] += strings.Count(n.Text(), pair[:1]) - strings.Count(n.Text(), pair[1:])
 	}
 }
 
