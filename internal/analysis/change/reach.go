@@ -115,6 +115,9 @@ func firstUntested(g *graph.Graph, start graph.Change, path string) (string, err
 		return s.Path != path || g.Line(s) == 0
 	})
 	if slices.Contains(start.Files, path) {
+		if len(g.TestsAmong([]string{path})) > 0 {
+			return "", nil
+		}
 		symbols = []graph.Symbol{{Path: path}}
 	}
 	for _, symbol := range symbols {

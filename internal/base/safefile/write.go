@@ -23,10 +23,10 @@ const (
 	SyncFolder Step = "sync-folder"
 )
 
-const tempSuffix = ".cairn-tmp"
+const TempSuffix = ".cairn-tmp"
 
 // IsTemp reports whether name is a temporary file, such as a killed writer leaves.
-func IsTemp(name string) bool { return strings.HasSuffix(name, tempSuffix) }
+func IsTemp(name string) bool { return strings.HasSuffix(name, TempSuffix) }
 
 // Write replaces name with data, making its folders as needed. Whatever happens, a reader finds
 // the old content or the new. A file that exists keeps its permissions.
@@ -48,7 +48,7 @@ func (r Root) write(name string, data []byte) error {
 	}
 	defer folder.Close()
 
-	temp := "." + rand.Text()[:12] + tempSuffix
+	temp := "." + rand.Text()[:12] + TempSuffix
 	var file *os.File
 	steps := []struct {
 		step Step

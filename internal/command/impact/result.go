@@ -153,7 +153,7 @@ func (a *Result) Text() string {
 	a.writeSection(&out, "usually changed with it", "", cochanged)
 	a.writeSection(&out, "decisions", "", decisions)
 	a.writeSection(&out, "knowledge", "", knowledge)
-	a.writeSection(&out, "these tests may not be enough, so the command runs more", "", render.Map(a.Doubts, render.Path))
+	a.writeSection(&out, "these tests may not be enough", "", render.Map(a.Doubts, render.Path))
 	for _, command := range a.Commands {
 		out.WriteString("run: " + render.Visible(command.String()) + "\n")
 	}

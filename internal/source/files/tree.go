@@ -6,6 +6,7 @@ import (
 
 	"cairn/internal/base/config"
 	"cairn/internal/base/git"
+	"cairn/internal/base/safefile"
 )
 
 // Tree is a project's folder.
@@ -26,6 +27,9 @@ func (t *Tree) Owns(file string) bool {
 	}
 	if file[0] != '.' && !strings.Contains(file, "/.") {
 		return false
+	}
+	if strings.HasSuffix(file, safefile.TempSuffix) {
+		return true
 	}
 	usual, file := config.Default().Paths, "/"+file+"/"
 	return strings.Contains(file, "/"+usual.Memory+"/") || strings.Contains(file, "/"+usual.Health+"/") ||
