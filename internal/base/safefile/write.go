@@ -23,6 +23,7 @@ const (
 	SyncFolder Step = "sync-folder"
 )
 
+// TempSuffix ends the name of a file that is still being written.
 const TempSuffix = ".cairn-tmp"
 
 // IsTemp reports whether name is a temporary file, such as a killed writer leaves.
