@@ -12,6 +12,8 @@ import (
 // cost is what one whole process took.
 type cost struct {
 	wall time.Duration
+	// processor includes its children's. sideBySide gives the sum of all rounds.
+	processor time.Duration
 	// peak is the most memory that it held, in bytes, or 0 where the system does not say.
 	peak int64
 }
@@ -21,7 +23,8 @@ func measure(cmd *exec.Cmd, dir string) (cost, error) {
 	if _, err := output(cmd, dir); err != nil {
 		return cost{}, err
 	}
-	return cost{time.Since(start), peakMemory(cmd.ProcessState)}, nil
+	state := cmd.ProcessState
+	return cost{wall: time.Since(start), processor: state.UserTime() + state.SystemTime(), peak: peakMemory(state)}, nil
 }
 
 // sideBySide runs each trial in turn, round after round, so that a busy machine slows them alike.
@@ -36,6 +39,7 @@ func sideBySide(rounds int, trials ...func() (cost, error)) ([]cost, error) {
 				return nil, err
 			}
 			times[i] = append(times[i], taken.wall)
+			costs[i].processor += taken.processor
 			costs[i].peak = max(costs[i].peak, taken.peak)
 		}
 	}

@@ -104,7 +104,7 @@ func whyCaseOf(dir, fix, culprit string) (c whyCase, ok bool) {
 	return c, false
 }
 
-// whyOutcome is one case's result. The times are ratios to git blame of the whole file.
+// whyOutcome is one case's result. The processor times are ratios to git blame of the whole file.
 type whyOutcome struct {
 	why, blameAny, blameTop bool
 	linesTime, fileTime     float64
@@ -119,12 +119,14 @@ func (s whyScore) print(name string) {
 		why += count(o.why)
 		blameAny += count(o.blameAny)
 		blameTop += count(o.blameTop)
-		lines = append(lines, o.linesTime)
-		files = append(files, o.fileTime)
+		if o.linesTime > 0 {
+			lines = append(lines, o.linesTime)
+			files = append(files, o.fileTime)
+		}
 	}
 	slices.Sort(lines)
 	slices.Sort(files)
-	middle := (len(s) + 1) / 2
+	middle := len(lines) / 2
 	fmt.Printf("| %s | %d | %d | %d | %d | %.2f | %.2f |\n", name, len(s), why, blameAny, blameTop,
 		lines[middle], files[middle])
 }
@@ -136,6 +138,9 @@ func count(yes bool) int {
 	return 0
 }
 
+// timedCases is how many of a repository's cases are timed too.
+const timedCases = 5
+
 func scoreWhy(cairn, scratch, repository string, limit int) (score whyScore, err error) {
 	dir := filepath.Join(scratch, "clone")
 	defer os.RemoveAll(dir)
@@ -145,13 +150,13 @@ func scoreWhy(cairn, scratch, repository string, limit int) (score whyScore, err
 	cases, err := whyCases(dir, limit)
 	for i := 0; i < len(cases) && err == nil; i++ {
 		var outcome whyOutcome
-		outcome, err = cases[i].run(cairn, dir)
+		outcome, err = cases[i].run(cairn, dir, i < timedCases)
 		score = append(score, outcome)
 	}
 	return score, err
 }
 
-func (c whyCase) run(cairn, dir string) (o whyOutcome, err error) {
+func (c whyCase) run(cairn, dir string, timing bool) (o whyOutcome, err error) {
 	if _, err := gitIn(dir, "checkout", "-q", "--force", "--detach", c.parent); err != nil {
 		return o, err
 	}
@@ -175,14 +180,20 @@ func (c whyCase) run(cairn, dir string) (o whyOutcome, err error) {
 		ahead += count(share > shares[c.culprit])
 	}
 	o.blameAny = shares[c.culprit] > 0
+	if !o.why {
+		fmt.Fprintf(os.Stderr, "why misses %.10s for %s at %s (blame: %t)\n", c.culprit, lines, c.parent, o.blameAny)
+	}
 	o.blameTop = o.blameAny && ahead < 3
+	if !timing {
+		return o, nil
+	}
 	timed := func(args ...string) func() (cost, error) {
 		return func() (cost, error) { return measure(exec.Command(args[0], args[1:]...), dir) }
 	}
 	costs, err := sideBySide(1, timed("git", "blame", "--", c.file), timed(cairn, "why", lines), timed(cairn, "why", c.file))
 	if err == nil {
-		o.linesTime = costs[1].wall.Seconds() / costs[0].wall.Seconds()
-		o.fileTime = costs[2].wall.Seconds() / costs[0].wall.Seconds()
+		o.linesTime = costs[1].processor.Seconds() / costs[0].processor.Seconds()
+		o.fileTime = costs[2].processor.Seconds() / costs[0].processor.Seconds()
 	}
 	return o, err
 }

@@ -3,6 +3,7 @@ package origin
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,36 +24,54 @@ type hunk struct {
 	previous string
 }
 
-// query is some lines of a file. With a commit, it asks who wrote them before that commit did.
+// query is some lines of a file, in a commit or with none in the working tree.
 type query struct {
 	commit, file string
 	// spans is empty for the whole file.
 	spans []Span
 }
 
-// margin is how many lines around a span are blamed with it: git recognises only a block as moved, not one line.
-const margin = 4
-
-// blame returns the hunks of the query's lines. The file has so many lines; 0 is unknown.
-func (t *tracer) blame(ctx context.Context, q query, lines int) ([]hunk, error) {
-	args := []string{"blame", "--incremental", "-w", "-M", "--no-textconv", "--no-ignore-revs-file"}
-	if len(q.spans) > 0 {
-		args = append(args, "-C25") // Lines of 25 letters count as moved from another file.
-	}
+// blame returns the hunks of the query's lines.
+func (t *tracer) blame(ctx context.Context, q query, options ...string) ([]hunk, error) {
+	args := append([]string{"blame", "--incremental", "-w", "--no-textconv", "--no-ignore-revs-file"}, options...)
 	for _, span := range q.spans {
-		last := span.Last + margin // Git cuts a span at the file's end.
-		if lines > 0 {
-			last = min(last, lines)
-		}
-		args = append(args, "-L", fmt.Sprintf("%d,%d", max(1, span.First-margin), last))
+		args = append(args, "-L", fmt.Sprintf("%d,%d", span.First, span.Last))
 	}
 	if q.commit == "" {
 		args = append(git.WithoutFilters(ctx, t.top), args...)
 	} else {
-		args = append(args, "--ignore-rev", q.commit, q.commit)
+		args = append(args, q.commit)
 	}
 	out, err := t.git(ctx, nil, append(args, "--", q.file)...)
-	return clip(parseBlame(string(out)), q.spans), err
+	return parseBlame(string(out)), err
+}
+
+// splitMoved tells the lines that a commit moved, as they stood in its parent, from those that it wrote. Looking
+// for moves is slow, so git is given this one commit.
+func (t *tracer) splitMoved(ctx context.Context, q query) (moved []query, written []Span) {
+	const margin = 4 // Git recognises only a block as moved, not one line.
+	wide := query{commit: q.commit + "^!", file: q.file}
+	for _, span := range q.spans {
+		// Git cuts a span at the file's end.
+		wide.spans = append(wide.spans, Span{max(1, span.First-margin), span.Last + margin})
+	}
+	hunks, err := t.blame(ctx, wide, "-M", "-C25") // Lines of 25 letters count as moved from another file.
+	if err != nil {
+		return nil, q.spans
+	}
+	for _, h := range clip(hunks, q.spans) {
+		if h.commit == q.commit {
+			written = append(written, Span{h.line, h.line + h.size() - 1})
+			continue
+		}
+		at := slices.IndexFunc(moved, func(m query) bool { return m.commit == h.commit && m.file == h.file })
+		if at < 0 {
+			at = len(moved)
+			moved = append(moved, query{commit: h.commit, file: h.file})
+		}
+		moved[at].spans = append(moved[at].spans, h.span)
+	}
+	return moved, written
 }
 
 // parseBlame reads git's incremental format: a line of numbers, then keys, of which "filename" is the last.
@@ -88,9 +107,6 @@ func unquoted(file string) string {
 
 // clip keeps the parts of hunks that lie in the spans.
 func clip(hunks []hunk, spans []Span) (kept []hunk) {
-	if len(spans) == 0 {
-		return hunks
-	}
 	for _, h := range hunks {
 		for _, span := range spans {
 			first := max(span.First, h.line)

@@ -23,17 +23,19 @@ type Commit struct {
 	// Lines counts those that stand as it left them, formatting and moves aside. It is 0 for an earlier version.
 	Lines int
 
-	files  int
-	weight float64
-	// cosmetic is set if it changed only the layout of the file, or the project says that it did.
+	files int
+	// touched counts the lines that a plain blame gives it.
+	touched int
+	weight  float64
+	// cosmetic is set if it changed only the layout or the place of the lines, or the project says that it did.
 	cosmetic bool
 }
 
 var (
 	mechanicalSubject = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:\S+: )*(?:style|(?:re-?)?format\w*|renam\w+|moved?|reorgani[sz]\w+|` +
-			`clean ?up|tidy)\b|\b(?:gofmt|gofumpt|goimports|rustfmt|clang-format|prettier|run black|typos?|` +
-			`whitespace|indentation|spelling|lint(?:er|ing)? (?:errors|warnings|issues|fixes))\b`)
+		return regexp.MustCompile(`(?i)^(?:\S+: )*(?:style|(?:re-?)?format\w*|renam\w+|moved?|split|` +
+			`reorgani[sz]\w+|clean ?up|tidy)\b|\b(?:gofmt|gofumpt|goimports|rustfmt|clang-format|prettier|` +
+			`run black|typos?|whitespace|indentation|spelling|lint(?:er|ing)? (?:errors|warnings|issues|fixes))\b`)
 	})
 	fixSubject = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(?:fix\w*|bug|revert|vulnerab\w+|security|CVE|workaround|prevent|avoid)\b`)

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"cairn/internal/base/git"
-	"cairn/internal/base/parallel"
 	"cairn/internal/base/safefile"
 )
 
@@ -28,30 +27,11 @@ type Result struct {
 	Partial bool
 }
 
-const (
-	// maxRounds and maxLooks bound how deep the search goes, and how many blames one round runs.
-	maxRounds = 3
-	maxLooks  = 2
-	// enough is how many commits with a reason of their own end the search for earlier versions.
-	enough = 3
-	// earlierWeight is what an earlier version of a line counts, and mechanicalWeight a mechanical change.
-	earlierWeight    = 0.4
-	mechanicalWeight = 0.05
-)
-
 type tracer struct {
 	top     string
 	commits map[string]*Commit
 	// ignored holds the commits of .git-blame-ignore-revs, and shallow those whose parents the clone lacks.
 	ignored, shallow map[string]bool
-}
-
-// lead is some lines of one commit, behind which the search may look.
-type lead struct {
-	query
-	// weight is what each of the lines counts: 1 while they stand as that commit left them.
-	weight float64
-	lines  int
 }
 
 // Trace finds the commits behind some lines of a file, which is named from the work tree's top and holds text now.
@@ -63,7 +43,7 @@ func Trace(ctx context.Context, repo *git.Repo, file string, text []byte, spans 
 	}
 	lines := bytes.Split(bytes.TrimSuffix(text, []byte("\n")), []byte("\n"))
 	result := &Result{}
-	hunks, err := t.blame(ctx, query{file: file, spans: spans}, len(lines))
+	hunks, err := t.blame(ctx, query{file: file, spans: spans})
 	switch {
 	case git.LacksObject(err):
 		return t.latest(ctx, file), nil
@@ -86,7 +66,7 @@ func Trace(ctx context.Context, repo *git.Repo, file string, text []byte, spans 
 	if err := t.follow(ctx, hunks); err != nil {
 		return nil, err
 	}
-	t.rank(result)
+	t.rank(result, len(spans) > 0)
 	return result, nil
 }
 
@@ -130,102 +110,6 @@ func (t *tracer) latest(ctx context.Context, file string) *Result {
 
 func newestFirst(a, b *Commit) int { return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID)) }
 
-// follow credits the hunks' commits, and then looks behind the mechanical ones, and behind others if there are few.
-func (t *tracer) follow(ctx context.Context, hunks []hunk) error {
-	if err := t.describe(ctx, hunks); err != nil {
-		return err
-	}
-	leads := t.credit(hunks, 1)
-	for range maxRounds {
-		var chosen []lead
-		chosen, leads = t.choose(leads)
-		found := make([][]hunk, len(chosen))
-		var looks parallel.Group
-		for i, l := range chosen {
-			looks.Go(func() error {
-				found[i], _ = t.blame(ctx, l.query, 0) // Where git cannot look behind a commit, the commit stands.
-				return ctx.Err()
-			})
-		}
-		if err := looks.Wait(); err != nil {
-			return err
-		}
-		if err := t.describe(ctx, slices.Concat(found...)); err != nil {
-			return err
-		}
-		for i, l := range chosen {
-			leads = append(leads, t.passOn(l, found[i])...)
-		}
-	}
-	return nil
-}
-
-// credit gives each hunk's lines to its commit, and returns them as leads.
-func (t *tracer) credit(hunks []hunk, weight float64) (leads []lead) {
-	for _, h := range hunks {
-		c := t.commits[h.commit]
-		c.weight += weight * float64(h.size())
-		if weight == 1 {
-			c.Lines += h.size()
-		}
-		at := slices.IndexFunc(leads, func(l lead) bool { return l.commit == h.commit && l.file == h.file })
-		if at < 0 {
-			at = len(leads)
-			leads = append(leads, lead{query: query{commit: h.commit, file: h.file}, weight: weight})
-		}
-		leads[at].spans = append(leads[at].spans, h.span)
-		leads[at].lines += h.size()
-	}
-	return leads
-}
-
-// passOn credits the commits that were found behind a lead. A mechanical commit loses those lines to them.
-func (t *tracer) passOn(l lead, found []hunk) []lead {
-	earlier := slices.DeleteFunc(found, func(h hunk) bool { return h.commit == l.commit })
-	c := t.commits[l.commit]
-	if !c.mechanical() {
-		return t.credit(earlier, l.weight*earlierWeight)
-	}
-	for _, h := range earlier {
-		c.weight -= l.weight * float64(h.size()) * (1 - mechanicalWeight)
-		if l.weight == 1 {
-			c.Lines -= h.size()
-		}
-	}
-	return t.credit(earlier, l.weight)
-}
-
-// choose takes the leads that are worth a blame: those that hold a real share of the lines.
-func (t *tracer) choose(leads []lead) (chosen, rest []lead) {
-	const minShare = 0.1
-	telling := 0
-	total := 0.0
-	for _, c := range t.commits {
-		total += c.weight
-		if !c.mechanical() {
-			telling++
-		}
-	}
-	worth := func(l lead) float64 {
-		share := l.weight * float64(l.lines) / total
-		switch {
-		case t.shallow[l.commit]:
-			return 0
-		case t.commits[l.commit].mechanical() && (share >= minShare || telling < enough):
-			return 1 + share
-		case telling < enough:
-			return share
-		}
-		return 0
-	}
-	slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(worth(b), worth(a)) })
-	n := 0
-	for n < min(len(leads), maxLooks) && worth(leads[n]) > 0 {
-		n++
-	}
-	return slices.Clone(leads[:n]), leads[n:]
-}
-
 // score says how much a commit tells: by its share of the lines, and by whether its message gives a reason.
 func (c *Commit) score() float64 {
 	score := math.Sqrt(max(c.weight, 0))
@@ -241,7 +125,7 @@ func (c *Commit) score() float64 {
 	return score
 }
 
-func (t *tracer) rank(result *Result) {
+func (t *tracer) rank(result *Result, ofLines bool) {
 	for _, c := range t.commits {
 		switch {
 		case t.shallow[c.ID]: // It seems to have written all that is older.
@@ -253,4 +137,15 @@ func (t *tracer) rank(result *Result) {
 	slices.SortFunc(result.Commits, func(a, b *Commit) int {
 		return cmp.Or(cmp.Compare(b.score(), a.score()), newestFirst(a, b))
 	})
+	// Whoever hunts a fault wants the commit that last set most of the lines, even if it only moved them.
+	latest := 0
+	for i, c := range result.Commits {
+		if c.touched > result.Commits[latest].touched {
+			latest = i
+		}
+	}
+	if ofLines && latest >= enough && !result.Commits[latest].mechanical() {
+		c := result.Commits[latest]
+		result.Commits = slices.Insert(slices.Delete(result.Commits, latest, latest+1), enough-1, c)
+	}
 }
