@@ -1,4 +1,4 @@
-package scan
+package files
 
 import (
 	"path/filepath"
@@ -46,9 +46,9 @@ func statHandle(path string, flags uint32) StatInfo {
 		return StatInfo{}
 	}
 	defer windows.CloseHandle(handle) //nolint:errcheck // Nothing was written.
-	var info windows.ByHandleFileInformation
+	var file windows.ByHandleFileInformation
 	var basic basicInfo
-	if windows.GetFileInformationByHandle(handle, &info) != nil ||
+	if windows.GetFileInformationByHandle(handle, &file) != nil ||
 		windows.GetFileInformationByHandleEx(
 			handle,
 			windows.FileBasicInfo,
@@ -58,16 +58,16 @@ func statHandle(path string, flags uint32) StatInfo {
 		return StatInfo{}
 	}
 	info := StatInfo{
-		Size:       int64(info.FileSizeHigh)<<32 | int64(info.FileSizeLow),
+		Size:       int64(file.FileSizeHigh)<<32 | int64(file.FileSizeLow),
 		ModTime:    basic.written.Nanoseconds(),
 		ChangeTime: basic.changed.Nanoseconds(),
-		Inode:      uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow),
+		Inode:      uint64(file.FileIndexHigh)<<32 | uint64(file.FileIndexLow),
 		Kind:       Regular,
 	}
 	switch {
-	case info.FileAttributes&windows.FILE_ATTRIBUTE_REPARSE_POINT != 0:
+	case file.FileAttributes&windows.FILE_ATTRIBUTE_REPARSE_POINT != 0:
 		info.Kind = Link
-	case info.FileAttributes&windows.FILE_ATTRIBUTE_DIRECTORY != 0:
+	case file.FileAttributes&windows.FILE_ATTRIBUTE_DIRECTORY != 0:
 		info.Kind = Folder
 	}
 	return info
