@@ -26,6 +26,7 @@ func main() {
 		graphCommand(),
 		healthCommand(),
 		memoryCommand(),
+		riskCommand(),
 		scaleCommand(),
 		speedCommand(),
 		trainCommand(),

@@ -47,7 +47,8 @@ type Churn struct {
 }
 
 const (
-	year = 365 * 24 * 60 * 60
+	day  = 24 * 60 * 60
+	year = 365 * day
 	// minOften keeps a young project from being all hotspots.
 	minOften = 3
 )
@@ -106,21 +107,6 @@ func (p *Project) Hotspots() (hotspots []Hotspot) {
 		return cmp.Compare(b.Complexity*b.Changes, a.Complexity*a.Changes)
 	})
 	return hotspots
-}
-
-// Risk rates a file from 0 to 10 for how likely a change to it is to go wrong unnoticed.
-func (p *Project) Risk(file *File) float64 {
-	worst := 0
-	for _, m := range file.Facts.Functions {
-		worst = max(worst, m.Cognitive)
-	}
-	complexity := min(1, float64(worst)/float64(3*p.Settings.Health.MaxCognitive))
-	churn := min(1, float64(file.Changes)/float64(2*p.churn.often))
-	risk := complexity*(3+3*churn) + file.gap()*(1+complexity) + min(1, float64(file.FanIn)/wideUse)
-	if file.InCycle {
-		risk++
-	}
-	return Round(risk, 1)
 }
 
 // Risks names what is risky about a file.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"cairn/internal/analysis/coverage"
 	"cairn/internal/analysis/graph"
@@ -52,6 +53,7 @@ type Project struct {
 
 	byPath map[string]*File
 	churn  Churn
+	pasts  func() pasts
 }
 
 // Measured reports whether the health looks at a file: it is source that was written in this project.
@@ -68,6 +70,7 @@ const measuredSections = facts.SymbolSection | facts.HealthSection
 // Load reads the index. The log may be empty.
 func Load(ctx context.Context, x *index.Index, log *history.Log, settings config.Config) (*Project, error) {
 	p := &Project{Index: x, Settings: settings, byPath: map[string]*File{}, churn: ChurnOf(log)}
+	p.pasts = sync.OnceValue(func() pasts { return p.readPasts(log) })
 	digest, err := ReadDigest(x)
 	if err != nil {
 		return nil, err

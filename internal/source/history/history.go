@@ -31,6 +31,8 @@ type Commit struct {
 	Time int64
 	// Fix is set when the subject speaks of fixing a bug.
 	Fix bool
+	// Author is a hash of the author's name.
+	Author uint32
 	// Subject and Body hold each term once; Body has only its first few.
 	Subject, Body []uint32
 	// Files are indexes into Paths, under the names that the files have now. A bulk commit has none.
@@ -162,6 +164,7 @@ func (l *Log) Encode() []byte {
 		w.Word(commit.id)
 		w.Word(uint64(commit.Time))
 		w.Bool(commit.Fix)
+		w.Hash(commit.Author)
 		w.Hashes(commit.Subject)
 		w.Hashes(commit.Body)
 		for _, list := range [][]int32{commit.changed, commit.renames} {
@@ -205,6 +208,7 @@ func Decode(data []byte) (*Log, error) {
 			id:      r.Word(),
 			Time:    int64(r.Word()),
 			Fix:     r.Bool(),
+			Author:  r.Hash(),
 			Subject: readTerms(),
 			Body:    readTerms(),
 			changed: readPaths(),

@@ -129,7 +129,7 @@ func describe(ctx context.Context, root string, ids []string) ([]record, error) 
 				"--no-notes",
 				"--no-color",
 				"--encoding=UTF-8",
-				"--format=%x01%H %ct %s%n%b",
+				"--format=%x01%H %ct %aN%n%s%n%b",
 			)
 			parts[i] = parse(git.Fields(out))
 			return err
@@ -171,8 +171,9 @@ func parse(fields []string) []record {
 func parseHeader(header string) Commit {
 	id, header, _ := strings.Cut(header, " ")
 	seconds, message, _ := strings.Cut(header, " ")
+	author, message, _ := strings.Cut(message, "\n")
 	subject, body, _ := strings.Cut(message, "\n")
-	commit := Commit{id: shortID(id)}
+	commit := Commit{id: shortID(id), Author: terms.Hash(author)}
 	commit.Time, _ = strconv.ParseInt(seconds, 10, 64)
 	for _, term := range terms.Terms(subject) {
 		switch term {
