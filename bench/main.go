@@ -30,6 +30,7 @@ func main() {
 		scaleCommand(),
 		speedCommand(),
 		trainCommand(),
+		unusedCommand(),
 		whyCommand(),
 	)
 	if root.Execute() != nil {

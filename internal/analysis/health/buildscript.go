@@ -12,7 +12,7 @@ import (
 // isBuildScript reports whether a file builds or maintains the project. Nobody expects a test to import it.
 func isBuildScript(file string) bool {
 	parts := strings.Split(file, "/")
-	if len(parts) > 2 && slices.Contains([]string{"packages", "apps", "crates"}, parts[0]) {
+	if len(parts) > 2 && slices.Contains(packageFolders, parts[0]) {
 		parts = parts[2:]
 	}
 	if len(parts) > 1 && (parts[0][0] == '.' || slices.Contains([]string{"script", "scripts", "hack", "ci", "buildSrc", "build-logic", "magefiles", "xtask"}, parts[0])) {

@@ -53,13 +53,21 @@ const (
 	minOften = 3
 )
 
-// ChurnOf counts from the newest commit and not from today, so that the same checkout gives the same metrics.
+// YearStart is a year before the newest commit, not before today, so that a checkout always gives the same figures.
+func YearStart(log *history.Log) int64 {
+	if len(log.Commits) == 0 {
+		return 0
+	}
+	return log.Commits[0].Time - year
+}
+
+// ChurnOf takes a log that may be nil.
 func ChurnOf(log *history.Log) Churn {
 	churn := Churn{often: minOften}
 	if log == nil || len(log.Commits) == 0 {
 		return churn
 	}
-	churn.files = log.Activity(log.Commits[0].Time - year)
+	churn.files = log.Activity(YearStart(log))
 	counts := make([]int, 0, len(churn.files))
 	for _, activity := range churn.files {
 		counts = append(counts, activity.Changes)
@@ -109,9 +117,21 @@ func (p *Project) Hotspots() (hotspots []Hotspot) {
 	return hotspots
 }
 
+// ShowPercent rounds, but never to none or all of something that is in between.
+func ShowPercent(percent float64) string {
+	if percent > 0 && percent < 100 {
+		percent = min(99, max(1, percent))
+	}
+	return fmt.Sprintf("%.0f%%", percent)
+}
+
 // Risks names what is risky about a file.
 func (p *Project) Risks(file *File) []string {
-	return risks(p.churn, file.File, file.Facts, p.Settings.Health, file.Percent(), file.Reached, file.InCycle)
+	var covered *float64
+	if file.HasCoverage() {
+		covered = file.Percent()
+	}
+	return risks(p.churn, file.File, file.Facts, p.Settings.Health, covered, file.Reached, file.InCycle)
 }
 
 func risks(
@@ -124,9 +144,9 @@ func risks(
 	switch {
 	case len(parsed.Functions) == 0:
 	case covered != nil && *covered < LowCoverage:
-		named = append(named, fmt.Sprintf("untested (%.0f%% covered)", *covered))
+		named = append(named, fmt.Sprintf("untested (%s covered)", ShowPercent(*covered)))
 	case covered == nil && seemsUntested(file, isReached):
-		named = append(named, "untested (no test reaches it)")
+		named = append(named, "untested (estimate: no test reaches it)")
 	}
 	if inCycle {
 		named = append(named, "in a cycle")

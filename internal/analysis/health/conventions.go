@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cairn/internal/analysis/health/naming"
+	"cairn/internal/source/files"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -17,17 +18,40 @@ type Habits map[string]*Habit
 // Habit is the counts of one language.
 type Habit struct {
 	Files int
-	// Names is indexed like naming.Kinds.
-	Names  [len(naming.Kinds)]naming.Count
+	Names Names
+	// Parts holds the names of each part of the project.
+	Parts  map[string]Names
 	Idioms [facts.IdiomCount]int
 }
 
+// Names is indexed like naming.Kinds.
+type Names [len(naming.Kinds)]naming.Count
+
+// PartOf names the part of the project that a file is in: its top folder, or its package in a monorepo.
+func PartOf(file string) string {
+	folders := strings.Split(files.Dir(file), "/")
+	if len(folders) > 1 && slices.Contains(packageFolders, folders[0]) {
+		return folders[0] + "/" + folders[1]
+	}
+	return folders[0]
+}
+
+// packageFolders hold the packages of a monorepo.
+var packageFolders = []string{"packages", "apps", "crates", "services", "libs"}
+
 // Add counts a file, or with a weight of -1 takes it out again.
 func (h Habits) Add(path string, parsed *facts.Facts, weight int) {
-	habit := cmp.Or(h[parsed.Language], &Habit{})
+	habit := cmp.Or(h[parsed.Language], &Habit{Parts: map[string]Names{}})
 	h[parsed.Language] = habit
+	part := habit.Parts[PartOf(path)]
 	for _, name := range naming.Of(path, parsed.Language, parsed.Symbols) {
-		habit.Names[slices.Index(naming.Kinds[:], name.Kind)].Add(name.Text, parsed.Language, weight)
+		kind := slices.Index(naming.Kinds[:], name.Kind)
+		habit.Names[kind].Add(name.Text, parsed.Language, weight)
+		part[kind].Add(name.Text, parsed.Language, weight)
+	}
+	habit.Parts[PartOf(path)] = part
+	if part == (Names{}) {
+		delete(habit.Parts, PartOf(path))
 	}
 	for idiom, n := range parsed.Idioms {
 		habit.Idioms[idiom] += n * weight
@@ -65,10 +89,25 @@ func (h Habits) Naming(language string) map[string]naming.Convention {
 	return conventions
 }
 
-// Line sums up a language's firm conventions, or is "" if it has none.
-func (h Habits) Line(language string) string {
+// NamingIn returns the conventions of one part: the whole project's where the part keeps them, and else its own.
+// own is set if the part differs from the whole.
+func (h Habits) NamingIn(language, part string) (conventions map[string]naming.Convention, own bool) {
+	conventions = h.Naming(language)
+	for i := 0; h[language] != nil && i < len(naming.Kinds); i++ {
+		kind := naming.Kinds[i]
+		count := h[language].Parts[part][i]
+		if whole := conventions[kind]; !whole.Binding || !count.Keeps(whole.Style) {
+			conventions[kind], _ = count.Majority(language, kind)
+			own = own || whole.Binding || conventions[kind].Binding
+		}
+	}
+	return conventions, own
+}
+
+// Line sums up the firm conventions that hold for a file, or is "" if there are none.
+func (h Habits) Line(language, path string) string {
 	var parts []string
-	conventions := h.Naming(language)
+	conventions, own := h.NamingIn(language, PartOf(path))
 	for _, kind := range naming.Kinds {
 		if c := conventions[kind]; c.Binding {
 			parts = append(parts, fmt.Sprintf("%s %ss", c.Style, kind))
@@ -80,6 +119,9 @@ func (h Habits) Line(language string) string {
 	}
 	if len(parts) == 0 {
 		return ""
+	}
+	if own {
+		language += " in " + PartOf(path) + "/"
 	}
 	return language + ": " + strings.Join(parts, ", ")
 }
@@ -129,12 +171,11 @@ func (m Misnamed) String() string {
 
 // Misnamed returns a file's names that go against the conventions.
 func (h Habits) Misnamed(path string, parsed *facts.Facts) (found []Misnamed) {
-	conventions := h.Naming(parsed.Language)
+	conventions, _ := h.NamingIn(parsed.Language, PartOf(path))
 	for _, name := range naming.Of(path, parsed.Language, parsed.Symbols) {
 		c := conventions[name.Kind]
-		if c.Binding && !c.Style.Fits(name.Text) && !slices.ContainsFunc(found, func(m Misnamed) bool {
-			return m.Text == name.Text
-		}) {
+		repeated := slices.ContainsFunc(found, func(m Misnamed) bool { return m.Text == name.Text })
+		if c.Binding && !name.Settled && !c.Style.Fits(name.Text) && !repeated {
 			found = append(found, Misnamed{name, c.Style.Spell(name.Text), c})
 		}
 	}

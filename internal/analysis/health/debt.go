@@ -24,6 +24,14 @@ type Debt struct {
 	Effort int      `json:"effort"`
 	Tags   []string `json:"tags"`
 
+	// Function is set for a function that is too complex.
+	Function string `json:"function,omitempty"`
+	// FixFirst sets Advice, and the Changes and Fixes of a function that is often worked on.
+	Advice  string `json:"advice,omitempty"`
+	Changes int    `json:"changes,omitempty"`
+	Fixes   int    `json:"fixes,omitempty"`
+
+	measure facts.Measure
 	// weight orders the items of equal impact.
 	weight int
 	marker string
@@ -35,7 +43,7 @@ func (p *Project) Debts(violations []Violation) (debts []Debt) {
 	for _, file := range p.Files {
 		debts = append(debts, p.complexityDebts(file)...)
 		debts = append(debts, markerDebts(file)...)
-		if untested := file.Untested(); file.Coverage != nil && file.IsGap() && len(untested) > 0 {
+		if untested := file.Untested(); file.HasCoverage() && file.IsGap() && len(untested) > 0 {
 			debts = append(debts, p.coverageDebt(file, untested))
 		}
 	}
@@ -48,6 +56,13 @@ func (p *Project) Debts(violations []Violation) (debts []Debt) {
 			Title: fmt.Sprintf("Import cycle of %d files", len(cycle.Files)), Description: "import cycle: " + DescribeLoop(cycle.Loop), Type: "CodeSmell",
 			Path: first.From, Line: first.Line, Impact: scale(4, len(cycle.Files), 2), Effort: scale(3, len(cycle.Files), 2),
 			Tags: []string{"architecture", "cycle"}, weight: len(cycle.Files),
+		})
+	}
+	for _, item := range p.Unused {
+		debts = append(debts, Debt{
+			Title: "Unused code in " + path.Base(item.Path), Description: item.String(), Type: "CodeSmell",
+			Path: item.Path, Line: item.Line, Impact: 2, Effort: 1, Tags: []string{"unused", "estimate"},
+			weight: item.EndLine - item.Line,
 		})
 	}
 	for _, v := range violations {
@@ -83,6 +98,7 @@ func (p *Project) complexityDebts(file *File) (debts []Debt) {
 			Title: "High complexity in " + m.Name, Description: DescribeComplexity(m, limits), Type: "Complexity", Path: file.Path, Line: m.Line,
 			Impact: scale(4, 2*m.Cognitive, limits.MaxCognitive) + p.heat(file), Effort: scale(3, m.EndLine-m.Line, 25),
 			Tags: []string{"complexity", "refactoring"}, weight: m.Cognitive * (1 + file.Changes),
+			Function: m.Name, measure: m,
 		}
 		if file.Changes >= p.churn.often {
 			debt.Tags = append(debt.Tags, "hotspot")
@@ -171,16 +187,4 @@ func (p *Project) Quote(debts []Debt) {
 			debts[i].Description = debt.marker + strings.ToValidUTF8(comment[:min(len(comment), width)], "")
 		}
 	}
-}
-
-// FixFirst picks the n most pressing of the sorted debts, no more than two from one file.
-func (p *Project) FixFirst(debts []Debt, n int) (first []Debt) {
-	perFile := map[string]int{}
-	for _, debt := range debts {
-		if perFile[debt.Path]++; len(first) < n && perFile[debt.Path] <= 2 {
-			first = append(first, debt)
-		}
-	}
-	p.Quote(first)
-	return first
 }

@@ -14,6 +14,7 @@ import (
 	"cairn/internal/base/varint"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -30,6 +31,11 @@ const (
 	holdsTests
 	reached
 	cyclic
+	// selfStarting is set for a file with code that runs whenever its package is loaded.
+	selfStarting
+
+	// ownFlags depend on no other file.
+	ownFlags = counted | holdsTests | selfStarting
 )
 
 // table holds one byte for each key, and is searched as it is stored: sorted words whose low byte is the value.
@@ -139,14 +145,15 @@ func Derive(x *index.Index, changes *index.Changes) error {
 		}
 	}
 	own := map[string]byte{}
-	retrace := changes.Everything || len(changes.Deleted) > 0 || len(changes.Lost) > 0
+	retrace := changes.Everything || len(changes.Deleted) > 0 || len(changes.Lost) > 0 ||
+		slices.ContainsFunc(changes.Added, files.IsTestCase)
 	for _, path := range changed {
 		own[path], err = d.recount(x, path, changes.Before[path])
 		if err != nil {
 			return err
 		}
 		before, _ := d.flags.get(keyOf(path))
-		retrace = retrace || before&(counted|holdsTests) != own[path]
+		retrace = retrace || before&ownFlags != own[path]
 	}
 	if retrace || slices.ContainsFunc(changes.Gained, func(edge index.Edge) bool { return d.matters(x, edge) }) {
 		if err := d.trace(x, own); err != nil {
@@ -177,6 +184,10 @@ func (d *Digest) recount(x *index.Index, path string, before []byte) (flags byte
 	}
 	if DropTests(parsed) {
 		flags = holdsTests
+	}
+	if lang.Has(parsed.Language, lang.FolderPackages) &&
+		slices.ContainsFunc(parsed.Functions, func(m facts.Measure) bool { return m.Name == "init" }) {
+		flags |= selfStarting
 	}
 	d.Habits.Add(path, parsed, 1)
 	return flags | counted, nil
@@ -215,21 +226,24 @@ func (d *Digest) trace(x *index.Index, own map[string]byte) error {
 		return err
 	}
 	values := map[uint64]byte{}
-	var tests []string
+	var tests, starters []string
 	for _, file := range x.Files() {
 		flags, changed := own[file.Path]
 		if !changed {
 			flags, _ = d.flags.get(keyOf(file.Path))
 		}
-		flags &= counted | holdsTests
+		flags &= ownFlags
 		if flags != 0 {
 			values[keyOf(file.Path)] = flags
+		}
+		if flags&selfStarting != 0 {
+			starters = append(starters, file.Path)
 		}
 		if flags&holdsTests != 0 || file.Category == files.Test && file.IsCode() {
 			tests = append(tests, file.Path)
 		}
 	}
-	for path := range reach(tests, edges) {
+	for path := range reach(append(tests, namedByTests(x, tests)...), starters, edges) {
 		values[keyOf(path)] |= reached
 	}
 	edges = slices.DeleteFunc(edges, func(e index.Edge) bool {
@@ -241,22 +255,4 @@ func (d *Digest) trace(x *index.Index, own map[string]byte) error {
 		}
 	}
 	return x.SetBlob(flagsBlob, tableOf(values))
-}
-
-// reach returns some files and all that they depend on when they run.
-func reach(queue []string, edges []index.Edge) map[string]bool {
-	outgoing := map[string][]string{}
-	found := map[string]bool{}
-	for _, edge := range edges {
-		if !edge.TypeOnly {
-			outgoing[edge.From] = append(outgoing[edge.From], edge.To)
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if !found[queue[0]] {
-			found[queue[0]] = true
-			queue = append(queue, outgoing[queue[0]]...)
-		}
-	}
-	return found
 }

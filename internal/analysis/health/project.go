@@ -11,6 +11,7 @@ import (
 
 	"cairn/internal/analysis/coverage"
 	"cairn/internal/analysis/graph"
+	"cairn/internal/analysis/health/unused"
 	"cairn/internal/base/config"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
@@ -48,6 +49,8 @@ type Project struct {
 	// Duplicates is set by FindDuplicates, and Reports by ReadCoverage.
 	Duplicates []Duplicate
 	Reports    []CoverageReport
+	// Unused is set by whoever has called FindUnused.
+	Unused []unused.Item
 	// Warnings say what makes a metric less sure.
 	Warnings []string
 
@@ -136,6 +139,20 @@ func Binds(edge index.Edge) bool {
 
 // File is the measured file at a path, or nil.
 func (p *Project) File(path string) *File { return p.byPath[path] }
+
+// MayBeUnused reports whether a file is searched for unused code. A build script is run, not used.
+func (p *Project) MayBeUnused(path string) bool { return p.File(path) != nil && !isBuildScript(path) }
+
+// FindUnused searches the whole project.
+func (p *Project) FindUnused(ctx context.Context) ([]unused.Item, error) {
+	var among []*index.File
+	for _, file := range p.Files {
+		if p.MayBeUnused(file.Path) {
+			among = append(among, file.File)
+		}
+	}
+	return unused.New(p.Index).Among(ctx, among)
+}
 
 // Unparsed lists the source files that are missing from the metrics, in whole or in part.
 func (p *Project) Unparsed() (paths []string) {

@@ -18,6 +18,9 @@ type Summary struct {
 	Debts      int `json:"debt_items"`
 	// Coverage is a percentage, or nil without a report.
 	Coverage *float64 `json:"coverage"`
+	// Stale counts the files that changed after their report.
+	Stale  int `json:"stale_coverage_files"`
+	Unused int `json:"unused"`
 	// Gaps counts the files with too few tests.
 	Gaps int `json:"untested_files"`
 	// Unjudged counts those that are in no report, and in a language without edges.
@@ -26,11 +29,14 @@ type Summary struct {
 
 // Summarize counts.
 func (p *Project) Summarize(violations []Violation, debts []Debt) Summary {
-	s := Summary{Files: len(p.Files), Duplicates: len(p.Duplicates), Cycles: len(p.Cycles), Violations: len(violations), Debts: len(debts), Coverage: p.Percent()}
+	s := Summary{
+		Files: len(p.Files), Duplicates: len(p.Duplicates), Cycles: len(p.Cycles), Violations: len(violations),
+		Debts: len(debts), Coverage: p.Percent(), Stale: p.StaleFiles(), Unused: len(p.Unused),
+	}
 	for _, file := range p.Files {
-		s.Lines = s.Lines + file.Facts.CodeLines
-		s.Functions = s.Functions + len(file.Facts.Functions)
-		s.Markers = s.Markers + len(file.Facts.Markers)
+		s.Lines += file.Facts.CodeLines
+		s.Functions += len(file.Facts.Functions)
+		s.Markers += len(file.Facts.Markers)
 		if file.IsGap() {
 			s.Gaps++
 		}

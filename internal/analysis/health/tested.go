@@ -92,8 +92,21 @@ func (p *Project) Percent() *float64 {
 	return Percent(covered, total)
 }
 
+// StaleFiles counts the files that changed after the report that has them.
+func (p *Project) StaleFiles() (n int) {
+	for _, file := range p.Files {
+		if file.StaleCoverage {
+			n++
+		}
+	}
+	return n
+}
+
 // Percent is the share of the file's lines that are covered, or nil if no report has them.
 func (f *File) Percent() *float64 { return Percent(f.Coverage.Total()) }
+
+// HasCoverage reports whether a report has the file as it is now. A stale one's lines may have moved.
+func (f *File) HasCoverage() bool { return f.Coverage != nil && !f.StaleCoverage }
 
 // gap is the untested share of the file, from 0 to 1, by a report or else by the graph.
 func (f *File) gap() float64 {
@@ -111,6 +124,9 @@ func (f *File) IsGap() bool { return f.gap() > 1-LowCoverage/100.0 }
 
 // Covered counts a function's lines. Its first line runs when it is defined, so it counts only if it is all there is.
 func (f *File) Covered(m facts.Measure) (covered, total int) {
+	if f.StaleCoverage {
+		return 0, 0
+	}
 	return f.Coverage.Count(min(m.Line+1, m.EndLine), m.EndLine)
 }
 
@@ -119,10 +135,10 @@ func (f *File) Named() []facts.Measure {
 	return slices.DeleteFunc(slices.Clone(f.Facts.Functions), func(m facts.Measure) bool { return strings.HasSuffix(m.Name, facts.Anonymous) })
 }
 
-// Untested returns the named functions of which no line ran; without a report, all those of a file that no test reaches.
+// Untested returns the named functions of which no line ran; without a fresh report, all those of a file that no test reaches.
 func (f *File) Untested() []facts.Measure {
 	return slices.DeleteFunc(f.Named(), func(m facts.Measure) bool {
-		if f.Coverage == nil {
+		if !f.HasCoverage() {
 			return !seemsUntested(f.File, f.Reached)
 		}
 		covered, total := f.Covered(m)

@@ -2,6 +2,7 @@ package modules
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -30,7 +31,21 @@ func Purpose(x *index.Index, dir string, text func(*index.File) []byte) string {
 // firstSentence reads the first paragraph of prose that starts with opener, near the top of a text.
 func firstSentence(text, opener string) string {
 	var paragraph []string
+	headings := 0
+	fenced := false
 	for line := range strings.Lines(text[:min(len(text), 2000)]) {
+		if paragraph == nil && opener == "" {
+			fenced = fenced != strings.HasPrefix(line, "```")
+			if fenced {
+				continue
+			}
+			if isHeading(line) && !isAboutHeading(line) {
+				headings++
+			}
+			if headings > 1 {
+				return "" // What follows is about installing or using it.
+			}
+		}
 		if paragraph == nil {
 			if !opens(line, opener) {
 				continue
@@ -47,10 +62,27 @@ func firstSentence(text, opener string) string {
 		}
 	}
 	sentence, _, _ := strings.Cut(strings.Join(paragraph, " "), ". ")
-	if len(paragraph) < 3 || strings.Contains(sentence, "Copyright") || strings.Contains(sentence, "](") {
+	if len(paragraph) < 3 || strings.Contains(sentence, "Copyright") || strings.Contains(sentence, "](") ||
+		opener == "" && isInstruction(sentence) {
 		return ""
 	}
 	return strings.TrimRight(sentence, ".:=- ")
+}
+
+func isHeading(line string) bool {
+	return line[0] == '#' || strings.HasPrefix(line, "---") || strings.HasPrefix(line, "===") || strings.HasPrefix(line, "<h")
+}
+
+func isAboutHeading(line string) bool {
+	title := strings.ToLower(strings.Trim(line, "# \r\n"))
+	return title == "about" || title == "overview" || title == "introduction" || title == "description"
+}
+
+// isInstruction tells a sentence that speaks to the reader from one that describes.
+func isInstruction(sentence string) bool {
+	first, _, _ := strings.Cut(sentence, " ")
+	starts := []string{"If", "To", "You", "Please", "See", "Run", "Install", "Note", "Note:", "First", "First,", "Make"}
+	return slices.Contains(starts, first) || strings.HasSuffix(sentence, ":")
 }
 
 func opens(line, opener string) bool {

@@ -144,7 +144,7 @@ func (t *tracer) rank(result *Result, ofLines bool) {
 			latest = i
 		}
 	}
-	if ofLines && latest >= enough && !result.Commits[latest].mechanical() {
+	if ofLines && latest >= enough {
 		c := result.Commits[latest]
 		result.Commits = slices.Insert(slices.Delete(result.Commits, latest, latest+1), enough-1, c)
 	}

@@ -8,5 +8,5 @@ type Hooks struct {
 	AskDecision bool `yaml:"ask_decision"`
 	// Errors reports what the change broke when the agent stops, and Check all the findings of check.
 	Errors bool `yaml:"errors"`
-	Check bool `yaml:"check"`
+	Check  bool `yaml:"check"`
 }

@@ -50,7 +50,7 @@ func record(ctx context.Context, p *project.Project, result *Result) error {
 	if err != nil {
 		return err
 	}
-	m, err := assess.Metrics(ctx, s)
+	m, err := assess.Metrics(ctx, s, nil)
 	if err != nil {
 		return err
 	}

@@ -98,6 +98,7 @@ func (a sarif) Text() string {
 		check.Syntax:      "A file no longer parses.",
 		check.TestRemoved: "A test was removed or is now skipped.",
 		check.Generated:   "A generated file changed, and its source did not.",
+		check.Unused:      "Private code is no longer used.",
 		check.Companion:   "A file that nearly always changes with these did not.",
 	}
 	rules := []object{}

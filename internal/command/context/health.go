@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"cairn/internal/analysis/health"
 	"cairn/internal/analysis/health/check"
+	"cairn/internal/index"
 	"cairn/internal/project"
 	"cairn/internal/project/assess"
 	"cairn/internal/project/render"
@@ -19,25 +21,28 @@ const maxLanguages = 2
 // addHealth gives a context answer its files' risks and their languages' conventions.
 func addHealth(ctx context.Context, s *project.Snapshot, found *findings, module string) error {
 	digest, risksOf, err := assess.RiskReader(s)
-	var languages []string
 	for _, files := range [][]File{found.Files, found.Outlines} {
 		for i := 0; err == nil && i < min(len(files), assess.MaxRisks); i++ {
 			files[i].Risks, err = risksOf(files[i].Path)
-			if file := s.Index.File(files[i].Path); file != nil && file.IsCode() &&
-				!slices.Contains(languages, file.Language) {
-				languages = append(languages, file.Language)
-			}
-		}
-	}
-	for _, language := range languages {
-		if line := digest.Habits.Line(language); line != "" && len(found.Conventions) < maxLanguages {
-			found.Conventions = append(found.Conventions, line)
+			found.addConventions(digest.Habits, s.Index.File(files[i].Path))
 		}
 	}
 	if err != nil || found.Mode != FullScan {
 		return err
 	}
 	return addArchitecture(ctx, s, found, module)
+}
+
+// addConventions adds those of a file's part of the project, unless its language has a line already.
+func (h *HealthSummary) addConventions(habits health.Habits, file *index.File) {
+	if file == nil || len(h.Conventions) == maxLanguages || slices.ContainsFunc(h.Conventions, func(line string) bool {
+		return strings.HasPrefix(line, file.Language+":") || strings.HasPrefix(line, file.Language+" ")
+	}) {
+		return
+	}
+	if line := habits.Line(file.Language, file.Path); line != "" {
+		h.Conventions = append(h.Conventions, render.Visible(line))
+	}
 }
 
 func addArchitecture(ctx context.Context, s *project.Snapshot, found *findings, module string) error {

@@ -51,8 +51,9 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 		return nil, err
 	}
 	result := &Result{
-		Summary: &a.Summary, FixFirst: a.FixFirst(a.Debt, cmp.Or(r.Limit, len(a.Debt))), Warnings: a.Warnings,
+		Summary: &a.Summary, FixFirst: assess.FixFirst(ctx, s, a, cmp.Or(r.Limit, len(a.Debt))), Warnings: a.Warnings,
 	}
+	result.Unused, _ = render.First(a.Unused, r.Limit)
 	result.Files, result.Omitted = render.First(assess.Riskiest(a.Project, a.Files), r.Limit)
 	for i := range result.Files {
 		file := &result.Files[i]

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cairn/internal/analysis/health"
+	"cairn/internal/analysis/health/unused"
 	"cairn/internal/project/assess"
 	"cairn/internal/project/render"
 )
@@ -16,6 +17,8 @@ type Result struct {
 	Summary  *health.Summary     `json:"summary,omitempty"`
 	FixFirst []health.Debt       `json:"fix_first"`
 	Files    []assess.FileHealth `json:"files"`
+	// Unused is the first of what Summary counts.
+	Unused []unused.Item `json:"unused"`
 	// Omitted counts the files past the limit.
 	Omitted int `json:"omitted"`
 	// Skipped are the named files that are not measured.
@@ -34,11 +37,11 @@ func (a *Result) Text() string {
 			out.WriteString("\nFix first:\n")
 		}
 		for _, debt := range a.FixFirst {
-			fmt.Fprintf(&out, "  %s:%d %s (impact %d, effort %d)\n", render.Path(debt.Path), debt.Line,
-				debt.Description, debt.Impact, debt.Effort)
+			fmt.Fprintf(&out, "  %s:%d %s\n    %s\n", render.Path(debt.Path), debt.Line, debt.Description, debt.Advice)
 		}
+		a.writeUnused(&out)
 		if len(a.Files) > 0 {
-			out.WriteString("\nRiskiest files:\n")
+			out.WriteString("\nRiskiest files (by an estimate of the chance of a fix within a year):\n")
 		}
 	}
 	for _, file := range a.Files {
@@ -58,12 +61,32 @@ func (a *Result) Text() string {
 	return render.Visible(out.String())
 }
 
-func head(f assess.FileHealth) string {
-	parts := []string{fmt.Sprintf("risk %.1f of 10", f.Risk), render.Count(f.Changes, "change")}
-	if f.Coverage != nil {
-		parts = append(parts, fmt.Sprintf("%.0f%% covered", *f.Coverage))
+func (a *Result) writeUnused(out *strings.Builder) {
+	if len(a.Unused) > 0 {
+		out.WriteString("\nSeemingly unused (named nowhere else):\n")
 	}
-	return render.Path(f.Path) + ": " + strings.Join(append(parts, f.Risks...), ", ") + "\n"
+	for _, item := range a.Unused {
+		fmt.Fprintf(out, "  %s:%d %s\n", render.Path(item.Path), item.Line, cmp.Or(item.Name, "(the whole file)"))
+	}
+	if more := a.Summary.Unused - len(a.Unused); more > 0 {
+		fmt.Fprintf(out, "  ... and %d more (--limit 0 shows all)\n", more)
+	}
+}
+
+func head(f assess.FileHealth) string {
+	parts := append([]string{fmt.Sprintf("risk %.1f of 10", f.Risk)}, f.Reasons...)
+	if f.Stale && f.Coverage != nil {
+		parts = append(parts, health.ShowPercent(*f.Coverage)+" covered before it changed (stale)")
+	} else if f.Coverage != nil {
+		parts = append(parts, health.ShowPercent(*f.Coverage)+" covered")
+	}
+	for _, risk := range f.Risks {
+		if strings.HasPrefix(risk, "hotspot") {
+			risk = "hotspot" // The reasons have its figures.
+		}
+		parts = append(parts, risk)
+	}
+	return render.Path(f.Path) + ": " + strings.Join(parts, "; ") + "\n"
 }
 
 // functionLines puts the most complex first.
@@ -76,7 +99,7 @@ func functionLines(f assess.FileHealth) (lines []string) {
 		line := fmt.Sprintf("%d %s: cyclomatic %d, cognitive %d, nesting %d", m.Line, m.Name, m.Cyclomatic, m.Cognitive,
 			m.Nesting)
 		if m.Coverage != nil {
-			line += fmt.Sprintf(", %.0f%% covered", *m.Coverage)
+			line += ", " + health.ShowPercent(*m.Coverage) + " covered"
 		}
 		if m.TooComplex {
 			line += ", too complex"

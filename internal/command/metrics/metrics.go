@@ -24,6 +24,7 @@ import (
 type Request struct {
 	// RunTools first runs the project's own commands. Without it, their last results stand until the code changes.
 	RunTools, History bool
+	Coverage          []string
 }
 
 // Command declares metrics.
@@ -35,6 +36,7 @@ func Command() command.Command {
 			{Name: "run", Value: &r.RunTools,
 				Help: "also run the project's build, coverage, lint and benchmark commands"},
 			{Name: "history", Value: &r.History, Help: "show the recorded measurements, and take none"},
+			command.CoverageArg(&r.Coverage),
 		},
 		Exclusive: []string{"run", "history"},
 		Run:       r.Run,
@@ -58,7 +60,7 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (render.Result, e
 	if err != nil {
 		return nil, err
 	}
-	m, err := assess.Metrics(ctx, s)
+	m, err := assess.Metrics(ctx, s, r.Coverage)
 	if err != nil {
 		return nil, err
 	}

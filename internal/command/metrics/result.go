@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"cairn/internal/analysis/health/metrics"
+	"cairn/internal/project/assess"
 	"cairn/internal/project/render"
 )
 
@@ -37,7 +38,7 @@ func (a *Result) Text() string {
 			"tech_debt_score", "debt score", orDash(m.DebtScore, " of 100, lower is better"),
 		},
 		{"improvement_velocity", "velocity", orDash(m.Velocity, " points a step")}, {
-			"test_coverage", "test coverage", orDash(m.TestCoverage, "%"),
+			"test_coverage", "test coverage", orDash(m.TestCoverage, "%"+assess.StaleNote(m.StaleFiles)),
 		},
 		{"doc_coverage", "doc coverage", orDash(m.DocCoverage, "%")}, {
 			"type_coverage", "type coverage", orDash(m.TypeCoverage, "%"),

@@ -39,7 +39,7 @@ type Assessment struct {
 	Reused bool
 }
 
-// Whole adds the duplicates, the broken rules and the debt to what Load returns, and sends the user its warnings.
+// Whole adds the duplicates, unused code, broken rules and debt to what Load returns, and sends the user its warnings.
 func Whole(ctx context.Context, s *project.Snapshot, reports []string) (*Assessment, error) {
 	measured, err := Load(ctx, s, reports)
 	if err != nil {
@@ -57,6 +57,14 @@ func Whole(ctx context.Context, s *project.Snapshot, reports []string) (*Assessm
 		WriteCache(s, duplicatesCache, key, duplicates)
 	}
 	a.SetDuplicates(duplicates)
+	// Any file may hold a name.
+	if key := TreeKey(s, func(*index.File) bool { return true }); !ReadCache(s, unusedCache, key, &a.Unused) {
+		a.Unused, err = a.FindUnused(ctx)
+		if err != nil {
+			return nil, err
+		}
+		WriteCache(s, unusedCache, key, a.Unused)
+	}
 	a.Warnings = append(a.Warnings, UnparsedWarning(a.Unparsed())...)
 	s.Warn(a.Warnings)
 	a.Broken, err = a.Violations()
@@ -75,8 +83,8 @@ func UnparsedWarning(paths []string) []string {
 }
 
 // Metrics measures the project. The results of its own tools count until the code changes.
-func Metrics(ctx context.Context, s *project.Snapshot) (metrics.Metrics, error) {
-	a, err := Whole(ctx, s, nil)
+func Metrics(ctx context.Context, s *project.Snapshot, reports []string) (metrics.Metrics, error) {
+	a, err := Whole(ctx, s, reports)
 	if err != nil {
 		return metrics.Metrics{}, err
 	}

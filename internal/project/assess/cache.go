@@ -16,6 +16,8 @@ import (
 // The files of the health cache. A missing or damaged one is a miss.
 const (
 	duplicatesCache = "cache/duplicates.json"
+	unusedCache     = "cache/unused.json"
+	activityCache   = "cache/activity.json"
 	coverageCache   = "cache/coverage.table"
 	ToolsCache      = "cache/tools.json"
 	LintCache       = "cache/lint.json"

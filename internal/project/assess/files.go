@@ -15,9 +15,14 @@ type FileHealth struct {
 	Lines int    `json:"lines"`
 	// Coverage is a percentage, or nil if no report has the file.
 	Coverage *float64 `json:"coverage"`
-	Changes  int      `json:"changes"`
+	// Stale is set if the file changed after that report. Its functions then have no coverage.
+	Stale   bool `json:"coverage_stale"`
+	Changes int  `json:"changes"`
+	Fixes   int  `json:"fixes"`
 	// Risk runs from 0 to 10.
-	Risk      float64          `json:"risk"`
+	Risk float64 `json:"risk"`
+	// Reasons say what raises Risk.
+	Reasons   []string         `json:"reasons"`
 	Risks     []string         `json:"risks"`
 	Functions []FunctionHealth `json:"functions"`
 }
@@ -39,7 +44,8 @@ func Riskiest(measured *health.Project, files []*health.File) (all []FileHealth)
 	for _, file := range files {
 		measures := FileHealth{
 			Path: file.Path, Lines: file.Facts.CodeLines, Coverage: file.Percent(), Changes: file.Changes,
-			Risk: measured.Risk(file), Risks: measured.Risks(file),
+			Risk: measured.Risk(file), Risks: measured.Risks(file), Reasons: measured.Reasons(file),
+			Stale: file.StaleCoverage, Fixes: file.Fixes,
 		}
 		for _, m := range file.Facts.Functions {
 			measures.Functions = append(measures.Functions, FunctionHealth{
@@ -54,6 +60,14 @@ func Riskiest(measured *health.Project, files []*health.File) (all []FileHealth)
 	return all
 }
 
+// StaleNote goes after a figure of coverage.
+func StaleNote(staleFiles int) string {
+	if staleFiles == 0 {
+		return ""
+	}
+	return " (stale: " + render.Count(staleFiles, "file") + " changed since)"
+}
+
 // SummaryText is the health of a project in four lines.
 func SummaryText(s health.Summary) string {
 	if s.Files == 0 {
@@ -64,16 +78,18 @@ func SummaryText(s health.Summary) string {
 		"no coverage report (run 'cairn metrics --run'); by an estimate from the graph, no test reaches %s",
 		render.Count(s.Gaps, "file"))
 	if s.Coverage != nil {
-		tests = fmt.Sprintf("%.1f%% of lines covered; %s below %d%% or out of the tests' reach", *s.Coverage,
-			render.Count(s.Gaps, "file"), health.LowCoverage)
+		tests = fmt.Sprintf("%.1f%% of lines covered%s; %s below %d%% or, by an estimate, out of the tests' reach",
+			*s.Coverage, StaleNote(s.Stale), render.Count(s.Gaps, "file"), health.LowCoverage)
 	}
 	if s.Unjudged > 0 {
 		tests += "; unknown for " + render.Count(s.Unjudged, "file") + " in a language without edges"
 	}
-	return fmt.Sprintf("source: %s, %s of code, %s\ndebt: %s, %s, %s, %s\nstructure: %s, %s, %s\ntests: %s\n",
+	return fmt.Sprintf(
+		"source: %s, %s of code, %s\ndebt: %s, %s, %s, %s, %s\nstructure: %s, %s, %s\ntests: %s\n",
 		render.Count(s.Files, "file"), render.Count(s.Lines, "line"), render.Count(s.Functions, "function"),
 		render.Count(s.Complex, "complex function"), render.Count(s.Duplicates, "duplicate"),
 		render.Count(s.Hotspots, "hotspot"), render.Count(s.Markers, "TODO-style marker"),
+		render.Count(s.Unused, "seemingly unused item"),
 		render.Count(s.Cycles, "cycle"), render.Count(s.Violations, "broken rule"),
 		render.Count(s.Misnamed, "off-convention name"), tests)
 }

@@ -3,6 +3,7 @@ package history
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"cairn/internal/base/varint"
@@ -41,6 +42,18 @@ type Commit struct {
 	id uint64
 	// changed is Files under the names of the time; renames holds pairs of old and new name.
 	changed, renames []int32
+}
+
+// ID is the start of the commit's id, which git takes in place of the whole.
+func (c *Commit) ID() string { return fmt.Sprintf("%016x", c.id) }
+
+// Find returns the commit that has an id, or nil.
+func (l *Log) Find(id string) *Commit {
+	short := shortID(id)
+	if at := slices.IndexFunc(l.Commits, func(c Commit) bool { return c.id == short }); at >= 0 {
+		return &l.Commits[at]
+	}
+	return nil
 }
 
 // followRenames fills in Files.

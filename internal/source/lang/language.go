@@ -95,7 +95,16 @@ const (
 	// UnittestNames, such as setUp, are dictated by the standard library.
 	UnittestNames
 
-	scriptFeatures = OptionalTypes | ScriptNames | CapitalizedFunctions
+	// UnderscorePrivacy is set where a leading underscore is what marks a name as private.
+	UnderscorePrivacy
+	// PrivateSections is set where the methods after a line that says "private" are private.
+	PrivateSections
+	// PrivateByDefault is set where no other project sees a top-level name that is not exported.
+	PrivateByDefault
+	// FileModules is set where a file is used only by importing it under its own name.
+	FileModules
+
+	scriptFeatures = OptionalTypes | ScriptNames | CapitalizedFunctions | PrivateByDefault | FileModules
 )
 
 func named(name string) language {

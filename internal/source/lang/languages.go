@@ -22,7 +22,10 @@ var languages = []language{
 	{name: "assembly", extensions: "s asm", features: TestingIsLibrary},
 	{name: "astro", extensions: "astro"},
 	{name: "batch", extensions: "bat cmd"},
-	{name: "c", extensions: "c h", extract: c.Extract, features: Preprocessed | TestPrefix | CTypeNames},
+	{
+		name: "c", extensions: "c h", extract: c.Extract,
+		features: Preprocessed | TestPrefix | CTypeNames | PrivateByDefault,
+	},
 	{name: "clojure", extensions: "clj cljs cljc"},
 	{
 		name: "cpp", extensions: "cc cpp cxx hpp hh hxx ipp inl tpp cu cuh", family: "c", extract: c.CPP.Extract,
@@ -85,20 +88,21 @@ var languages = []language{
 	{name: "protobuf", extensions: "proto"},
 	{
 		name: "python", extensions: "py pyi pyw", interpreters: "python pypy uv", extract: python.Language.Extract,
-		features: Decorators | FullGrammar | TestPrefix | TestIsLibrary | Conftest | OptionalTypes | UnittestNames,
-		web:      web.Python,
+		features: Decorators | FullGrammar | TestPrefix | TestIsLibrary | Conftest | OptionalTypes | UnittestNames |
+			UnderscorePrivacy | FileModules,
+		web: web.Python,
 	},
 	{name: "r", extensions: "r"},
 	{
 		name: "ruby", extensions: "rb rake", interpreters: "ruby jruby", extract: ruby.Language.Extract,
-		features: FullGrammar | TestPrefix | SpecFolder | OptionalTypes,
+		features: FullGrammar | TestPrefix | SpecFolder | OptionalTypes | PrivateSections,
 		web:      web.Ruby,
 	},
 	{
 		name:       "rust",
 		extensions: "rs",
 		extract:    rust.Language.Extract,
-		features:   InlineTests | RunsTestFolder | DocIsLibrary | DetachedBases,
+		features:   InlineTests | RunsTestFolder | DocIsLibrary | DetachedBases | PrivateByDefault,
 		web:        web.Rust,
 	},
 	{name: "scala", extensions: "scala sc", features: TestSuffix},

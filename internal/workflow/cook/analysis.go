@@ -72,7 +72,8 @@ func (r *run) advise(
 	if health != nil && len(health.FixFirst) > 0 {
 		out.WriteString("\nWhat to fix first:\n")
 		for _, debt := range health.FixFirst {
-			fmt.Fprintf(&out, "- %s:%d %s\n", render.Path(debt.Path), debt.Line, redacted(debt.Description))
+			fmt.Fprintf(&out, "- %s:%d %s: %s\n", render.Path(debt.Path), debt.Line, redacted(debt.Description),
+				debt.Advice)
 			files = append(files, debt.Path)
 		}
 	}

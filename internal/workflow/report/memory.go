@@ -34,7 +34,7 @@ func gather(ctx context.Context, p *project.Project) (*Data, error) {
 		data.Commit = p.Repo.Head(ctx)
 	}
 	data.AddCode(a.Project, assess.Riskiest(a.Project, a.Files), a.Broken, maxFindings)
-	data.FixFirst = render.Map(a.FixFirst(a.Debt, maxDebts), findingOf)
+	data.FixFirst = render.Map(assess.FixFirst(ctx, s, a, maxDebts), findingOf)
 	if history, err := assess.MetricsStore(p).History(); err != nil {
 		data.Warnings = append(data.Warnings, err.Error())
 	} else {

@@ -23,6 +23,7 @@ const (
 	Layer       = "layer"
 	Naming      = "naming"
 	Untested    = "untested"
+	Unused      = "unused"
 	Decision    = "decision"
 
 	// Package breaks applies these.
@@ -39,7 +40,7 @@ const (
 var BreakRules = []string{Reference, Arguments, Import, Syntax, TestRemoved, Generated, Companion}
 
 // HealthRules find what became harder to work on.
-var HealthRules = []string{Complexity, Duplication, Cycle, Layer, Naming, Untested}
+var HealthRules = []string{Complexity, Duplication, Cycle, Layer, Naming, Untested, Unused}
 
 // Rules lists them all.
 var Rules = slices.Concat(HealthRules, []string{Decision}, BreakRules)
@@ -204,6 +205,8 @@ func (c *Change) Findings(ctx context.Context, rules []string) (findings []Findi
 			found = c.naming()
 		case Untested:
 			found = c.untested(pairs())
+		case Unused:
+			found, err = c.unused(ctx)
 		}
 		if err != nil {
 			return nil, err

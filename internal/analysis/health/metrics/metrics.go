@@ -33,6 +33,8 @@ type Metrics struct {
 	Velocity     *float64            `json:"improvement_velocity"`
 	Timestamp    string              `json:"timestamp"`
 	IterationID  string              `json:"iteration_id"`
+	// StaleFiles counts the files that changed after the report that TestCoverage is from.
+	StaleFiles int `json:"stale_coverage_files,omitempty"`
 	// Unavailable says, by key, why a metric is nil.
 	Unavailable map[string]string `json:"unavailable,omitempty"`
 	Omitted     map[string]int    `json:"omitted,omitempty"`
@@ -78,6 +80,7 @@ const (
 // Static computes the metrics that need no tool. Call Score once the others are in.
 func Static(p *health.Project) Metrics {
 	m := Metrics{TestCoverage: p.Percent(), MaxNesting: new(0), TotalLines: new(0), Unavailable: map[string]string{}}
+	m.StaleFiles = p.StaleFiles()
 	var functions []Hotspot
 	var duplicated, spanned, typed, typeable, documented, exported int
 	for _, file := range p.Files {

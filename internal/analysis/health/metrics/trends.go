@@ -20,14 +20,20 @@ type Trends struct {
 	Quality     *string `json:"quality_trend"`
 }
 
+// A change within its band is no trend.
+const (
+	ScoreBand      = 0.5
+	ComplexityBand = 1
+	timingBand     = 10
+)
+
 // Compare gives the trends from one measurement to the next.
 func Compare(before, now Metrics) (t Trends) {
-	const scoreBand, complexityBand, timingBand = 0.5, 1, 10
 	if before.TestCoverage != nil && now.TestCoverage != nil {
-		t.Coverage = trend(*now.TestCoverage-*before.TestCoverage, scoreBand)
+		t.Coverage = trend(*now.TestCoverage-*before.TestCoverage, ScoreBand)
 	}
 	if before.Complexity.Cyclomatic > 0 && now.Complexity.Cyclomatic > 0 {
-		t.Complexity = trend(float64(before.Complexity.Cyclomatic-now.Complexity.Cyclomatic), complexityBand)
+		t.Complexity = trend(float64(before.Complexity.Cyclomatic-now.Complexity.Cyclomatic), ComplexityBand)
 	}
 	logs := 0.0
 	shared := 0.0
@@ -41,7 +47,7 @@ func Compare(before, now Metrics) (t Trends) {
 		t.Performance = trend(100*(1-math.Exp(logs/shared)), timingBand)
 	}
 	if gain, ok := qualityGain(before, now); ok {
-		t.Quality = trend(gain, scoreBand)
+		t.Quality = trend(gain, ScoreBand)
 	}
 	return t
 }
@@ -56,8 +62,8 @@ func trend(gain, band float64) *string {
 	return new("Stable")
 }
 
-// qualityGain scores both sides on the metrics that both have, so that running a tool for the first time is no trend.
-func qualityGain(a, b Metrics) (gain float64, ok bool) {
+// Alike scores both sides on the metrics that both have, so that running a tool for the first time is no trend.
+func Alike(a, b Metrics) (Metrics, Metrics) {
 	share(&a.TestCoverage, &b.TestCoverage)
 	share(&a.LintWarnings, &b.LintWarnings)
 	share(&a.DocCoverage, &b.DocCoverage)
@@ -68,6 +74,11 @@ func qualityGain(a, b Metrics) (gain float64, ok bool) {
 	}
 	a.Score()
 	b.Score()
+	return a, b
+}
+
+func qualityGain(a, b Metrics) (gain float64, ok bool) {
+	a, b = Alike(a, b)
 	if a.Overall == nil || b.Overall == nil {
 		return 0, false
 	}

@@ -44,6 +44,8 @@ var Kinds = [...]string{File, Function, Type, Constant}
 type Name struct {
 	Kind, Text string
 	Line       int
+	// Settled is set for a file that is named after its main symbol. It shows the style, and never breaks it.
+	Settled bool
 }
 
 // Of lists a file's own name and those of its symbols.
@@ -51,7 +53,7 @@ func Of(file, language string, symbols []facts.Symbol) (names []Name) {
 	stem, _, _ := strings.Cut(path.Base(file), ".")
 	add := func(kind, text string, line int) {
 		if isFree(text) {
-			names = append(names, Name{kind, text, line})
+			names = append(names, Name{Kind: kind, Text: text, Line: line})
 		}
 	}
 	namedAfterSymbol := false
@@ -67,9 +69,10 @@ func Of(file, language string, symbols []facts.Symbol) (names []Name) {
 			add(Function, text, symbol.Line)
 		}
 	}
-	namedByTool := strings.HasSuffix(stem, "file") && Pascal.Fits(stem) // As in Gruntfile.js.
-	if !namedAfterSymbol && !namedByTool && !IsLocale(file) && files.TestSubject(path.Base(file)) == "" {
-		add(File, stem, 1)
+	// As in Gruntfile.js and package-info.java.
+	namedByTool := strings.HasSuffix(stem, "file") && Pascal.Fits(stem) || stem == "package-info" || stem == "module-info"
+	if isFree(stem) && !namedByTool && !IsLocale(file) && files.TestSubject(path.Base(file)) == "" {
+		names = append(names, Name{Kind: File, Text: stem, Line: 1, Settled: namedAfterSymbol})
 	}
 	return names
 }
@@ -212,6 +215,11 @@ func (c Count) Majority(language, kind string) (Convention, bool) {
 	} else if tied && lang.Has(language, lang.ScriptNames) && kind == Function && c.Fit[1] == c.Fit[best] {
 		best = 1
 	}
-	binding := !tied && c.Names >= bindingNames && c.Names-c.Fit[best] <= (c.Names+9)/10
+	binding := !tied && c.Names >= bindingNames && c.Keeps(Styles[best])
 	return Convention{Styles[best], c.Fit[best], c.Names, binding}, c.Fit[best] > 0
+}
+
+// Keeps reports whether the names follow a style, or are too few to say otherwise.
+func (c Count) Keeps(style Style) bool {
+	return c.Names < bindingNames || c.Names-c.Fit[slices.Index(Styles[:], style)] <= (c.Names+9)/10
 }

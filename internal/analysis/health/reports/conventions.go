@@ -24,6 +24,8 @@ type habits struct {
 	Files  int                          `json:"files"`
 	Naming map[string]naming.Convention `json:"naming"`
 	Idioms map[string]int               `json:"idioms"`
+	// Parts holds the binding styles of the parts of the project that differ from the whole.
+	Parts map[string]map[string]naming.Style `json:"by_part,omitempty"`
 }
 
 func buildConventions(p *health.Project) conventionsReport {
@@ -42,7 +44,7 @@ func buildConventions(p *health.Project) conventionsReport {
 		}
 	}
 	for i, language := range all.Languages() {
-		h := habits{all[language].Files, all.Naming(language), map[string]int{}}
+		h := habits{all[language].Files, all.Naming(language), map[string]int{}, partsOf(all, language)}
 		for kind, convention := range h.Naming {
 			if i == 0 {
 				whole.Naming[kind+"_naming"] = &convention.Style
@@ -76,4 +78,24 @@ func buildConventions(p *health.Project) conventionsReport {
 	})
 }
 
-const maxLayouts = 4
+const (
+	maxLayouts = 4
+	maxParts   = 8
+)
+
+func partsOf(all health.Habits, language string) map[string]map[string]naming.Style {
+	parts := map[string]map[string]naming.Style{}
+	for _, part := range slices.Sorted(maps.Keys(all[language].Parts)) {
+		conventions, own := all.NamingIn(language, part)
+		if !own || len(parts) == maxParts {
+			continue
+		}
+		parts[part] = map[string]naming.Style{}
+		for kind, convention := range conventions {
+			if convention.Binding {
+				parts[part][kind] = convention.Style
+			}
+		}
+	}
+	return parts
+}

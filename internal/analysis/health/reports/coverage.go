@@ -31,6 +31,8 @@ type fileCoverage struct {
 	TestedFunctions *int     `json:"tested_functions"`
 	TotalFunctions  int      `json:"total_functions"`
 	HasTests        bool     `json:"has_tests"`
+	// Stale is set if the file changed after its report.
+	Stale bool `json:"stale,omitempty"`
 }
 
 type untested struct {
@@ -59,11 +61,13 @@ func share(percent *float64) *float64 {
 func coverageOf(file *health.File) fileCoverage {
 	c := fileCoverage{
 		Share: share(file.Percent()), TotalLines: file.Facts.CodeLines, TotalFunctions: len(file.Named()),
-		HasTests: file.Reached,
+		HasTests: file.Reached, Stale: file.StaleCoverage,
 	}
 	if covered, total := file.Coverage.Total(); total > 0 {
 		c.TestedLines = &covered
 		c.TotalLines = total
+	}
+	if c.TestedLines != nil && !c.Stale {
 		c.TestedFunctions = new(c.TotalFunctions - len(file.Untested()))
 		c.HasTests = c.HasTests || *c.TestedFunctions > 0
 	}
@@ -89,7 +93,7 @@ func buildCoverage(p *health.Project) coverageReport {
 		for _, m := range file.Untested() {
 			level := file.Criticality(m)
 			functions[level] = append(functions[level], untested{
-				file.Path, m.Name, m.Line, level, file.Coverage == nil, m.Cyclomatic * (1 + file.FanIn),
+				file.Path, m.Name, m.Line, level, !file.HasCoverage(), m.Cyclomatic * (1 + file.FanIn),
 			})
 		}
 	}

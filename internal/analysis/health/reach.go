@@ -1,0 +1,56 @@
+package health
+
+import (
+	"path"
+	"strings"
+
+	"cairn/internal/index"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
+)
+
+// reach returns some files and all that they depend on when they run. A starter runs with any file of its folder.
+func reach(queue, starters []string, edges []index.Edge) map[string]bool {
+	outgoing := map[string][]string{}
+	for _, edge := range edges {
+		if !edge.TypeOnly {
+			outgoing[edge.From] = append(outgoing[edge.From], edge.To)
+		}
+	}
+	waiting := map[string][]string{}
+	for _, file := range starters {
+		waiting[files.Dir(file)] = append(waiting[files.Dir(file)], file)
+	}
+	found := map[string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if file := queue[0]; !found[file] {
+			found[file] = true
+			queue = append(append(queue, outgoing[file]...), waiting[files.Dir(file)]...)
+			delete(waiting, files.Dir(file))
+		}
+	}
+	return found
+}
+
+// namedByTests returns the controllers that a test is named after. Such a test goes through the framework, as
+// requests/users_spec.rb does to users_controller.rb, and so names nothing in the file.
+func namedByTests(x *index.Index, tests []string) (named []string) {
+	key := func(file, stem string) string {
+		stem = strings.NewReplacer("_", "", "-", "", ".", "").Replace(strings.ToLower(stem))
+		stem = strings.TrimSuffix(strings.TrimSuffix(stem, "controller"), "s")
+		return lang.Family(files.Language(file)) + " " + stem
+	}
+	controllers := map[string][]string{}
+	for _, file := range x.Files() {
+		stem := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
+		if strings.HasSuffix(stem, "ontroller") && file.Category == files.Source {
+			controllers[key(file.Path, stem)] = append(controllers[key(file.Path, stem)], file.Path)
+		}
+	}
+	for i := 0; i < len(tests) && len(controllers) > 0; i++ {
+		if !strings.Contains(tests[i], "/models/") {
+			named = append(named, controllers[key(tests[i], files.TestSubject(path.Base(tests[i])))]...)
+		}
+	}
+	return named
+}

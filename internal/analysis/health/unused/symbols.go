@@ -1,0 +1,156 @@
+package unused
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"cairn/internal/index"
+	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
+)
+
+var (
+	// marked matches a decorator, an attribute or a directive, any of which may hand a symbol to a framework.
+	marked = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\s*(?:@|#\[|\[|//\s*export |//go:(?:linkname|wasm))|__attribute|` +
+			`(?i:unused|noqa|nolint|\boverride\b|\bextern\b|\bpartial\b|\bdeclare\b)`)
+	})
+	// buildsNames are the signs of a file that makes names at run time, or in the preprocessor.
+	buildsNames = []string{
+		"getattr(", "globals()", "locals()", "eval(", "send(", "send ", "method(", "this[", "$this->{", "$this->$",
+		"call_user_func", "method_exists(", "getDeclaredMethod", "GetMethod(", "paste!",
+	}
+	// calledForYou are the names that a language or its standard library calls.
+	calledForYou = []string{
+		"main", "init", "constructor", "initialize", "initialize_copy", "initialize_dup", "method_missing",
+		"respond_to_missing?", "readObject", "readObjectNoData", "writeObject", "readResolve", "writeReplace",
+		"CodingKeys",
+	}
+)
+
+// Symbols returns a file's unused private functions and types, of those whose plain names are wanted.
+func (f *Finder) Symbols(file *index.File, wanted func(name string) bool) (found []Item, err error) {
+	f.enter(file)
+	symbols, err := f.index.Symbols(file)
+	if err != nil || file.Partial {
+		return nil, err
+	}
+	source := sync.OnceValue(func() lines { return linesOf(f.text(file)) })
+	for _, symbol := range symbols {
+		_, name := facts.Expr(symbol.Name).Cut()
+		if !wanted(name) || !isPrivate(symbol, file.Language) {
+			continue
+		}
+		name = strings.TrimPrefix(name, "#")
+		before, head, after := source().around(symbol)
+		if head == nil || holds(before, name) || holds(after, name) || marked().Match(head) {
+			continue
+		}
+		used, err := f.elsewhere(name, file)
+		if err == nil && !used {
+			used, err = f.mayBeHook(file, symbol, symbols)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !used {
+			found = append(found, Item{file.Path, symbol.Name, symbol.Line, symbol.EndLine})
+		}
+	}
+	return found, nil
+}
+
+// isPrivate goes by a symbol's own declaration: a public method of a private class may serve an outside interface.
+func isPrivate(symbol facts.Symbol, language string) bool {
+	owner, name := facts.Expr(symbol.Name).Cut()
+	_, ownerName := owner.Cut()
+	switch {
+	case symbol.Exported || !symbol.Kind.IsCallable() && !symbol.Kind.IsType():
+		return false
+	case name == "" || name == ownerName || strings.HasSuffix(name, "_") || slices.Contains(calledForYou, name):
+		return false
+	case strings.ContainsFunc(strings.TrimPrefix(name, "#"), isNotInName):
+		return false // An operator or a setter is not called by this spelling.
+	case lang.Has(language, lang.MixedCaps):
+		return !unicode.IsUpper(rune(name[0]))
+	case lang.Has(language, lang.UnderscorePrivacy):
+		return name[0] == '_'
+	case lang.Has(language, lang.PrivateSections):
+		return owner != ""
+	case lang.Has(language, lang.PrivateByDefault) && owner == "":
+		return true
+	}
+	return saysPrivate(symbol)
+}
+
+func isNotInName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_$?!", r)
+}
+
+func saysPrivate(symbol facts.Symbol) bool {
+	return strings.Contains(symbol.Signature, "private ") || strings.Contains(symbol.Name, ".#")
+}
+
+// mayBeHook reports whether something may call a symbol without spelling its name in this project.
+func (f *Finder) mayBeHook(file *index.File, symbol facts.Symbol, all []facts.Symbol) (bool, error) {
+	text := f.text(file)
+	if lang.Has(file.Language, lang.MixedCaps) {
+		return false, nil // Reflection cannot reach a private name.
+	}
+	if slices.ContainsFunc(buildsNames, func(sign string) bool { return bytes.Contains(text, []byte(sign)) }) ||
+		lang.Has(file.Language, lang.CTypeNames) && bytes.Contains(text, []byte("##")) {
+		return true, nil
+	}
+	owner, name := facts.Expr(symbol.Name).Cut()
+	// A base cannot call a private method, but for the engines that look capitalised ones up, as Unity does.
+	if owner == "" || saysPrivate(symbol) && !unicode.IsUpper(rune(name[0])) {
+		return false, nil
+	}
+	if slices.ContainsFunc(all, func(s facts.Symbol) bool { return s.Name == string(owner) && s.Kind == facts.Module }) {
+		return true, nil // A mixin's bases are those of whatever includes it.
+	}
+	encoded, err := f.index.EncodedFacts(file)
+	if err != nil {
+		return false, err
+	}
+	parsed, err := facts.DecodeSections(encoded, facts.LinkSection)
+	return err == nil && slices.ContainsFunc(parsed.Declared, func(d facts.Declared) bool {
+		return d.Name == string(owner) && len(d.Bases) > 0
+	}), err
+}
+
+// lines is a text, and where each of its lines starts.
+type lines struct {
+	text   []byte
+	starts []int
+}
+
+func linesOf(text []byte) lines {
+	l := lines{text, []int{0}}
+	for line := range bytes.Lines(text) {
+		l.starts = append(l.starts, l.starts[len(l.starts)-1]+len(line))
+	}
+	return l
+}
+
+// around returns the text before a symbol's comment, that comment with the symbol's first line, and the text after
+// the symbol. All are nil if the file has shrunk since it was indexed.
+func (l lines) around(s facts.Symbol) (before, head, after []byte) {
+	if s.DocLine < 1 || s.DocLine > s.Line || s.EndLine >= len(l.starts) {
+		return nil, nil, nil
+	}
+	start := l.starts[s.DocLine-1]
+	end := l.starts[s.EndLine]
+	if s.Line == s.EndLine {
+		// Other code may share the line, so only the definition itself is left out.
+		_, name := facts.Expr(s.Name).Cut()
+		if at := bytes.Index(l.text[l.starts[s.Line-1]:end], []byte(name)); at >= 0 {
+			end = l.starts[s.Line-1] + at + len(name)
+		}
+	}
+	return l.text[:start], l.text[start:l.starts[s.Line]], l.text[end:]
+}
