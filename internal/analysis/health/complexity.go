@@ -131,7 +131,7 @@ func (p *Project) Risks(file *File) []string {
 	if file.HasCoverage() {
 		covered = file.Percent()
 	}
-	return risks(p.churn, file.File, file.Facts, p.Settings.Health, covered, file.Reached, file.InCycle)
+	return risks(p.churn, file.File, file.Facts, p.Settings.Health, covered, file.Reached || file.Unjudged, file.InCycle)
 }
 
 func risks(

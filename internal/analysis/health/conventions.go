@@ -113,8 +113,11 @@ func (h Habits) Line(language, path string) string {
 			parts = append(parts, fmt.Sprintf("%s %ss", c.Style, kind))
 		}
 	}
-	// One use is no habit.
-	if idioms := h.Idioms(language); len(idioms) > 0 && idioms[0].Errors && idioms[0].Count > 2 {
+	idioms := slices.DeleteFunc(h.Idioms(language), func(i Idiom) bool {
+		// Tests that lie in the source are full of unwrap, and catching says nothing of how errors are made.
+		return i.Name == facts.IdiomUnwrap.String() || i.Name == facts.IdiomCatch.String()
+	})
+	if len(idioms) > 0 && idioms[0].Errors && idioms[0].Count > 2 { // One use is no habit.
 		parts = append(parts, idioms[0].Text)
 	}
 	if len(parts) == 0 {

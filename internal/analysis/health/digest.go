@@ -33,6 +33,8 @@ const (
 	cyclic
 	// selfStarting is set for a file with code that runs whenever its package is loaded.
 	selfStarting
+	// unjudged is set for all files of a project whose tests mostly cannot be followed.
+	unjudged
 
 	// ownFlags depend on no other file.
 	ownFlags = counted | holdsTests | selfStarting
@@ -96,7 +98,7 @@ func (d *Digest) Risks(
 		percent = new(float64(value))
 	}
 	parsed := &facts.Facts{}
-	if churn.Changes(path) >= churn.often || percent != nil || !d.has(path, reached) {
+	if churn.Changes(path) >= churn.often || percent != nil || !d.has(path, reached|unjudged) {
 		var err error
 		parsed, err = FactsOf(x, file)
 		if err != nil {
@@ -104,7 +106,7 @@ func (d *Digest) Risks(
 		}
 		DropTests(parsed)
 	}
-	return risks(churn, file, parsed, settings, percent, d.has(path, reached), d.has(path, cyclic)), nil
+	return risks(churn, file, parsed, settings, percent, d.has(path, reached|unjudged), d.has(path, cyclic)), nil
 }
 
 func versionKey(file *index.File) uint64 { return keyOf(file.Path) ^ file.Hash>>8 }
@@ -146,7 +148,7 @@ func Derive(x *index.Index, changes *index.Changes) error {
 	}
 	own := map[string]byte{}
 	retrace := changes.Everything || len(changes.Deleted) > 0 || len(changes.Lost) > 0 ||
-		slices.ContainsFunc(changes.Added, files.IsTestCase)
+		slices.ContainsFunc(changes.Added, func(path string) bool { return files.Categorize(path) == files.Test })
 	for _, path := range changed {
 		own[path], err = d.recount(x, path, changes.Before[path])
 		if err != nil {
@@ -245,6 +247,11 @@ func (d *Digest) trace(x *index.Index, own map[string]byte) error {
 	}
 	for path := range reach(append(tests, namedByTests(x, tests)...), starters, edges) {
 		values[keyOf(path)] |= reached
+	}
+	if testsAreOpaque(x) {
+		for key := range values {
+			values[key] |= unjudged
+		}
 	}
 	edges = slices.DeleteFunc(edges, func(e index.Edge) bool {
 		return values[keyOf(e.From)]&values[keyOf(e.To)]&counted == 0

@@ -30,6 +30,8 @@ type File struct {
 	FanIn, FanOut int
 	// Reached is set when some test depends on it, however indirectly.
 	Reached, InCycle bool
+	// Unjudged is set where the graph cannot tell whether a test reaches it.
+	Unjudged bool
 	// Coverage is nil unless a report names the file. StaleCoverage is set if the file is newer than the report.
 	Coverage      coverage.Lines
 	StaleCoverage bool
@@ -94,6 +96,7 @@ func Load(ctx context.Context, x *index.Index, log *history.Log, settings config
 			DropTests(parsed)
 			p.byPath[file.Path] = &File{
 				File: file, Facts: parsed, Activity: p.churn.files[file.Path], Reached: digest.has(file.Path, reached),
+				Unjudged: digest.has(file.Path, unjudged) || !graph.HasEdges(file),
 			}
 			p.Files = append(p.Files, p.byPath[file.Path])
 		}

@@ -2,8 +2,10 @@ package health
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"cairn/internal/analysis/graph"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
@@ -30,6 +32,21 @@ func reach(queue, starters []string, edges []index.Edge) map[string]bool {
 		}
 	}
 	return found
+}
+
+// testsAreOpaque reports whether most tests are scripts that run the program as a whole, and so name none of its files.
+func testsAreOpaque(x *index.Index) bool {
+	balance := 0
+	for _, file := range x.Files() {
+		switch {
+		case file.Category != files.Test:
+		case slices.Contains([]string{".tcl", ".exp", ".bats", ".sh", ".t", ".robot"}, path.Ext(file.Path)):
+			balance++
+		case graph.HasEdges(&file):
+			balance--
+		}
+	}
+	return balance > 0
 }
 
 // namedByTests returns the controllers that a test is named after. Such a test goes through the framework, as

@@ -1,7 +1,5 @@
 package health
 
-import "cairn/internal/analysis/graph"
-
 // Summary counts what an analysis found.
 type Summary struct {
 	Files     int `json:"files"`
@@ -23,7 +21,7 @@ type Summary struct {
 	Unused int `json:"unused"`
 	// Gaps counts the files with too few tests.
 	Gaps int `json:"untested_files"`
-	// Unjudged counts those that are in no report, and in a language without edges.
+	// Unjudged counts those that are in no report, and that the graph cannot follow tests to.
 	Unjudged int `json:"unjudged_files"`
 }
 
@@ -40,7 +38,7 @@ func (p *Project) Summarize(violations []Violation, debts []Debt) Summary {
 		if file.IsGap() {
 			s.Gaps++
 		}
-		if file.Percent() == nil && !graph.HasEdges(file.File) {
+		if file.Percent() == nil && file.Unjudged && !file.Reached {
 			s.Unjudged++
 		}
 		if p.churn.isHotspot(file.Path, file.Facts, p.Settings.Health) {

@@ -68,6 +68,8 @@ func (p *Project) AddCoverage(locator *coverage.Locator, name string, report *co
 		file.Coverage, file.StaleCoverage = file.Coverage.Merge(report.Files[reported]), stale
 		if stale {
 			read.Stale++
+			covered, _ := file.Coverage.Total()
+			file.Reached = file.Reached || covered > 0 // The estimate takes over, and knows this much.
 		}
 	}
 	switch p.Reports = append(p.Reports, read); {
@@ -113,7 +115,7 @@ func (f *File) gap() float64 {
 	if percent := f.Percent(); percent != nil {
 		return 1 - *percent/100
 	}
-	if !seemsUntested(f.File, f.Reached) || len(f.Facts.Functions) == 0 {
+	if !seemsUntested(f.File, f.Reached || f.Unjudged) || len(f.Facts.Functions) == 0 {
 		return 0
 	}
 	return 1
@@ -139,7 +141,7 @@ func (f *File) Named() []facts.Measure {
 func (f *File) Untested() []facts.Measure {
 	return slices.DeleteFunc(f.Named(), func(m facts.Measure) bool {
 		if !f.HasCoverage() {
-			return !seemsUntested(f.File, f.Reached)
+			return !seemsUntested(f.File, f.Reached || f.Unjudged)
 		}
 		covered, total := f.Covered(m)
 		return covered > 0 || total == 0

@@ -28,30 +28,29 @@ func Purpose(x *index.Index, dir string, text func(*index.File) []byte) string {
 	return ""
 }
 
-// firstSentence reads the first paragraph of prose that starts with opener, near the top of a text.
+// firstSentence reads the first paragraph near the top of a text that starts with opener, or with none a README's.
 func firstSentence(text, opener string) string {
-	var paragraph []string
-	headings := 0
-	fenced := false
-	for line := range strings.Lines(text[:min(len(text), 2000)]) {
-		if paragraph == nil && opener == "" {
-			fenced = fenced != strings.HasPrefix(line, "```")
-			if fenced {
-				continue
-			}
-			if isHeading(line) && !isAboutHeading(line) {
-				headings++
-			}
-			if headings > 1 {
-				return "" // What follows is about installing or using it.
-			}
-		}
-		if paragraph == nil {
-			if !opens(line, opener) {
-				continue
-			}
-			paragraph = []string{}
-		} else if strings.HasPrefix(opener, "//") && !strings.HasPrefix(line, "//") {
+	text = strings.ReplaceAll(text[:min(len(text), 2000)], "\r\n", "\n")
+	paragraph := comment(text, opener)
+	if opener == "" {
+		paragraph = description(text)
+	}
+	sentence, _, _ := strings.Cut(strings.Join(paragraph, " "), ". ")
+	if len(paragraph) < 3 || strings.Contains(sentence, "Copyright") || strings.Contains(sentence, "](") ||
+		opener == "" && isInstruction(sentence) {
+		return ""
+	}
+	return strings.TrimRight(sentence, ".:=- ")
+}
+
+// comment returns the words of the first paragraph of a comment or docstring.
+func comment(text, opener string) (paragraph []string) {
+	start := strings.Index("\n"+text, "\n"+opener)
+	if start < 0 {
+		return nil
+	}
+	for line := range strings.Lines(text[start:]) {
+		if strings.HasPrefix(opener, "//") && !strings.HasPrefix(line, "//") {
 			break
 		}
 		line, _, closed := strings.Cut(strings.TrimLeft(strings.TrimPrefix(line, `"""`), "/! "), `"""`)
@@ -61,12 +60,38 @@ func firstSentence(text, opener string) string {
 			break
 		}
 	}
-	sentence, _, _ := strings.Cut(strings.Join(paragraph, " "), ". ")
-	if len(paragraph) < 3 || strings.Contains(sentence, "Copyright") || strings.Contains(sentence, "](") ||
-		opener == "" && isInstruction(sentence) {
-		return ""
+	return paragraph
+}
+
+// description returns the words of a README's first paragraph of prose. After its second heading, a README is about
+// installing or using the thing.
+func description(text string) (paragraph []string) {
+	headings := 0
+	fenced := false
+	startsParagraph := true
+	for line := range strings.Lines(strings.NewReplacer("__", "", "**", "").Replace(text)) {
+		fenced = fenced != strings.HasPrefix(line, "```")
+		words := strings.Fields(line)
+		switch ends := len(words) == 0 || isHeading(line); {
+		case fenced:
+		case paragraph != nil && ends:
+			return paragraph
+		case ends:
+			if len(words) > 0 && !isAboutHeading(line) {
+				headings++
+			}
+			startsParagraph = true
+		case paragraph != nil || startsParagraph && headings < 2 && isProse(line):
+			paragraph = append(paragraph, words...)
+		default:
+			startsParagraph = line[0] == '[' || line[0] == '<' || line[0] == '!' // Badges stand right above the text.
+		}
 	}
-	return strings.TrimRight(sentence, ".:=- ")
+	return paragraph
+}
+
+func isProse(line string) bool {
+	return (unicode.IsLetter(rune(line[0])) || line[0] == '`' && line[1] != '`') && strings.Count(line, " ") > 2
 }
 
 func isHeading(line string) bool {
@@ -78,18 +103,11 @@ func isAboutHeading(line string) bool {
 	return title == "about" || title == "overview" || title == "introduction" || title == "description"
 }
 
-// isInstruction tells a sentence that speaks to the reader from one that describes.
+// isInstruction tells a sentence that speaks to the reader, or of the page itself, from one that describes.
 func isInstruction(sentence string) bool {
 	first, _, _ := strings.Cut(sentence, " ")
 	starts := []string{"If", "To", "You", "Please", "See", "Run", "Install", "Note", "Note:", "First", "First,", "Make"}
-	return slices.Contains(starts, first) || strings.HasSuffix(sentence, ":")
-}
-
-func opens(line, opener string) bool {
-	if opener == "" {
-		return unicode.IsLetter(rune(line[0])) && strings.Count(line, " ") > 2
-	}
-	return strings.HasPrefix(line, opener)
+	return slices.Contains(starts, first) || strings.HasSuffix(sentence, ":") || strings.Contains(sentence, "README")
 }
 
 func shorten(sentence string) string {

@@ -49,6 +49,9 @@ func MainSymbols(x *index.Index, files []*index.File, counts func(user *index.Fi
 		}
 		for _, symbol := range symbols {
 			if !strings.Contains(symbol.Name, ".") && (symbol.Kind.IsType() || symbol.Kind.IsCallable() || users[symbol.Name] > 0) {
+				if !strings.Contains(symbol.Signature, symbol.Name) {
+					symbol.Signature += " " + symbol.Name // A typedef is named after its body.
+				}
 				found = append(found, Used{symbol, file.Path, users[symbol.Name]})
 				delete(users, symbol.Name) // An overload is not used again.
 			}

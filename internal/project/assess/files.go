@@ -82,7 +82,7 @@ func SummaryText(s health.Summary) string {
 			*s.Coverage, StaleNote(s.Stale), render.Count(s.Gaps, "file"), health.LowCoverage)
 	}
 	if s.Unjudged > 0 {
-		tests += "; unknown for " + render.Count(s.Unjudged, "file") + " in a language without edges"
+		tests += "; unknown for " + render.Count(s.Unjudged, "file") + " that tests cannot be followed to"
 	}
 	return fmt.Sprintf(
 		"source: %s, %s of code, %s\ndebt: %s, %s, %s, %s, %s\nstructure: %s, %s, %s\ntests: %s\n",

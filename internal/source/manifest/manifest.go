@@ -192,6 +192,16 @@ func Detect(folder string, files []File, read func(path string) []byte) Stack {
 	}
 	slices.SortStableFunc(d.Languages, func(a, b Language) int { return cmp.Compare(b.Files, a.Files) })
 	d.findMembers()
+	if len(d.Test) == 0 && d.paths["manage.py"] {
+		d.Test = []string{"python manage.py test"}
+	}
+	// Many projects pin Ruby or Python only for a tool that they use.
+	for _, tool := range []string{"ruby", "python"} {
+		if counts[tool] == 0 && len(counts) > 0 {
+			delete(d.Toolchains, tool)
+		}
+	}
+	d.EntryPoints = slices.DeleteFunc(d.EntryPoints, isForTesting)
 	d.Name = cmp.Or(d.Name, folder)
 	for _, list := range []*[]string{&d.Frameworks, &d.Members, &d.EntryPoints} {
 		slices.SortFunc(*list, byDepth)
@@ -202,6 +212,13 @@ func Detect(folder string, files []File, read func(path string) []byte) Stack {
 
 func byDepth(a, b string) int {
 	return cmp.Or(cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")), cmp.Compare(a, b))
+}
+
+// isForTesting knows the programs that only serve the tests, which lie among the source.
+func isForTesting(file string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
+		return folder == "testing" || folder == "test" || folder == "fuzz" || strings.HasPrefix(folder, "test-")
+	})
 }
 
 func isUsualEntry(file string) bool {
