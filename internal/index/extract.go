@@ -38,17 +38,18 @@ const (
 	queueLength = 64
 )
 
-func newFile(entry files.Entry) File {
+func newFile(tree *files.Tree, entry files.Entry) File {
+	name := tree.ReadAs(entry.Path)
 	file := File{
 		Path:     entry.Path,
 		Stat:     entry.Stat,
-		Category: files.Categorize(entry.Path),
+		Category: files.Categorize(name),
 		Flags:    files.PathFlags(entry.Path),
 		unread:   true,
 	}
-	file.Language = lang.Detect(entry.Path)
+	file.Language = lang.Detect(name)
 	if file.Language == "" {
-		file.Language = files.Language(entry.Path)
+		file.Language = files.Language(name)
 	}
 	return file
 }
@@ -67,7 +68,7 @@ func extractAll(ctx context.Context, tree *files.Tree, files []File, store func(
 				return err
 			}
 			defer reader.Close()
-			e := extractor{reader: reader}
+			e := extractor{tree: tree, reader: reader}
 			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 				results <- e.extract(files[i])
 			}
@@ -97,6 +98,7 @@ func extractAll(ctx context.Context, tree *files.Tree, files []File, store func(
 
 // extractor is one worker's reusable state.
 type extractor struct {
+	tree *files.Tree
 	reader  *files.Reader
 	counter postings.Counter
 }
@@ -122,7 +124,7 @@ func (e *extractor) extract(old File) *extract {
 	if unchanged && old.Skip != files.SkipSlow {
 		return &extract{file: old, unchanged: true}
 	}
-	result := &extract{file: newFile(old.Entry())}
+	result := &extract{file: newFile(e.tree, old.Entry())}
 	file := &result.file
 	file.Hash = hash
 	file.Skip = skip
@@ -139,7 +141,7 @@ func (e *extractor) extract(old File) *extract {
 	}
 	file.Lines = countLines(text)
 	file.Flags |= files.TextFlags(text, int(file.Lines), file.Category)
-	parsed := result.parse(text)
+	parsed := result.parse(e.tree.ReadAs(file.Path), text)
 	symbols := parsed.Symbols
 	if unchanged && file.Skip == files.SkipSlow {
 		return &extract{file: old, unchanged: true}
@@ -187,12 +189,12 @@ func webMark(kind facts.WebKind) string {
 func fieldMark(name string) string { return "field " + name }
 
 // parse gives empty Facts for a file that has none.
-func (result *extract) parse(text []byte) *facts.Facts {
+func (result *extract) parse(name string, text []byte) *facts.Facts {
 	file := &result.file
-	if file.Skip != files.NotSkipped || file.Flags&files.Minified != 0 || lang.DetectText(file.Path, text) == "" {
+	if file.Skip != files.NotSkipped || file.Flags&files.Minified != 0 || lang.DetectText(name, text) == "" {
 		return &facts.Facts{}
 	}
-	parsed, err := lang.Parse(file.Path, text)
+	parsed, err := lang.Parse(name, text)
 	switch {
 	case errors.Is(err, walk.ErrTimeout):
 		file.Skip = files.SkipSlow

@@ -101,3 +101,6 @@ func writeWatch(watch *files.Watch, w *varint.Writer) {
 func readWatch(watch *files.Watch, r *varint.Reader) {
 	*watch = files.Watch{Path: r.Text(), Stat: readStat(r), Names: r.Word(), Unsure: r.Bool()}
 }
+
+// ReadAs is the name by which package lang knows a file's language, which the settings may have chosen.
+func (x *Index) ReadAs(path string) string { return x.tree.ReadAs(path) }

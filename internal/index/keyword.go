@@ -59,6 +59,11 @@ func (x *Index) searchText(word string, note func(id int)) error {
 	if whole := terms.Whole(word); slices.Contains(queries, whole) {
 		queries = []string{whole}
 	}
+	return x.searchTerms(queries, note)
+}
+
+// searchTerms notes the files that have all the terms.
+func (x *Index) searchTerms(queries []string, note func(id int)) error {
 	found := map[int]int{}
 	for _, term := range queries {
 		err := x.Postings(terms.Hash(term), func(id int, _ *postings.Posting) {
@@ -120,6 +125,17 @@ func (x *Index) Mentioning(name string) (ids []int, err error) {
 		return ids, nil
 	}
 	err = x.searchText(name, func(id int) { ids = append(ids, id) })
+	slices.Sort(ids)
+	return ids, err
+}
+
+// MentioningPart is Mentioning for a name that may be only a part of a longer one.
+func (x *Index) MentioningPart(name string) (ids []int, err error) {
+	parts := terms.Terms(name)
+	if len(parts) > 1 {
+		parts = slices.DeleteFunc(parts, func(term string) bool { return term == terms.Whole(name) })
+	}
+	err = x.searchTerms(parts, func(id int) { ids = append(ids, id) })
 	slices.Sort(ids)
 	return ids, err
 }

@@ -155,7 +155,7 @@ func (x *Index) inspect() (condition, error) {
 		return outdated, err
 	}
 	err = x.one("SELECT value FROM project_meta WHERE key = 'extractor_version'", nil, &extractor)
-	if err == nil && extractor != extractorVersion() {
+	if err == nil && extractor != x.extractorVersion() {
 		return outdated, nil
 	}
 	if err == nil {

@@ -21,7 +21,13 @@ const (
 )
 
 // extractorVersion changes whenever the same file would be indexed differently.
-func extractorVersion() string { return fmt.Sprintf("%d.%d", lang.Version, termsVersion) }
+func (x *Index) extractorVersion() string {
+	version := fmt.Sprintf("%d.%d", lang.Version, termsVersion)
+	if languages := x.tree.Settings.Languages; len(languages) > 0 {
+		version += fmt.Sprint(" ", languages) // Other settings for languages give other facts too.
+	}
+	return version
+}
 
 // The first three tables and the view are for people and scripts that read the database with SQL.
 // Cairn's answers read the packed forms in blobs, docs and postings, which load many times faster.
@@ -53,7 +59,7 @@ func (x *Index) createSchema() error {
 	if err := x.exec(script); err != nil {
 		return err
 	}
-	if err := x.SetMeta(map[string]string{"schema_version": fmt.Sprint(schemaVersion), "extractor_version": extractorVersion()}); err != nil {
+	if err := x.SetMeta(map[string]string{"schema_version": fmt.Sprint(schemaVersion), "extractor_version": x.extractorVersion()}); err != nil {
 		return err
 	}
 	return x.commit()

@@ -23,7 +23,8 @@ func (x *Index) seed(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	tree := &files.Tree{Root: filepath.Join(repo.MainTop(), below), Repo: git.At(repo.MainTop()), Own: x.tree.Own}
+	tree := &files.Tree{Root: filepath.Join(repo.MainTop(), below), Repo: git.At(repo.MainTop())}
+	tree.Own, tree.Settings = x.tree.Own, x.tree.Settings
 	main := &Index{tree: tree, Path: filepath.Join(tree.Root, tree.Own.Index)}
 	if tree.Repo == nil || files.Stat(main.Path).Kind != files.Regular || checkTrust(ctx, tree) != nil {
 		return false

@@ -169,7 +169,7 @@ func (s *syncer) recordTree(found *diff) error {
 			file.unread = true
 			continue
 		}
-		added = append(added, newFile(entry))
+		added = append(added, newFile(s.tree, entry))
 		s.Added = append(s.Added, entry.Path)
 		if err := s.writeRow(&added[len(added)-1], s.now); err != nil {
 			return err

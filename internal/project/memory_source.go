@@ -36,7 +36,10 @@ func (s *citedCode) Outline(path string, data []byte) cite.Outline {
 	if err != nil {
 		return cite.Outline{Plain: true}
 	}
-	outline := cite.Outline{Fingerprint: parsed.Fingerprint, Plain: parsed.Language == ""}
+	outline := cite.Outline{
+		Fingerprint: parsed.Fingerprint, Plain: parsed.Language == "",
+		WasPlain: lang.Has(parsed.Language, lang.ProseFingerprint),
+	}
 	for _, symbol := range slices.Concat(parsed.Symbols, parsed.Fields) {
 		outline.Symbols = append(outline.Symbols, cite.Symbol{Name: symbol.Name, Fingerprint: symbol.Fingerprint})
 	}

@@ -12,6 +12,7 @@ import (
 	"cairn/internal/base/config"
 	"cairn/internal/base/git"
 	"cairn/internal/index"
+	"cairn/internal/source/files"
 )
 
 // Options says which project to open and who is listening.
@@ -62,6 +63,9 @@ func Open(options Options) (*Project, error) {
 		return nil, err
 	}
 	settings, err := config.Load(root)
+	if err == nil {
+		err = files.CheckLanguages(settings.Index)
+	}
 	if err != nil {
 		return nil, err
 	}

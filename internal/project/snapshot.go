@@ -50,7 +50,7 @@ func (p *Project) CodeSnapshot(ctx context.Context) (*Snapshot, error) {
 
 // Tree is the project's files on disk.
 func (p *Project) Tree() *files.Tree {
-	return &files.Tree{Root: p.Root, Repo: p.Repo, Own: p.Config.Paths}
+	return &files.Tree{Root: p.Root, Repo: p.Repo, Own: p.Config.Paths, Settings: p.Config.Index}
 }
 
 // Stored returns the index as it stands.

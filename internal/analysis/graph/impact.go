@@ -188,6 +188,7 @@ func (s *impactSearch) from(file string, names []string) error {
 	}
 	if s.depth == 1 {
 		s.reachClients(s.web.handledIn[file], file)
+		s.reachBothEnds(s.web.procedures[file], file)
 	}
 	if err != nil || s.depth > 1 || !s.dispatches {
 		return err
@@ -214,6 +215,15 @@ func (s *impactSearch) reachClients(routes []*Route, file string) {
 			s.list(client.Path, file, through)
 			s.reachHolders(client.Path, client.In, client.Line, through)
 		}
+	}
+}
+
+// reachBothEnds goes from the declarations of remote procedures to their handlers and their clients.
+func (s *impactSearch) reachBothEnds(procedures []*Route, file string) {
+	s.reachClients(procedures, file)
+	for _, route := range procedures {
+		s.list(route.Handler.Path, file, Symbol{})
+		s.reach(route.Handler, Symbol{})
 	}
 }
 
@@ -283,6 +293,9 @@ func (s *impactSearch) fromSymbols(file string, names []string) error {
 	}
 	s.reachClients(slices.DeleteFunc(slices.Clone(s.web.handledIn[file]), func(r *Route) bool {
 		return !changed[HandlerOf(r)] && (r.In == "" || r.Handler.Name != "" || s.depth > 1 || !slices.Contains(names, r.In))
+	}), file)
+	s.reachBothEnds(slices.DeleteFunc(slices.Clone(s.web.procedures[file]), func(r *Route) bool {
+		return !changed[Symbol{Path: file, Name: r.In}]
 	}), file)
 	for symbol := range changed {
 		if s.dispatches && path.Base(file) == "conftest.py" && s.binder.IsAutouse(symbol) {

@@ -15,6 +15,8 @@ type web struct {
 	*routes.Table
 	// handledIn holds the routes by their handler's file, and calledIn by their clients' files.
 	handledIn, calledIn map[string][]*Route
+	// procedures holds the remote procedures by the file that declares them.
+	procedures map[string][]*Route
 }
 
 // Routes puts the project's routes together, once.
@@ -33,9 +35,14 @@ func (g *Graph) Routes() (*routes.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.web = &web{table, map[string][]*Route{}, map[string][]*Route{}}
+	g.web = &web{table, map[string][]*Route{}, map[string][]*Route{}, map[string][]*Route{}}
 	for _, route := range table.Routes {
 		g.web.handledIn[route.Handler.Path] = append(g.web.handledIn[route.Handler.Path], route)
+		for _, file := range route.DeclaredIn() {
+			if route.Method == routes.RPC {
+				g.web.procedures[file] = append(g.web.procedures[file], route)
+			}
+		}
 		for i, client := range route.Clients {
 			if i == 0 || client.Path != route.Clients[i-1].Path {
 				g.web.calledIn[client.Path] = append(g.web.calledIn[client.Path], route)
@@ -60,11 +67,18 @@ func (g *Graph) EarlierRoutes(earlier Earlier) (*routes.Table, error) {
 	return routes.Find(then, bind.New(then), sortedSet(servers), sortedSet(clients))
 }
 
-// RoutesOf returns the routes that a symbol handles. Routes must have been called.
-func (g *Graph) RoutesOf(handler Symbol) []*Route {
-	return slices.DeleteFunc(slices.Clone(g.web.handledIn[handler.Path]), func(r *Route) bool {
-		return r.Handler != handler
-	})
+// RoutesOf returns the routes that a symbol handles, or declares as a remote procedure.
+func (g *Graph) RoutesOf(symbol Symbol) (found []*Route, err error) {
+	table, err := g.Routes()
+	if err != nil {
+		return nil, err
+	}
+	for _, route := range table.Routes {
+		if route.Handler == symbol || route.In == symbol.Name && slices.Contains(g.web.procedures[symbol.Path], route) {
+			found = append(found, route)
+		}
+	}
+	return found, nil
 }
 
 // HandlerOf names a route's handler. One that is written in place goes by its route.
@@ -100,5 +114,3 @@ func (w *web) registers(file string, line int, handler Symbol) bool {
 		return r.Handler == handler && r.Path == file && r.Line <= line && line <= r.Line+linesOfCall
 	})
 }
-
-func (g *Graph) addServices(*routes.Table) error { return nil }

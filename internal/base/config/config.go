@@ -20,6 +20,7 @@ const MaxSize = 1 << 20
 // Config is a project's settings, with the defaults filled in.
 type Config struct {
 	Paths        Paths        `yaml:"paths"`
+	Index        Index        `yaml:"index"`
 	Memory       Memory       `yaml:"memory"`
 	Health       Health       `yaml:"health"`
 	Architecture Architecture `yaml:"architecture"`
@@ -72,7 +73,7 @@ func Parse(data []byte) (Config, error) {
 	if err := DecodeYAML(FileName, data, &config); err != nil {
 		return Config{}, err
 	}
-	if err := errors.Join(config.Memory.check(), config.checkHealth()); err != nil {
+	if err := errors.Join(config.Index.clean(), config.Memory.check(), config.checkHealth()); err != nil {
 		return Config{}, err
 	}
 	return config, config.Paths.clean()

@@ -33,6 +33,8 @@ type Definition struct {
 	Implementations []Related     `json:"implementations"`
 	// Overrides are the methods of bases and interfaces whose calls can run this one.
 	Overrides []Related `json:"overrides"`
+	// Routes are those that it handles, or declares as a remote procedure.
+	Routes []Route `json:"routes,omitempty"`
 	// Callers and Uses sum References up, with one site for each symbol.
 	Callers []Site `json:"callers"`
 	Callees []Site `json:"callees"`
@@ -51,6 +53,15 @@ type Reference struct {
 	// In is the symbol around the line, or "".
 	In   string     `json:"in"`
 	Text sourceLine `json:"text"`
+}
+
+// Route is a way in which requests reach a handler.
+type Route struct {
+	Method  string  `json:"method"`
+	Pattern string  `json:"pattern"`
+	Handler Related `json:"handler"`
+	// Clients have the kind "requests", or "may request".
+	Clients []Site `json:"clients"`
 }
 
 // Related is an override, an implementation or a subtype, or the reverse.

@@ -143,7 +143,31 @@ func describe(s *project.Snapshot, d project.Definition, usage *graph.Usage, sit
 		return described, err
 	}
 	described.Callees = render.Map(callees, siteOf)
+	described.Routes, err = routesOf(s, d)
+	if err != nil {
+		return described, err
+	}
 	described.Overrides, err = overrides(s, d)
+	return described, err
+}
+
+func routesOf(s *project.Snapshot, d project.Definition) (described []Route, err error) {
+	if !d.Symbol.Kind.IsCallable() && d.Symbol.Kind != facts.Class {
+		return nil, nil
+	}
+	found, err := s.Graph.RoutesOf(d.Target())
+	for _, r := range found {
+		route := Route{Method: r.Method, Pattern: r.Pattern}
+		route.Handler = Related{Path: r.Handler.Path, Name: r.Handler.Name, Line: s.Graph.HandlerLine(r)}
+		for _, client := range r.Clients {
+			site := Site{client.Path, client.In, client.Line, "requests"}
+			if client.Possible {
+				site.Kind = "may request"
+			}
+			route.Clients = append(route.Clients, site)
+		}
+		described = append(described, route)
+	}
 	return described, err
 }
 

@@ -54,11 +54,20 @@ func (a *Result) writeDefinition(out *strings.Builder, d Definition) {
 		title = "subtypes"
 	}
 	a.writeList(out, title, render.Map(d.Implementations, Related.String))
+	for _, r := range d.Routes {
+		if r.Handler.Path == d.Path {
+			fmt.Fprintf(out, "  handles %s\n", render.Visible(r.Method+" "+r.Pattern))
+		} else {
+			fmt.Fprintf(out, "  is handled by %s\n", r.Handler)
+		}
+		render.WriteList(out, "    ", render.Map(r.Clients, Site.String), a.limit)
+	}
 	switch {
 	case len(d.References) > 0:
 		fmt.Fprintf(out, "  references (%d):\n", len(d.References))
 		a.writeLines(out, "    ", referenceLines(d.References))
-	case len(d.Overrides)+len(a.Unread) > 0 || len(a.Unbound) > 0 && a.Unbound[0].sort < graph.InComment:
+	case len(d.Overrides)+len(d.Routes)+len(a.Unread) > 0 ||
+		len(a.Unbound) > 0 && a.Unbound[0].sort < graph.InComment:
 		out.WriteString("  no bound references\n")
 	default:
 		out.WriteString("  no callers, and no other use of the name\n")

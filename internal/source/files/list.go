@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"cairn/internal/base/config"
 	"cairn/internal/base/git"
 	"cairn/internal/base/parallel"
 )
@@ -67,6 +68,11 @@ func (t *Tree) List(ctx context.Context) (Listing, error) {
 	}
 	if err != nil {
 		return Listing{}, err
+	}
+	listed := len(l.Files)
+	l.Files = slices.DeleteFunc(l.Files, func(e Entry) bool { return !t.Settings.Counts(e.Path) })
+	if listed > 0 && len(l.Files) == 0 {
+		l.Notices = append(l.Notices, "index.include and index.exclude in "+config.FileName+" leave no file to index")
 	}
 	slices.SortFunc(l.Files, ByPath)
 	l.watch()

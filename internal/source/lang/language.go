@@ -33,6 +33,12 @@ type Feature uint64
 const (
 	// Prose is not code.
 	Prose Feature = 1 << iota
+	// Declarative languages repeat themselves by nature, so their copies are no duplicates.
+	Declarative
+	// ProseFingerprint is set where users' citations hold the fingerprint that a file had before it had a parser.
+	ProseFingerprint
+	// Services is set where an interface declares remote procedures.
+	Services
 
 	// TestPrefix languages name tests like test_cart.py.
 	TestPrefix
@@ -135,6 +141,24 @@ var byExtension = sync.OnceValue(func() map[string]language {
 
 // OfExtension names the language of an extension, given in lower case with its dot, or returns "".
 func OfExtension(extension string) string { return byExtension()[extension].name }
+
+// Extension returns the usual extension of a language, with its dot, or "" if there is no such language.
+func Extension(name string) string {
+	if first, _, _ := strings.Cut(named(name).extensions, " "); first != "" {
+		return "." + first
+	}
+	return ""
+}
+
+// Parsed lists the languages that have a parser.
+func Parsed() (names []string) {
+	for _, l := range languages {
+		if l.extract != nil {
+			names = append(names, l.name)
+		}
+	}
+	return names
+}
 
 // Detect names the language of a path, or returns "" if it has no parser.
 func Detect(file string) string { return DetectText(file, nil) }

@@ -3,16 +3,22 @@ package lang
 import (
 	"cairn/internal/source/lang/c"
 	"cairn/internal/source/lang/csharp"
+	"cairn/internal/source/lang/elixir"
 	"cairn/internal/source/lang/golang"
 	"cairn/internal/source/lang/java"
 	"cairn/internal/source/lang/javascript"
 	"cairn/internal/source/lang/kotlin"
 	"cairn/internal/source/lang/markdown"
 	"cairn/internal/source/lang/php"
+	"cairn/internal/source/lang/protobuf"
 	"cairn/internal/source/lang/python"
 	"cairn/internal/source/lang/ruby"
 	"cairn/internal/source/lang/rust"
+	"cairn/internal/source/lang/scala"
+	"cairn/internal/source/lang/shell"
+	"cairn/internal/source/lang/sql"
 	"cairn/internal/source/lang/swift"
+	"cairn/internal/source/lang/terraform"
 	"cairn/internal/source/lang/web"
 )
 
@@ -38,9 +44,13 @@ var languages = []language{
 	{name: "css", extensions: "css scss sass less", features: Bundled},
 	{name: "cython", extensions: "pyx pxd pxi"},
 	{name: "dart", extensions: "dart"},
-	{name: "elixir", extensions: "ex exs"},
+	{
+		name: "elixir", extensions: "ex exs", interpreters: "elixir", extract: elixir.Language.Extract,
+		features: ProseFingerprint | OptionalTypes,
+	},
 	{name: "erb", extensions: "erb", family: "ruby", extract: ruby.ExtractTemplate},
 	{name: "erlang", extensions: "erl hrl"},
+	{name: "fish", extensions: "fish"},
 	{name: "fortran", extensions: "f f90 f95"},
 	{name: "fsharp", extensions: "fs fsx"},
 	{
@@ -85,7 +95,7 @@ var languages = []language{
 		web:          web.PHP,
 	},
 	{name: "powershell", extensions: "ps1 psm1"},
-	{name: "protobuf", extensions: "proto"},
+	{name: "protobuf", extensions: "proto", extract: protobuf.Extract, features: ProseFingerprint | Declarative | Services},
 	{
 		name: "python", extensions: "py pyi pyw", interpreters: "python pypy uv", extract: python.Language.Extract,
 		features: Decorators | FullGrammar | TestPrefix | TestIsLibrary | Conftest | OptionalTypes | UnittestNames |
@@ -105,10 +115,13 @@ var languages = []language{
 		features:   InlineTests | RunsTestFolder | DocIsLibrary | DetachedBases | PrivateByDefault,
 		web:        web.Rust,
 	},
-	{name: "scala", extensions: "scala sc", features: TestSuffix},
-	{name: "shell", extensions: "sh bash zsh fish"},
+	{name: "scala", extensions: "scala sc", extract: scala.Language.Extract, features: ProseFingerprint | TestSuffix},
+	{
+		name: "shell", extensions: "sh bash bats", interpreters: "sh bash dash", extract: shell.Language.Extract,
+		features: ProseFingerprint,
+	},
 	{name: "solidity", extensions: "sol"},
-	{name: "sql", extensions: "sql"},
+	{name: "sql", extensions: "sql", extract: sql.Extract, features: ProseFingerprint | Declarative},
 	{
 		name:       "svelte",
 		extensions: "svelte",
@@ -118,7 +131,7 @@ var languages = []language{
 		web:        web.Script,
 	},
 	{name: "swift", extensions: "swift", extract: swift.Language.Extract, features: TestSuffix},
-	{name: "terraform", extensions: "tf"},
+	{name: "terraform", extensions: "tf", extract: terraform.Language.Extract, features: ProseFingerprint | Declarative},
 	{
 		name: "typescript", extensions: "ts tsx mts cts", interpreters: "deno bun tsx ts-node", family: "javascript",
 		extract: javascript.ExtractTypeScript, features: scriptFeatures | RunsTestFolder | InferredResults | StructuralTypes,
@@ -134,4 +147,5 @@ var languages = []language{
 		web:        web.Script,
 	},
 	{name: "zig", extensions: "zig"},
+	{name: "zsh", extensions: "zsh"},
 }

@@ -10,16 +10,23 @@ import (
 )
 
 // Version changes whenever the Facts of some text change, so that stored ones are made again.
-const Version = 20
+const Version = 21
 
 // Parse extracts the Facts of a text in UTF-8. A file without a parser gets only a Fingerprint.
 // It is safe for concurrent use, and keeps no reference to text.
 func Parse(file string, text []byte) (parsed *facts.Facts, err error) {
 	err = collect(file, text, func(c *walk.Collector) {
-		if style := named(c.Facts.Language).web; style != nil {
-			style.Read(c)
+		language := named(c.Facts.Language)
+		if language.web != nil {
+			language.web.Read(c)
 		}
 		parsed = c.Finish()
+		if language.features&ProseFingerprint != 0 {
+			parsed.Fingerprint = walk.ProseFingerprint(file, c.Text)
+		}
+		if language.features&Declarative != 0 {
+			parsed.Clones = nil
+		}
 	})
 	return parsed, err
 }

@@ -57,7 +57,7 @@ func describe(t *testing.T, b *Binder, file string) (text string) {
 	links, err := b.Links(file)
 	if err == nil {
 		err = Decode(links.Bindings, func(r *Bound) {
-			if r.Kind.Runs() {
+			if r.Kind.Runs() || lang.Has(lang.Detect(file), lang.Declarative) {
 				text += fmt.Sprintf("%s:%d %s %v\n", file, r.Line, r.Name, r.Targets)
 			}
 		})

@@ -60,7 +60,10 @@ func Supports(language string) bool { return dialectOf(language) != nil }
 func HasScopes(language string) bool { return Supports(language) && dialectOf(language).family != "" }
 
 // Related reports whether files of two languages can use each other's names.
-func Related(a, b string) bool { return Supports(a) && dialectOf(a) == dialectOf(b) }
+func Related(a, b string) bool {
+	first, second := dialectOf(a), dialectOf(b)
+	return first != nil && second != nil && (first == second || first.family != "" && first.family == second.family)
+}
 
 // load reads a file, or returns nil if it has no Facts.
 func (b *Binder) load(file string) *sourceFile {

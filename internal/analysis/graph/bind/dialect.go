@@ -41,6 +41,10 @@ type dialect struct {
 	extensions bool
 	// accessors: calling a field gives its value, as with a Java record.
 	accessors bool
+	// bareCalls: naming a method calls it.
+	bareCalls bool
+	// applier is the method that runs when an object is called, or "".
+	applier string
 	// views are the methods of collections whose results have the same elements, with a space around each.
 	views string
 	// constructor is the name of the method that makes an instance, or namedAfterType, or "" if there is none.
@@ -97,13 +101,20 @@ func dialectOf(language string) *dialect {
 		dialects = map[string]*dialect{
 			"c":          cDialect(),
 			"csharp":     csharpDialect(),
+			"elixir":     elixirDialect(),
 			"go":         goDialect(),
 			"java":       jvmDialect(),
 			"javascript": scriptDialect(),
 			"php":        phpDialect(),
+			"protobuf":   protobufDialect(),
 			"python":     pythonDialect(),
 			"ruby":       rubyDialect(),
 			"rust":       rustDialect(),
+			"scala":      scalaDialect(),
+			"shell":      shellDialect(),
+			"sql":        sqlDialect(),
+			"swift":      swiftDialect(),
+			"terraform":  terraformDialect(),
 		}
 	})
 	return dialects[lang.Family(language)]
@@ -111,6 +122,14 @@ func dialectOf(language string) *dialect {
 
 // onlyImports is the classify of languages in which a file depends only on what it imports.
 func onlyImports(*Binder, *sourceFile, entity, bool) (index.EdgeType, *facts.Import) {
+	return index.Indirect, nil
+}
+
+// byName is the classify of languages in which a file depends on all whose names it spells.
+func byName(_ *Binder, _ *sourceFile, _ entity, named bool) (index.EdgeType, *facts.Import) {
+	if named {
+		return index.Reference, nil
+	}
 	return index.Indirect, nil
 }
 

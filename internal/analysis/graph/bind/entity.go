@@ -209,7 +209,7 @@ func (b *Binder) memberOfDefinition(viewer *sourceFile, t entity, name string) e
 		return entity{}
 	}
 	return b.once(search{t.file, t.name, name}, func() entity {
-		if !t.entry.kind.IsCallable() {
+		if !t.entry.kind.IsCallable() || viewer.dialect.bareCalls {
 			if m := b.member(viewer, b.typeOf(t, 0), name); m.found() {
 				return m
 			}

@@ -161,3 +161,25 @@ func (b *Binder) KindOf(symbol Target) facts.Kind {
 	}
 	return ""
 }
+
+// TypeNameOf spells the type of the value that an access path leads to, as its declaration does. The type need not
+// be the project's. It gives the access path itself where that leads nowhere.
+func (b *Binder) TypeNameOf(file, in string, expr facts.Expr) facts.Expr {
+	f := b.load(file)
+	if f == nil {
+		return expr
+	}
+	b.reset()
+	t := b.follow(f, in, expr, nil)
+	if called, last := expr.Cut(); t.kind != definition && last == facts.StepCall {
+		b.reset()
+		t = b.follow(f, in, called, nil)
+	}
+	switch {
+	case t.kind != definition:
+		return expr
+	case !t.entry.kind.IsType() && t.entry.declared != nil && t.entry.declared.Types != nil:
+		return t.entry.declared.Types[0]
+	}
+	return facts.Expr(t.name)
+}

@@ -167,13 +167,18 @@ func (b *Binder) relativeNamespace(f *sourceFile, name string) entity {
 	return entity{kind: namespace, name: name}
 }
 
+func (b *Binder) inOuterPackage(f *sourceFile, name string) (t entity) {
+	for pkg := f.pkg; pkg != "" && !t.found(); {
+		pkg = owner(pkg)
+		t = b.inPackage(f, pkg, name)
+	}
+	return t
+}
+
 // csharpOutermost looks in the enclosing namespaces, and through the project's global usings.
 func csharpOutermost(b *Binder, f *sourceFile, name string) entity {
-	for pkg := f.pkg; pkg != ""; {
-		pkg = owner(pkg)
-		if t := b.inPackage(f, pkg, name); t.found() {
-			return t
-		}
+	if t := b.inOuterPackage(f, name); t.found() {
+		return t
 	}
 	for _, m := range b.definers("csharp:", globalImports) {
 		project := strings.TrimSuffix(path.Dir(m.Path), "/Properties")

@@ -149,7 +149,11 @@ func (l *linker) addReference(r facts.Ref, bound Bound, end entity) {
 	}
 	if bound.Kind == facts.Instantiate && end.entry.kind.IsType() {
 		l.reset()
-		if constructor := l.constructorOf(l.file, end); constructor.kind == definition && !constructor.uncertain {
+		constructor := l.constructorOf(l.file, end)
+		if applier := l.file.dialect.applier; applier != "" && r.Kind == facts.Call {
+			constructor = l.member(l.file, end, applier)
+		}
+		if constructor.kind == definition && !constructor.uncertain {
 			l.addUse(step{entity: constructor}, r.Line)
 			bound.Args.OnType = false
 			l.addBound(bound, constructor)
@@ -256,6 +260,8 @@ func (t entity) targets() []Target {
 // refine tells what a call is, now that its target is known.
 func (d *dialect) refine(kind facts.RefKind, target facts.Kind) facts.RefKind {
 	switch {
+	case kind == facts.Use && d.bareCalls && target.IsCallable():
+		return facts.Call
 	case kind != facts.Call || target.IsCallable() || target == facts.Macro:
 		return kind
 	case target.IsType() && d.constructorCalls:

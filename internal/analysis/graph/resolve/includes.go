@@ -71,3 +71,13 @@ func (r *Resolver) PHP(from, file string) Result {
 	}
 	return Result{}
 }
+
+// Shell resolves a script that another sources or runs. The current folder is unknown, so it tries the script's own,
+// the root, and then the nearest file whose path ends so. Bats's load leaves out the extension.
+func (r *Resolver) Shell(from, file string) Result {
+	beside := path.Join(path.Dir(from), file)
+	if found := r.firstFile(beside, beside+".bash", path.Clean(file)); found != "" {
+		return Result{File: found}
+	}
+	return Result{File: only(from, r.endingIn(path.Clean(file))).File}
+}

@@ -13,12 +13,17 @@ import (
 // Unknown stands in a pattern for a prefix or a value that the code does not show.
 const Unknown = "{?}"
 
+// RPC is the Method of a remote procedure, whose Pattern is "/package.Service/Procedure".
+const RPC = "RPC"
+
 // Route is a method and a pattern that some code handles.
 type Route struct {
 	Method, Pattern string
 	// Path and Line are where it is declared, and In is the symbol around that.
 	Path, In string
 	Line     int
+	// Copies are the other files that declare the same remote procedure.
+	Copies []string
 	// Handler has no Name if it is written in place, from Line to EndLine, or is none of the project's.
 	Handler bind.Target
 	EndLine int
@@ -26,6 +31,9 @@ type Route struct {
 }
 
 func (r *Route) String() string { return r.Method + " " + r.Pattern }
+
+// DeclaredIn lists all the files that declare the route.
+func (r *Route) DeclaredIn() []string { return append([]string{r.Path}, r.Copies...) }
 
 // Client is a line that sends a request.
 type Client struct {
@@ -42,6 +50,13 @@ type Table struct {
 	Routes []*Route
 	// Unmatched are the requests that no route takes.
 	Unmatched []Client
+}
+
+// Sort puts the routes in order.
+func (t *Table) Sort() {
+	slices.SortStableFunc(t.Routes, func(a, b *Route) int {
+		return cmp.Or(strings.Compare(a.Pattern, b.Pattern), strings.Compare(a.Method, b.Method))
+	})
 }
 
 // finder works on one state of a project.
@@ -65,9 +80,7 @@ func Find(project bind.Project, binder *bind.Binder, servers, clients []string) 
 			}
 		}
 	}
-	slices.SortStableFunc(table.Routes, func(a, b *Route) int {
-		return cmp.Or(strings.Compare(a.Pattern, b.Pattern), strings.Compare(a.Method, b.Method))
-	})
+	table.Sort()
 	table.Routes = slices.CompactFunc(table.Routes, func(a, b *Route) bool {
 		return a.String() == b.String() && a.Path == b.Path && a.Line == b.Line
 	})
@@ -128,7 +141,7 @@ func withNames(pattern, handler string) string {
 // join puts one slash between a prefix and a path, and one before both unless the start is unknown.
 func join(prefix, path string) string {
 	switch {
-	case strings.HasPrefix(path, Unknown) && prefix == "":
+	case strings.HasPrefix(path, Unknown) && (prefix == "" || prefix == "/"):
 		return path
 	case path == "":
 		return cmp.Or(prefix, "/")

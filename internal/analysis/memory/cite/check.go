@@ -66,6 +66,9 @@ func (c *Checker) locate(cited Citation) (Ref, Freshness) {
 	if f.err == nil && cited.FileHash != 0 && f.hash == cited.FileHash {
 		return cited.Ref, Fresh
 	}
+	if f.err == nil && c.outline(f).WasPlain && cited.Fingerprint == c.outline(f).Fingerprint {
+		return cited.Ref, Fresh
+	}
 	if f.err == nil && cited.Fingerprint == 0 {
 		if now, err := c.Cite(cited.Ref); err == nil {
 			return now.Ref, Fresh

@@ -37,6 +37,8 @@ type Outline struct {
 	// Plain is set for a language whose symbols are not known. A name that such a file mentions may
 	// be cited, and has the whole file's fingerprint.
 	Plain bool
+	// WasPlain is set for a language that was Plain in an earlier release, whose citations still hold.
+	WasPlain bool
 }
 
 // Symbol is a definition's name, "Type.member" for a member, and its fingerprint.
@@ -172,19 +174,26 @@ func (c *Checker) current(ref Ref) (Citation, bool) {
 			found = true
 		}
 	}
+	if !found && c.outline(f).WasPlain {
+		now.Fingerprint = c.outline(f).Fingerprint
+		return now, c.mentions(ref.Path, ref.Symbol)
+	}
 	return now, found
 }
 
 // named returns the full names of the file's symbols that ref may mean: a member needs no type.
 func (c *Checker) named(ref Ref) []string {
-	if _, ok := c.current(ref); ok {
-		return []string{ref.Symbol}
-	}
 	var names []string
 	for _, s := range c.outline(c.file(ref.Path)).Symbols {
+		if s.Name == ref.Symbol {
+			return []string{s.Name}
+		}
 		if strings.HasSuffix(s.Name, "."+ref.Symbol) && !slices.Contains(names, s.Name) {
 			names = append(names, s.Name)
 		}
+	}
+	if _, ok := c.current(ref); ok && names == nil {
+		return []string{ref.Symbol}
 	}
 	return names
 }

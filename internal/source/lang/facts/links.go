@@ -118,6 +118,9 @@ const (
 	StepInside = "{}"
 )
 
+// ModuleJoint stands for the dots of an Elixir module's name, which is one step.
+const ModuleJoint = "/"
+
 // Cut splits off the last step. The receiver of a bare name is "".
 func (e Expr) Cut() (receiver Expr, last string) {
 	dot := strings.LastIndexByte(string(e), '.')

@@ -43,7 +43,7 @@ func kotlinRules() Rules {
 		"assignment":                             Assignment,
 		"directly_assignable_expression":         kotlinAssignable,
 		"navigation_expression":                  Member,
-		"user_type":                              kotlinUserType,
+		"user_type":                              UserType,
 		"this_expression":                        This,
 		"super_expression":                       Super,
 		"prefix_expression":                      kotlinPrefixed,
@@ -177,16 +177,4 @@ func kotlinEntry(w *Walker, n Node) AccessPath {
 	w.DefineFieldNode(n, name.Text(), w.Self)
 	w.ChildrenBut(n, name)
 	return Unknown
-}
-
-func kotlinUserType(w *Walker, n Node) AccessPath {
-	t := w.Use(n.Head())
-	for child := range n.Children() {
-		if child.Is("type_arguments") {
-			w.Children(child)
-		} else if child != n.Head() {
-			t = w.Named(t, child)
-		}
-	}
-	return t
 }

@@ -276,6 +276,14 @@ func (c *Collector) Finish() *facts.Facts {
 	return f
 }
 
+// ProseFingerprint is that of a text which is not read as code.
+func ProseFingerprint(file, text string) uint64 {
+	c := NewCollector(file, text)
+	defer c.Release()
+	c.AddProse()
+	return c.fingerprint(Span{Start: 0, End: len(text)})
+}
+
 func (c *Collector) setPackage(name string) {
 	if c.Facts.Package == "" {
 		c.Facts.Package = strings.Clone(name)

@@ -210,7 +210,9 @@ func (w *Walker) DefineFunction(f Function) AccessPath {
 		kind = facts.Method
 	}
 	outer := w.DefineNode(f.Holder, f.Name, kind, f.Body)
-	w.Facts.Symbols[w.Current].Params = paramsOf(f)
+	if !w.Table.UnknownParams {
+		w.Facts.Symbols[w.Current].Params = paramsOf(f)
+	}
 	w.WalkFunction(f, Qualify(w.Owner, f.Name))
 	w.Current = outer
 	return Unknown

@@ -55,6 +55,19 @@ func Member(w *Walker, n Node) AccessPath {
 	return w.Named(w.Use(receiver), name)
 }
 
+// UserType is the rule of Kotlin's and Swift's "A.B<C>", whose parts lie side by side.
+func UserType(w *Walker, n Node) AccessPath {
+	t := w.Use(n.Head())
+	for child := range n.Children() {
+		if child.Is("type_arguments") {
+			w.Children(child)
+		} else if child != n.Head() {
+			t = w.Named(t, child)
+		}
+	}
+	return t
+}
+
 // Outermost is the rule of "::name".
 func Outermost(w *Walker, n Node) AccessPath {
 	return w.Named(w.Global(facts.StepGlobal), n.Tail())

@@ -9,12 +9,21 @@ import (
 
 // NamespaceDeclaration is the rule of C#'s and PHP's "namespace", with or without a block.
 func NamespaceDeclaration(w *Walker, n Node) AccessPath {
+	if n.Field("body").Exists() {
+		w.EnterNamespace(n, w.namespace)
+	} else {
+		w.EnterNamespace(n, "")
+	}
+	return Unknown
+}
+
+// Namespace is the one that the walk is in.
+func (w *Walker) Namespace() string { return w.namespace }
+
+// EnterNamespace opens the one that n names inside another, for n's body or else for the rest of the file.
+func (w *Walker) EnterNamespace(n Node, outer string) {
 	name := n.Field("name")
 	body := n.Field("body")
-	outer := ""
-	if body.Exists() {
-		outer = w.namespace
-	}
 	w.namespace = Qualify(outer, Dotted(name.Text()))
 	w.setPackage(w.namespace)
 	w.ChildrenBut(n, name, body)
@@ -22,7 +31,6 @@ func NamespaceDeclaration(w *Walker, n Node) AccessPath {
 	if body.Exists() {
 		w.namespace = outer
 	}
-	return Unknown
 }
 
 // SettleNamespaces gives the file the namespace of its first symbol, and lists each symbol's if they differ.

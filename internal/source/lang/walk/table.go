@@ -37,6 +37,8 @@ type Table struct {
 	FunctionScope bool
 	// Hoisted lists the locals that hold in all of a function's body. It may be nil.
 	Hoisted func(body Node) []string
+	// UnknownParams is set where a call's arguments cannot be checked by their number, as with labels or implicit lists.
+	UnknownParams bool
 	// ResultField is the role of a function's result type.
 	ResultField string
 	// Wrappers are the kinds around a definition that belong to it, such as "export".
@@ -141,7 +143,7 @@ const tolerableError = 200
 func (t *Table) Walk(c *Collector, tree *treesitter.Tree) {
 	defer tree.Close()
 	t.once.Do(t.compile)
-	w := &Walker{Collector: c, Table: t, Namespaces: map[string]bool{}}
+	w := &Walker{Collector: c, Table: t, Namespaces: map[string]bool{}, Defined: map[string]bool{}}
 	c.separateMembers = t.SeparateMembers
 	w.scan(tree.Root(), tree.HasError)
 	c.Comments = append(c.Comments, tree.Comments...)

@@ -22,6 +22,8 @@ type Walker struct {
 	PublicNames map[string]bool
 	// Namespaces are those that a C++ file has opened.
 	Namespaces map[string]bool
+	// Defined holds the variables that a shell script has set so far.
+	Defined map[string]bool
 	// namespace is C#'s or PHP's current one, and placed holds that of each top-level symbol so far.
 	namespace string
 	placed    []facts.Binding
