@@ -54,21 +54,11 @@ func graphCommand() *cobra.Command {
 			"toolchain reads are counted. Node must find the typescript package (see NODE_PATH), and the python3 on\n" +
 			"PATH clang's bindings. words compares the lines of 200 names with git grep's.",
 		Args: cobra.MinimumNArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			root, err := filepath.Abs(args[1])
-			if err != nil {
-				return err
-			}
-			c.project, err = project.Open(project.Options{Root: root, Dir: root})
-			if err != nil {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := c.open(cmd.Context(), args[1]); err != nil {
 				return err
 			}
 			defer c.project.Close()
-			c.index, _, err = c.project.Sync(cmd.Context(), false)
-			if err != nil {
-				return err
-			}
-			c.graph = graph.New(c.index)
 			switch args[0] {
 			case "go":
 				return c.compareGo(cmd.Context())
@@ -88,6 +78,21 @@ func graphCommand() *cobra.Command {
 	cmd.Flags().StringVar(&c.saved, "saved", "", "keep the compiler's list of calls in `FILE`, and reuse it")
 	cmd.Flags().IntVar(&c.show, "show", 0, "print up to `N` wrong and N missed edges")
 	return cmd
+}
+
+// open indexes a folder. The caller closes the project.
+func (c *comparison) open(ctx context.Context, dir string) error {
+	root, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	c.project, err = project.Open(project.Options{Root: root, Dir: root})
+	if err != nil {
+		return err
+	}
+	c.index, _, err = c.project.Sync(ctx, false)
+	c.graph = graph.New(c.index)
+	return err
 }
 
 // compareImports runs a script that prints the files it read, and their imports.

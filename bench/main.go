@@ -24,6 +24,7 @@ func main() {
 		breaksCommand(),
 		complexityCommand(),
 		graphCommand(),
+		routesCommand(),
 		healthCommand(),
 		memoryCommand(),
 		riskCommand(),

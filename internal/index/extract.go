@@ -98,7 +98,7 @@ func extractAll(ctx context.Context, tree *files.Tree, files []File, store func(
 
 // extractor is one worker's reusable state.
 type extractor struct {
-	tree *files.Tree
+	tree    *files.Tree
 	reader  *files.Reader
 	counter postings.Counter
 }

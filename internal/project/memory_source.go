@@ -32,7 +32,7 @@ func (s *citedCode) Outline(path string, data []byte) cite.Outline {
 	if !isText {
 		return cite.Outline{}
 	}
-	parsed, err := lang.Parse(path, text)
+	parsed, err := lang.Parse(s.project.Tree().ReadAs(path), text)
 	if err != nil {
 		return cite.Outline{Plain: true}
 	}

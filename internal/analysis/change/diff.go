@@ -79,8 +79,8 @@ func New(x *index.Index, g *graph.Graph, paths []string, contents map[string][]b
 		now := x.File(path)
 		after := x.Text(now)
 		parsing.Go(func() error {
-			file.Before = versionOf(path, before, existed)
-			file.After = versionOf(path, after, now != nil)
+			file.Before = versionOf(x.ReadAs(path), before, existed)
+			file.After = versionOf(x.ReadAs(path), after, now != nil)
 			file.compare()
 			return nil
 		})

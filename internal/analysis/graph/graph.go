@@ -9,6 +9,7 @@ import (
 
 	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/index"
+	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -117,6 +118,11 @@ func (p project) Facts(path string, sections facts.Sections) (*facts.Facts, erro
 		return nil, err
 	}
 	return facts.DecodeSections(data, sections)
+}
+
+// ShowsTests reports whether the graph can tell which tests reach a file.
+func ShowsTests(file *index.File) bool {
+	return HasEdges(file) && !lang.Has(file.Language, lang.TestedFromOutside)
 }
 
 // HasEdges reports whether a file is parsed, in a language whose imports and references are followed.

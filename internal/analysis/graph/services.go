@@ -175,7 +175,7 @@ func (s *service) addHandlers(file string, parsed *facts.Facts) {
 		// tonic's trait has the service's own name.
 		if slices.ContainsFunc(d.Bases, func(base facts.Expr) bool {
 			return s.isNamed(base, serverBases) || slices.Contains(servers, string(base)) ||
-string(base) == s.name && lang.Has(parsed.Language, lang.DetachedBases)
+				string(base) == s.name && lang.Has(parsed.Language, lang.DetachedBases)
 		}) {
 			servers = append(servers, d.Name)
 		}

@@ -5,6 +5,8 @@ import (
 
 	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/analysis/graph/routes"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang/facts"
 )
 
 // Route is a method and a pattern, with its handler and its clients.
@@ -52,19 +54,68 @@ func (g *Graph) Routes() (*routes.Table, error) {
 	return table, nil
 }
 
-// EarlierRoutes is Routes with some files as they used to be.
-func (g *Graph) EarlierRoutes(earlier Earlier) (*routes.Table, error) {
+// RoutesNamedBy returns the routes outside tests that some typed requests mean. It reads no clients.
+func (g *Graph) RoutesNamedBy(requests []string) ([]*Route, error) {
+	servers, _, err := g.index.WebFiles()
+	if err != nil {
+		return nil, err
+	}
+	servers = slices.DeleteFunc(servers, func(file string) bool { return g.index.File(file).Category == files.Test })
+	table, err := routes.Find(newProject(g.index), g.binder, servers, nil)
+	return table.NamedIn(requests), err
+}
+
+// TestRequests returns an edge from each test to each file outside tests that handles a route which it requests.
+func (g *Graph) TestRequests() (edges []Edge, err error) {
 	servers, clients, err := g.index.WebFiles()
+	isTest := func(file string) bool { return g.index.File(file).Category == files.Test }
+	servers = slices.DeleteFunc(servers, isTest)
+	if err != nil || len(servers) == 0 {
+		return nil, err
+	}
+	clients = slices.DeleteFunc(clients, func(file string) bool { return !isTest(file) })
+	table, err := routes.Find(newProject(g.index), g.binder, servers, clients)
+	for _, route := range table.Routes {
+		for _, client := range route.Clients {
+			edges = append(edges, Edge{From: client.Path, To: route.Handler.Path})
+		}
+	}
+	return edges, err
+}
+
+// ChangesRequests reports whether a file's routes, requests or their constants differ from those of its encoded
+// earlier facts, which may be nil.
+func (g *Graph) ChangesRequests(file string, before []byte) (bool, error) {
+	var versions [2][]facts.Web
+	now, err := newProject(g.index).Facts(file, facts.WebSection)
+	if now != nil {
+		versions[0] = now.Web
+	}
+	if before != nil && err == nil {
+		var then *facts.Facts
+		if then, err = facts.DecodeSections(before, facts.WebSection); err == nil {
+			versions[1] = then.Web
+		}
+	}
+	return !slices.EqualFunc(versions[0], versions[1], func(a, b facts.Web) bool {
+		a.Line, a.EndLine = b.Line, b.EndLine
+		return a == b
+	}), err
+}
+
+// EarlierRoutes gives the HTTP routes, without their clients, with some files as they used to be.
+func (g *Graph) EarlierRoutes(earlier Earlier) (*routes.Table, error) {
+	servers, _, err := g.index.WebFiles()
 	if err != nil {
 		return nil, err
 	}
 	for file, parsed := range earlier.Facts {
 		if parsed != nil && parsed.Web != nil {
-			servers, clients = append(servers, file), append(clients, file)
+			servers = append(servers, file)
 		}
 	}
 	then := newOverlay(newProject(g.index), earlier)
-	return routes.Find(then, bind.New(then), sortedSet(servers), sortedSet(clients))
+	return routes.Find(then, bind.New(then), sortedSet(servers), nil)
 }
 
 // RoutesOf returns the routes that a symbol handles, or declares as a remote procedure.

@@ -33,5 +33,5 @@ func isBuildScript(file string) bool {
 
 // seemsUntested is the estimate for a file that is in no report.
 func seemsUntested(file *index.File, isReached bool) bool {
-	return !isReached && graph.HasEdges(file) && !isBuildScript(file.Path)
+	return !isReached && graph.ShowsTests(file) && !isBuildScript(file.Path)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"cairn/internal/analysis/graph"
 	"cairn/internal/base/config"
 	"cairn/internal/base/varint"
 	"cairn/internal/index"
@@ -155,7 +156,12 @@ func Derive(x *index.Index, changes *index.Changes) error {
 			return err
 		}
 		before, _ := d.flags.get(keyOf(path))
-		retrace = retrace || before&ownFlags != own[path]
+		if retrace = retrace || before&ownFlags != own[path]; !retrace {
+			retrace, err = graph.New(x).ChangesRequests(path, changes.Before[path])
+		}
+		if err != nil {
+			return err
+		}
 	}
 	if retrace || slices.ContainsFunc(changes.Gained, func(edge index.Edge) bool { return d.matters(x, edge) }) {
 		if err := d.trace(x, own); err != nil {
@@ -245,7 +251,11 @@ func (d *Digest) trace(x *index.Index, own map[string]byte) error {
 			tests = append(tests, file.Path)
 		}
 	}
-	for path := range reach(append(tests, namedByTests(x, tests)...), starters, edges) {
+	requests, err := graph.New(x).TestRequests()
+	if err != nil {
+		return err
+	}
+	for path := range reach(append(tests, namedByTests(x, tests)...), starters, slices.Concat(edges, requests)) {
 		values[keyOf(path)] |= reached
 	}
 	if testsAreOpaque(x) {

@@ -68,7 +68,7 @@ func (p *Project) Copies(
 			parsed[i], text = earlier[file.Path].Facts, func() []byte { return earlier[file.Path].Text }
 		}
 		sources[i] = clones.Source{Wanted: wanted(file), Tokens: sync.OnceValue(func() []clones.Token {
-			return clones.Tokenize(file.Path, text())
+			return clones.Tokenize(p.Index.ReadAs(file.Path), text())
 		})}
 		if len(parsed[i].Functions) > 0 && !naming.IsLocale(file.Path) {
 			sources[i].Samples = parsed[i].Clones

@@ -96,7 +96,7 @@ func Load(ctx context.Context, x *index.Index, log *history.Log, settings config
 			DropTests(parsed)
 			p.byPath[file.Path] = &File{
 				File: file, Facts: parsed, Activity: p.churn.files[file.Path], Reached: digest.has(file.Path, reached),
-				Unjudged: digest.has(file.Path, unjudged) || !graph.HasEdges(file),
+				Unjudged: digest.has(file.Path, unjudged) || !graph.ShowsTests(file),
 			}
 			p.Files = append(p.Files, p.byPath[file.Path])
 		}

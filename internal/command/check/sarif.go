@@ -96,6 +96,7 @@ func (a sarif) Text() string {
 		check.Arguments:   "A call or an implementation no longer fits a signature.",
 		check.Import:      "An import no longer resolves.",
 		check.Syntax:      "A file no longer parses.",
+		check.Route:       "A request is sent to a route that is gone.",
 		check.TestRemoved: "A test was removed or is now skipped.",
 		check.Generated:   "A generated file changed, and its source did not.",
 		check.Unused:      "Private code is no longer used.",

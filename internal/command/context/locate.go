@@ -19,13 +19,19 @@ func locate(s *project.Snapshot, found *findings, request Request, module string
 	if request.Mode != PointTrace {
 		limit = sideLimit
 	}
+	routes, err := namedRoutes(s, request.Task)
+	if err != nil {
+		return err
+	}
+	task := withHandlers(s, request.Task, routes)
 	result, err := rank.Search(
 		rank.Source{Index: s.Index, History: s.History},
-		rank.Request{Task: request.Task, Exact: found.hits, Within: module, Limit: request.limit(limit)},
+		rank.Request{Task: task, Exact: found.hits, Within: module, Limit: request.limit(limit)},
 	)
 	if err != nil {
 		return err
 	}
+	explainHandlers(result.Matches, routes)
 	found.Confidence = string(result.Confidence)
 	found.Beyond = result.Beyond
 	found.ranked = result

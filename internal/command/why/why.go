@@ -190,7 +190,7 @@ func (t target) decisions(ctx context.Context, p *project.Project) (decisions []
 	}
 	var symbols []facts.Symbol
 	text, _ := charset.Decode(t.text)
-	if parsed, err := lang.Parse(t.path, text); err == nil {
+	if parsed, err := lang.Parse(p.Tree().ReadAs(t.path), text); err == nil {
 		symbols = parsed.Symbols
 	}
 	bears := func(cited cite.State) bool {

@@ -27,6 +27,15 @@ func TestFingerprintsArePinned(t *testing.T) {
 	}
 }
 
+func TestFilesKeepTheFingerprintFromBeforeTheirParser(t *testing.T) {
+	const text = "a { b = 'c'; } # d\n"
+	for _, file := range []string{"a.ex", "a.proto", "a.scala", "a.sh", "a.sql", "a.tf"} {
+		if got, want := mustParse(t, file, text).Fingerprint, xxh3.HashString("a{b='c';}#d"); got != want {
+			t.Errorf("%s: got %#x, want %#x", file, got, want)
+		}
+	}
+}
+
 func TestFingerprintsFollowMeaningOnly(t *testing.T) {
 	for _, c := range []struct{ file, original, reformatted, changed string }{
 		{"a.go", "package a\nfunc F(a int) { g(a, 1); h() }", "package a\n// Doc.\nfunc F(\n\ta int,\n) {\n\tg(a, 1) /* why */\n\th()\n}", "package a\nfunc F(a int) { g(a, 2); h() }"},

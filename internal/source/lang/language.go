@@ -37,6 +37,8 @@ const (
 	Declarative
 	// ProseFingerprint is set where users' citations hold the fingerprint that a file had before it had a parser.
 	ProseFingerprint
+	// TestedFromOutside is set where tests run or deploy a file, and no reference shows it.
+	TestedFromOutside
 	// Services is set where an interface declares remote procedures.
 	Services
 
@@ -110,6 +112,7 @@ const (
 	// FileModules is set where a file is used only by importing it under its own name.
 	FileModules
 
+	schemaFeatures = Declarative | ProseFingerprint | TestedFromOutside
 	scriptFeatures = OptionalTypes | ScriptNames | CapitalizedFunctions | PrivateByDefault | FileModules
 )
 

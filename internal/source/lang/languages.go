@@ -95,7 +95,7 @@ var languages = []language{
 		web:          web.PHP,
 	},
 	{name: "powershell", extensions: "ps1 psm1"},
-	{name: "protobuf", extensions: "proto", extract: protobuf.Extract, features: ProseFingerprint | Declarative | Services},
+	{name: "protobuf", extensions: "proto", extract: protobuf.Extract, features: schemaFeatures | Services},
 	{
 		name: "python", extensions: "py pyi pyw", interpreters: "python pypy uv", extract: python.Language.Extract,
 		features: Decorators | FullGrammar | TestPrefix | TestIsLibrary | Conftest | OptionalTypes | UnittestNames |
@@ -118,10 +118,10 @@ var languages = []language{
 	{name: "scala", extensions: "scala sc", extract: scala.Language.Extract, features: ProseFingerprint | TestSuffix},
 	{
 		name: "shell", extensions: "sh bash bats", interpreters: "sh bash dash", extract: shell.Language.Extract,
-		features: ProseFingerprint,
+		features: ProseFingerprint | TestedFromOutside,
 	},
 	{name: "solidity", extensions: "sol"},
-	{name: "sql", extensions: "sql", extract: sql.Extract, features: ProseFingerprint | Declarative},
+	{name: "sql", extensions: "sql", extract: sql.Extract, features: schemaFeatures},
 	{
 		name:       "svelte",
 		extensions: "svelte",
@@ -131,7 +131,7 @@ var languages = []language{
 		web:        web.Script,
 	},
 	{name: "swift", extensions: "swift", extract: swift.Language.Extract, features: TestSuffix},
-	{name: "terraform", extensions: "tf", extract: terraform.Language.Extract, features: ProseFingerprint | Declarative},
+	{name: "terraform", extensions: "tf", extract: terraform.Language.Extract, features: schemaFeatures},
 	{
 		name: "typescript", extensions: "ts tsx mts cts", interpreters: "deno bun tsx ts-node", family: "javascript",
 		extract: javascript.ExtractTypeScript, features: scriptFeatures | RunsTestFolder | InferredResults | StructuralTypes,

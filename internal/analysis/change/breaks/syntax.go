@@ -28,8 +28,9 @@ func (f *finder) syntax() error {
 		if !file.After.Facts.Partial {
 			continue
 		}
-		fault := lang.FirstFault(file.Path, []byte(file.After.Text))
-		if file.Before.Facts.Partial && (!fault.Certain || lang.FirstFault(file.Path, []byte(file.Before.Text)).Certain) {
+		name := f.Index.ReadAs(file.Path)
+		fault := lang.FirstFault(name, []byte(file.After.Text))
+		if file.Before.Facts.Partial && (!fault.Certain || lang.FirstFault(name, []byte(file.Before.Text)).Certain) {
 			continue
 		}
 		at := check.Place{Path: file.Path, Line: fault.Line}

@@ -15,12 +15,22 @@ func cDialect() *dialect {
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
 			return b.moduleAt(b.resolver.Include(f.path, i.Path, i.Kind == facts.Searched))
 		},
-		targets: moduleTargets, classify: onlyImports, inNamespace: atTop, outermost: cOutermost,
+		targets: moduleTargets, classify: onlyImports, inNamespace: inCNamespace, outermost: cOutermost,
 		shared: func(b *Binder, f *sourceFile, name string) entity { return b.inHeaders(f, name) },
 		inScope: func(b *Binder, viewer *sourceFile, _ entity, qualified string) entity {
 			return b.inHeaders(viewer, qualified)
 		},
 	}
+}
+
+// inCNamespace leaves "::name" open if the function that it finds may lie in a namespace, as a wrapper of the
+// system's function of that name does.
+func inCNamespace(b *Binder, viewer *sourceFile, t entity, name string) entity {
+	found := atTop(b, viewer, t, name)
+	if t.name == "" && found.entry.kind.IsCallable() && b.opensNamespace(found.file) {
+		return undecided()
+	}
+	return found
 }
 
 // cOutermost finds a namespace that the project opens. The names in it are not qualified by it.
@@ -89,3 +99,10 @@ func (b *Binder) includedBy(f *sourceFile) map[string]bool {
 	b.included[f] = included
 	return included
 }
+
+func (b *Binder) opensNamespace(f *sourceFile) bool {
+	b.resolver.Watch(importsKey(f.path))
+	return f.namespacesOpened() != nil
+}
+
+func (f *sourceFile) namespacesOpened() []string { return f.membersOf(owner(facts.NamespacePrefix)) }

@@ -270,7 +270,7 @@ func offerings(file string, parsed *facts.Facts) map[resolve.Key]string {
 	for name, expr := range f.exports {
 		add(resolve.NameKey(file, name), string(expr))
 	}
-	unnamed := fmt.Sprint(f.packages())
+	unnamed := fmt.Sprint(f.packages(), f.dialect.textual && f.namespacesOpened() != nil)
 	for _, i := range f.imports {
 		if len(i.Names) == 0 || slices.ContainsFunc(i.Names, func(b facts.Binding) bool { return b.Alias == "" }) {
 			unnamed += fmt.Sprint(" ", i.Path, i.Kind, i.Names)

@@ -150,13 +150,32 @@ func (t *Table) add(m matcher, client Client) {
 	for _, route := range best {
 		route.Clients = append(route.Clients, client)
 	}
-	if best == nil {
-		t.Unmatched = append(t.Unmatched, client)
-	}
+	t.Requests = append(t.Requests, client)
 }
 
 // Matching returns the routes that take a typed request, such as "POST /items/3", "/items/{id}" or a whole URL.
 func (t *Table) Matching(typed string) []*Route {
+	best, _ := newMatcher(t.Routes).typed(typed)
+	return best
+}
+
+// NamedIn returns the routes that some typed requests plainly mean. A pattern without a word takes too much to count.
+func (t *Table) NamedIn(requests []string) (named []*Route) {
+	m := newMatcher(t.Routes)
+	for _, request := range requests {
+		best, whole := m.typed(request)
+		for _, route := range best {
+			parts, _ := segments(route.Pattern)
+			hasWord := slices.ContainsFunc(parts, func(part string) bool { return part != value && part != rest })
+			if hasWord && (whole || len(best) == 1) && !slices.Contains(named, route) {
+				named = append(named, route)
+			}
+		}
+	}
+	return named
+}
+
+func (m matcher) typed(typed string) (best []*Route, whole bool) {
 	method, url, hasMethod := strings.Cut(strings.TrimSpace(typed), " ")
 	if !hasMethod {
 		method, url = "", method
@@ -170,8 +189,7 @@ func (t *Table) Matching(typed string) []*Route {
 		url, _, _ = strings.Cut(url, "?")
 	}
 	if !strings.HasPrefix(url, "/") && !strings.HasPrefix(url, Unknown) {
-		return nil
+		return nil, false
 	}
-	best, _ := newMatcher(t.Routes).best(strings.ToUpper(method), url)
-	return best
+	return m.best(strings.ToUpper(method), url)
 }

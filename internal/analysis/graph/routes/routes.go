@@ -48,8 +48,8 @@ type Client struct {
 // Table holds a project's routes, by pattern and method.
 type Table struct {
 	Routes []*Route
-	// Unmatched are the requests that no route takes.
-	Unmatched []Client
+	// Requests are all that the project sends, whether a route takes them or not.
+	Requests []Client
 }
 
 // Sort puts the routes in order.
@@ -84,9 +84,6 @@ func Find(project bind.Project, binder *bind.Binder, servers, clients []string) 
 	table.Routes = slices.CompactFunc(table.Routes, func(a, b *Route) bool {
 		return a.String() == b.String() && a.Path == b.Path && a.Line == b.Line
 	})
-	if len(table.Routes) == 0 {
-		return table, f.err
-	}
 	matcher := newMatcher(table.Routes)
 	for _, file := range clients {
 		for _, fact := range f.facts(file) {

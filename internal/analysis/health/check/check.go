@@ -31,13 +31,14 @@ const (
 	Arguments   = "arguments"
 	Import      = "import"
 	Syntax      = "syntax"
+	Route       = "route"
 	TestRemoved = "test-removed"
 	Generated   = "generated"
 	Companion   = "companion"
 )
 
 // BreakRules find what no longer works, or was forgotten. They need a base to compare with.
-var BreakRules = []string{Reference, Arguments, Import, Syntax, TestRemoved, Generated, Companion}
+var BreakRules = []string{Reference, Arguments, Import, Syntax, Route, TestRemoved, Generated, Companion}
 
 // HealthRules find what became harder to work on.
 var HealthRules = []string{Complexity, Duplication, Cycle, Layer, Naming, Untested, Unused}
@@ -137,10 +138,10 @@ func (c *Change) recall(path string, contents map[string][]byte) {
 		return
 	}
 	c.earlier.Texts[path] = append([]byte{}, data...)
-	if version := health.ParseVersion(path, data); version != nil {
+	if version := health.ParseVersion(c.project.Index.ReadAs(path), data); version != nil {
 		c.earlier.Facts[path] = version.Facts
 		// A file that was deleted or left the tests may have given its code to a measured one.
-		category := files.Categorize(path)
+		category := files.Categorize(c.project.Index.ReadAs(path))
 		wasSource := category == files.Source || category == files.Other && version.Facts.Language != ""
 		if c.project.File(path) != nil || c.project.Index.File(path) == nil && wasSource {
 			c.before[path] = version
@@ -225,7 +226,7 @@ func (c *Change) Touched(path, symbol string) (file string, line int, touched bo
 		}
 		var now *facts.Facts
 		if present := c.project.Index.File(file); present != nil {
-			if version := health.ParseVersion(file, c.project.Index.Text(present)); version != nil {
+			if version := health.ParseVersion(c.project.Index.ReadAs(file), c.project.Index.Text(present)); version != nil {
 				now = version.Facts
 			}
 		}

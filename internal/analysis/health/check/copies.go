@@ -43,7 +43,7 @@ func (c *Change) duplication(ctx context.Context) (findings []Finding, err error
 	perFile := map[string]growth{}
 	tokens := map[string][]clones.Token{}
 	for _, file := range c.files {
-		tokens[file.Path] = clones.Tokenize(file.Path, c.project.Index.Text(file.File))
+		tokens[file.Path] = clones.Tokenize(c.project.Index.ReadAs(file.Path), c.project.Index.Text(file.File))
 		perFile[file.Path] = growth{}
 	}
 	count := func(path string, run []clones.Token, weight int) {
@@ -52,7 +52,7 @@ func (c *Change) duplication(ctx context.Context) (findings []Finding, err error
 		}
 	}
 	for path, version := range c.before {
-		count(c.now(path), clones.Tokenize(path, version.Text), -1)
+		count(c.now(path), clones.Tokenize(c.project.Index.ReadAs(path), version.Text), -1)
 	}
 	for path, run := range tokens {
 		count(path, run, 1)

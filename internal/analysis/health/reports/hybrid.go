@@ -102,7 +102,7 @@ func FindTrends(
 	earlier := map[string]*health.Version{}
 	marks := health.Marks{}
 	for path, data := range contents {
-		if version := health.ParseVersion(path, data); version != nil &&
+		if version := health.ParseVersion(p.Index.ReadAs(path), data); version != nil &&
 			version.Facts.Fingerprint != p.File(path).Fingerprint {
 			earlier[path] = version
 		}

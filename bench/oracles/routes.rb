@@ -1,0 +1,30 @@
+# Prints the routes that Action Dispatch draws from config/routes.rb, without the rest of the application. See routes.go.
+require "action_controller"
+require "action_dispatch"
+
+# Anything stands for whatever of the application the file asks for: a setting, a constraint or an engine.
+class Anything
+  def method_missing(*) = self
+  def to_s = ""
+  def call(*) = nil
+end
+
+ROUTES = ActionDispatch::Routing::RouteSet.new
+
+class Application < Anything
+  def routes = ROUTES
+  def application = self
+end
+
+Rails = Application.new
+
+class Module
+  def const_missing(_) = Class.new { def self.call(*) = nil }
+end
+
+load "config/routes.rb"
+ROUTES.routes.each do |route|
+  (route.verb.empty? ? ["ANY"] : route.verb.split("|")).each do |verb|
+    puts "#{verb} #{route.path.spec} #{route.defaults[:action]}"
+  end
+end
