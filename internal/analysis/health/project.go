@@ -53,6 +53,8 @@ type Project struct {
 	Reports    []CoverageReport
 	// Unused is set by whoever has called FindUnused.
 	Unused []unused.Item
+	// CoverageFault says why a report that was found gave nothing.
+	CoverageFault string
 	// Warnings say what makes a metric less sure.
 	Warnings []string
 

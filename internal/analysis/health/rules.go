@@ -51,10 +51,7 @@ func Violations(rules config.Architecture, edges []index.Edge, imports map[strin
 		return matches[path]
 	}
 	for _, edge := range edges {
-		target := edge.To
-		if lang.Has(files.Language(target), lang.FolderPackages) {
-			target = files.Dir(target)
-		}
+		target := TargetOf(edge)
 		if broken := layerOf(edge.From).breach(layerOf(edge.To), rules.Layers); broken != "" {
 			found = append(found, Violation{
 				"Layered Architecture", edge.From, edge.Line, target, "uses " + target + ": " + broken,
@@ -77,6 +74,14 @@ func Violations(rules config.Architecture, edges []index.Edge, imports map[strin
 		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line)
 	})
 	return found
+}
+
+// TargetOf is what an edge uses, as a Violation names it.
+func TargetOf(edge index.Edge) string {
+	if lang.Has(files.Language(edge.To), lang.FolderPackages) {
+		return files.Dir(edge.To)
+	}
+	return edge.To
 }
 
 func forbiddenImports(rules []config.Forbidden, imports map[string][]facts.Import) (found []Violation) {

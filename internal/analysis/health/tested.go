@@ -72,14 +72,23 @@ func (p *Project) AddCoverage(locator *coverage.Locator, name string, report *co
 			file.Reached = file.Reached || covered > 0 // The estimate takes over, and knows this much.
 		}
 	}
-	switch p.Reports = append(p.Reports, read); {
+	p.Reports = append(p.Reports, read)
+	switch {
 	case read.Files == 0:
-		p.Warnings = append(p.Warnings, name+" lists no lines; check that the tests ran")
+		p.RejectCoverage(name + " lists no lines; check that the tests ran")
 	case read.Matched == 0:
-		p.Warnings = append(p.Warnings, fmt.Sprintf("no path in %s, such as %s, matches a file of the project; check that it is this project's report", name, names[0]))
+		p.RejectCoverage(fmt.Sprintf("no path in %s, such as %s, matches a file of the project; "+
+			"check that it is this project's report", name, names[0]))
 	case read.Stale > 0:
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is older than %d of its files, whose lines may have moved; run the tests with coverage again", name, read.Stale))
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is older than %d of its files, whose lines may have moved; "+
+			"run the tests with coverage again", name, read.Stale))
 	}
+}
+
+// RejectCoverage notes why a report is of no use.
+func (p *Project) RejectCoverage(why string) {
+	p.CoverageFault = why
+	p.Warnings = append(p.Warnings, why)
 }
 
 // Percent is the share of all reported lines that are covered, or nil without a report.

@@ -101,7 +101,7 @@ func addCoverage(s *project.Snapshot, measured *health.Project, reports []Covera
 		case file.Named:
 			return err
 		default:
-			measured.Warnings = append(measured.Warnings, err.Error())
+			measured.RejectCoverage(err.Error())
 		}
 	}
 	table := measured.CoverageTable()

@@ -17,19 +17,11 @@ import (
 	"cairn/internal/project/render"
 )
 
-// The most items of each kind on the page, and the most bytes of one remembered text.
-const (
-	maxDebts     = 10
-	maxFindings  = 200
-	maxDecisions = 500
-	maxPoints    = 200
-	maxText      = 600
-)
-
 // Request asks for the page. With no Out it goes into the health folder.
 type Request struct {
-	Out  string
-	Open bool
+	Out      string
+	Open     bool
+	Coverage []string
 }
 
 // Command declares report.
@@ -38,8 +30,9 @@ func Command() command.Command {
 	return command.Command{
 		Use: "report", Short: "Draw the code, its health and its decisions as one HTML page that opens offline",
 		Args: []command.Arg{
-			{Name: "out", Value: &r.Out, Help: "the `FILE` to write (default: report.html in the health folder)"},
+			{Name: "out", Value: &r.Out, Help: "the `FILE` to write, or its folder (default: report.html in the health folder)"},
 			{Name: "open", Value: &r.Open, Help: "open it in the browser"},
+			command.CoverageArg(&r.Coverage),
 		},
 		Run: command.Bind(r.Run),
 	}
@@ -47,7 +40,7 @@ func Command() command.Command {
 
 // Run writes the page. The result's path is absolute.
 func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) {
-	data, err := gather(ctx, p)
+	data, err := gather(ctx, p, r.Coverage)
 	if err != nil {
 		return nil, err
 	}
@@ -77,14 +70,17 @@ func (a *Result) Text() string {
 }
 
 func writeReport(p *project.Project, out string, page []byte) (file string, err error) {
+	const usualName = "report.html"
 	if out == "" {
-		const name = "report.html"
-		if err := p.WriteHealthFile(name, page); err != nil {
+		if err := p.WriteHealthFile(usualName, page); err != nil {
 			return "", fmt.Errorf("%w; name another place with --out", err)
 		}
-		return safefile.At(p.Root).Path(p.HealthFile(name)), nil
+		return safefile.At(p.Root).Path(p.HealthFile(usualName)), nil
 	}
 	file = p.Abs(out)
+	if info, err := os.Stat(file); err == nil && info.IsDir() || os.IsPathSeparator(out[len(out)-1]) {
+		file = filepath.Join(file, usualName)
+	}
 	folder := safefile.At(filepath.Dir(file))
 	name := filepath.Base(file)
 	if holdsOtherText(folder, name) {

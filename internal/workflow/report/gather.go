@@ -1,118 +1,157 @@
 package report
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"cairn/internal/analysis/health"
-	"cairn/internal/analysis/health/metrics"
-	"cairn/internal/analysis/modules"
+	"cairn/internal/base/git"
+	"cairn/internal/base/secret"
+	"cairn/internal/command/routes"
+	"cairn/internal/project"
 	"cairn/internal/project/assess"
+	"cairn/internal/project/render"
 	"cairn/internal/source/files"
+	"cairn/internal/source/lang/facts"
 )
 
-// AddCode fills in the files, the modules and what is wrong between them, at most limit of each fault.
-func (d *Data) AddCode(p *health.Project, files []assess.FileHealth, violations []health.Violation, limit int) {
-	places := make(map[string]int, len(files))
-	for i, file := range files {
+// The most items of each kind on the page, and the most bytes of one remembered text.
+const (
+	maxDebts     = 10
+	maxFindings  = 200
+	maxDecisions = 500
+	maxPoints    = 200
+	maxRoutes    = 1000
+	maxClients   = 10
+	maxCommits   = 2000
+	maxFileFixes = 5
+	maxText      = 1200
+)
+
+func gather(ctx context.Context, p *project.Project, coverage []string) (*Data, error) {
+	s, err := p.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a, err := assess.Whole(ctx, s, coverage)
+	if err != nil {
+		return nil, err
+	}
+	stack, err := s.Stack()
+	if err != nil {
+		return nil, err
+	}
+	data := &Data{
+		Name: stack.Name, Date: time.Now().Format(time.DateOnly), Summary: a.Summary, Warnings: a.Warnings,
+		CoverageFault: a.CoverageFault,
+	}
+	if p.Repo != nil {
+		data.Commit = p.Repo.Head(ctx)
+	}
+	places := data.addFiles(a.Project)
+	data.addStructure(a.Project, a.Broken, places)
+	data.addFixes(ctx, s, places)
+	data.FixFirst = render.Map(assess.FixFirst(ctx, s, a, maxDebts), func(debt health.Debt) Finding {
+		return Finding{Path: debt.Path, Line: debt.Line, Text: shareable(debt.Description), Advice: debt.Advice}
+	})
+	if history, err := assess.MetricsStore(p).History(); err != nil {
+		data.HistoryFault = err.Error()
+	} else {
+		data.Trends = trendsOf(history.Snapshots[max(len(history.Snapshots)-maxPoints, 0):])
+	}
+	if err := data.addRoutes(ctx, p); err != nil {
+		return nil, err
+	}
+	return data, data.addMemory(ctx, p)
+}
+
+// shareable readies text for a page that will be passed around; people type secrets into files by hand.
+func shareable(text string) string {
+	text, _ = secret.Redact(render.Visible(text))
+	return render.Shorten(text, maxText)
+}
+
+// addFiles returns each file's place.
+func (d *Data) addFiles(p *health.Project) map[string]int {
+	places := make(map[string]int, len(p.Files))
+	for i, file := range assess.Riskiest(p, p.Files) {
 		places[file.Path] = i
 		entry := File{
-			Path: file.Path, Lines: file.Lines, Risk: file.Risk, Risks: file.Risks, Coverage: file.Coverage,
-			Changes: file.Changes,
+			Path: file.Path, Lines: file.Lines, Risk: file.Risk, Reasons: file.Reasons, Risks: file.Risks,
+			Coverage: file.Coverage, Stale: file.Stale, Changes: file.Changes,
 		}
+		measured := map[string]bool{}
 		for _, function := range file.Functions {
+			measured[function.Name] = true
 			entry.Functions = append(entry.Functions, Function(function))
+		}
+		for _, symbol := range p.File(file.Path).Facts.Symbols {
+			if !measured[symbol.Name] && symbol.Kind != facts.Heading {
+				entry.Symbols = append(entry.Symbols, Symbol{symbol.Name, symbol.Line, symbol.Kind})
+			}
 		}
 		d.Files = append(d.Files, entry)
 	}
-	for _, edge := range p.Edges {
-		used := &d.Files[places[edge.To]]
-		used.Users = append(used.Users, places[edge.From])
-	}
-	for _, cycle := range p.Cycles[:min(len(p.Cycles), limit)] {
-		ring := []string{cycle.Loop[0].From}
-		for _, edge := range cycle.Loop {
-			ring = append(ring, edge.To)
-		}
-		d.Cycles = append(d.Cycles, ring)
-	}
-	for _, v := range violations[:min(len(violations), limit)] {
-		d.Broken = append(d.Broken, Finding{Path: v.Path, Line: v.Line, Text: v.Description})
-	}
-	if max(len(p.Cycles), len(violations)) > limit {
-		d.Warnings = append(d.Warnings, fmt.Sprintf("Only the first %d cycles and broken rules are listed.", limit))
-	}
-	d.addModules(p, violations)
+	return places
 }
 
-func (d *Data) addModules(p *health.Project, violations []health.Violation) {
-	list := modules.Modules(".", p.Index.Files())
-	owners := map[string]string{}
-	for _, module := range list {
-		for _, file := range module.Files {
-			owners[file.Path] = module.Path
-			owners[files.Dir(file.Path)] = module.Path
+// addFixes gives each file its latest fixes of the last year.
+func (d *Data) addFixes(ctx context.Context, s *project.Snapshot, places map[string]int) {
+	var ids []string
+	fixes := make([][]int, len(d.Files))
+	for _, commit := range s.History.Commits {
+		if !commit.Fix || commit.Time < health.YearStart(s.History) || len(ids) == maxCommits {
+			continue
 		}
-	}
-	cyclic := map[[2]string]bool{}
-	broken := map[[2]string]bool{}
-	for _, edge := range p.Edges {
-		if health.Binds(edge) && p.File(edge.From).InCycle && p.File(edge.To).InCycle &&
-			sameCycle(p, edge.From, edge.To) {
-			cyclic[[2]string{owners[edge.From], owners[edge.To]}] = true
-		}
-	}
-	for _, v := range violations {
-		broken[[2]string{owners[v.Path], owners[v.Target]}] = true
-	}
-	links := modules.Links(list, p.Edges)
-	for _, link := range links {
-		ends := [2]string{link.From, link.To}
-		d.Links = append(d.Links, Link{link.From, link.To, link.Edges, cyclic[ends], broken[ends]})
-	}
-	d.Layers = modules.Layers(links)
-}
-
-func sameCycle(p *health.Project, a, b string) bool {
-	for _, cycle := range p.Cycles {
-		if _, found := slices.BinarySearch(cycle.Files, a); found {
-			_, found = slices.BinarySearch(cycle.Files, b)
-			return found
-		}
-	}
-	return false
-}
-
-// AddTrends fills in each metric that any of the snapshots has.
-func (d *Data) AddTrends(snapshots []metrics.Snapshot) {
-	trends := []Trend{
-		{Name: "Overall score", Good: 1}, {Name: "Debt score", Good: -1}, {Name: "Test coverage", Unit: "%", Good: 1},
-		{Name: "Duplication", Unit: "%", Good: -1},
-		{Name: "Documented", Unit: "%", Good: 1}, {Name: "Mean cyclomatic complexity", Good: -1},
-		{Name: "Lint warnings", Good: -1}, {Name: "Lines of code"},
-	}
-	for _, s := range snapshots {
-		m := s.Metrics
-		var mean *float64
-		if m.Complexity.Functions > 0 && m.Complexity.Cyclomatic > 0 {
-			mean = new(float64(m.Complexity.Cyclomatic) / float64(m.Complexity.Functions))
-		}
-		for i, value := range []*float64{
-			m.Overall, m.DebtScore, m.TestCoverage, m.Duplication, m.DocCoverage, mean, asFloat(m.LintWarnings),
-			asFloat(m.TotalLines),
-		} {
-			if value != nil {
-				trends[i].Dates = append(trends[i].Dates, m.Timestamp[:min(len(m.Timestamp), len("2006-01-02"))])
-				trends[i].Values = append(trends[i].Values, health.Round(*value, 2))
+		shown := false
+		for _, file := range commit.Files {
+			if place, ok := places[s.History.Paths[file]]; ok && len(fixes[place]) < maxFileFixes {
+				fixes[place] = append(fixes[place], len(ids))
+				shown = true
 			}
 		}
+		if shown {
+			ids = append(ids, commit.ID())
+		}
 	}
-	d.Trends = slices.DeleteFunc(trends, func(t Trend) bool { return t.Values == nil })
+	if len(ids) == 0 {
+		return
+	}
+	out, err := git.Pipe(ctx, s.Root, []byte(strings.Join(ids, "\n")+"\n"), "log", "--stdin", "--no-walk=unsorted", "-z",
+		"--no-notes", "--encoding=UTF-8", "--format=%as %s")
+	entries := git.Fields(out)
+	if err != nil || len(entries) != len(ids) {
+		d.Warnings = append(d.Warnings, "The files' recent fixes are left out, since git could not read them.")
+		return
+	}
+	for i, entry := range entries {
+		date, message, _ := strings.Cut(entry, " ")
+		subject, _ := render.CommitMessage(message)
+		d.Commits = append(d.Commits, Commit{ID: ids[i][:10], Date: date, Subject: subject})
+	}
+	for place := range d.Files {
+		d.Files[place].Fixes = fixes[place]
+	}
 }
 
-func asFloat(n *int) *float64 {
-	if n == nil {
-		return nil
+// addRoutes leaves out those that only tests declare.
+func (d *Data) addRoutes(ctx context.Context, p *project.Project) error {
+	all, err := new(routes.Request).Run(ctx, p)
+	if err != nil {
+		return err
 	}
-	return new(float64(*n))
+	own := slices.DeleteFunc(all.Routes, func(route routes.Route) bool { return files.Categorize(route.Path) == files.Test })
+	var more int
+	d.Routes, more = render.First(own, maxRoutes)
+	for i := range d.Routes {
+		d.Routes[i].Pattern = shareable(d.Routes[i].Pattern)
+		d.Routes[i].Clients, _ = render.First(d.Routes[i].Clients, maxClients)
+	}
+	if more > 0 {
+		d.Warnings = append(d.Warnings, fmt.Sprintf("%d more routes are left out; cairn routes lists them.", more))
+	}
+	return nil
 }

@@ -1,10 +1,8 @@
-// Package report draws a project as one HTML file that opens offline. It knows nothing of the index:
-// it is handed all that it shows.
+// Package report draws a project as one HTML file that opens offline.
 package report
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -12,105 +10,12 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
-	"slices"
 
-	"cairn/internal/analysis/health"
-	"cairn/internal/analysis/memory"
-	"cairn/internal/analysis/memory/document"
-	"cairn/internal/project/assess"
 	"cairn/internal/project/render"
 )
 
 // MaxSize bounds the page, in bytes.
 const MaxSize = 5_000_000
-
-// Data is what the page shows. web/types.js describes it to the scripts.
-type Data struct {
-	Name    string         `json:"name"`
-	Commit  string         `json:"commit"`
-	Date    string         `json:"date"`
-	Summary health.Summary `json:"summary"`
-	Files   []File         `json:"files"`
-	// Layers holds the modules' paths, the top layer first.
-	Layers    [][]string     `json:"layers"`
-	Links     []Link         `json:"links"`
-	Cycles    [][]string     `json:"cycles"`
-	Broken    []Finding      `json:"broken"`
-	FixFirst  []Finding      `json:"fixFirst"`
-	Trends    []Trend        `json:"trends"`
-	Decisions []Decision     `json:"decisions"`
-	Progress  document.Tasks `json:"progress"`
-	// Runs are the finished runs of cook, which are no tasks.
-	Runs     []string             `json:"runs"`
-	Slices   []memory.SliceStatus `json:"slices"`
-	Warnings []string             `json:"warnings"`
-}
-
-// File is one source file.
-type File struct {
-	Path      string     `json:"path"`
-	Lines     int        `json:"lines"`
-	Risk      float64    `json:"risk"`
-	Risks     []string   `json:"risks,omitempty"`
-	Coverage  *float64   `json:"coverage"`
-	Changes   int        `json:"changes"`
-	Functions []Function `json:"functions,omitempty"`
-	// Users are the places in Files of those that depend on it.
-	Users []int `json:"users,omitempty"`
-}
-
-// Function is one function's metrics.
-type Function assess.FunctionHealth
-
-// MarshalJSON writes a list, since keys would be most of a large page.
-func (f Function) MarshalJSON() ([]byte, error) {
-	flag := 0
-	if f.TooComplex {
-		flag = 1
-	}
-	return json.Marshal([]any{f.Name, f.Line, f.Cyclomatic, f.Cognitive, flag, f.Coverage})
-}
-
-// Link is one module's dependency on another. Cycle and Broken are set if any of its edges is in a
-// cycle of files, or breaks a declared rule.
-type Link struct {
-	From   string `json:"from"`
-	To     string `json:"to"`
-	Edges  int    `json:"edges"`
-	Cycle  bool   `json:"cycle"`
-	Broken bool   `json:"broken"`
-}
-
-// Finding is something wrong at a place.
-type Finding struct {
-	Path string `json:"path"`
-	Line int    `json:"line"`
-	Text string `json:"text"`
-	Note string `json:"note"`
-}
-
-// Trend is one metric over time.
-type Trend struct {
-	Name string `json:"name"`
-	Unit string `json:"unit"`
-	// Good is 1 if more is better, -1 if less is, and 0 if neither.
-	Good   int       `json:"good"`
-	Dates  []string  `json:"dates"`
-	Values []float64 `json:"values"`
-}
-
-// Decision is one entry of the timeline.
-type Decision struct {
-	ID        string   `json:"id"`
-	Title     string   `json:"title"`
-	Date      string   `json:"date"`
-	Agent     string   `json:"agent"`
-	Text      string   `json:"text"`
-	Why       string   `json:"why"`
-	Status    string   `json:"status"`
-	Freshness string   `json:"freshness"`
-	Files     []string `json:"files"`
-}
 
 //go:embed web/page.html web/page.css web/*.js
 var web embed.FS
@@ -131,52 +36,12 @@ func Render(data *Data) ([]byte, error) {
 		}
 		kept := data.count()
 		data.Warnings = append(data.Warnings[:warnings], fmt.Sprintf("To stay under %d MB, the page leaves out the "+
-			"%d simplest functions, %d dependents and the %d smallest files.",
-			MaxSize/1_000_000, all.functions-kept.functions, all.users-kept.users, all.files-kept.files))
+			"%d simplest functions, %d other symbols, %d imports and the %d smallest files.", MaxSize/1_000_000,
+			all.functions-kept.functions, all.symbols-kept.symbols, all.imports-kept.imports, all.files-kept.files))
 	}
 }
 
-type counts struct{ files, functions, users int }
-
-func (d *Data) count() counts {
-	c := counts{files: len(d.Files)}
-	for _, file := range d.Files {
-		c.functions = c.functions + len(file.Functions)
-		c.users = c.users + len(file.Users)
-	}
-	return c
-}
-
-// shrink drops a third or so of what takes the most space, and reports whether there was any.
-func (d *Data) shrink() bool {
-	switch c := d.count(); {
-	case c.functions > 0 && c.functions >= c.files:
-		var scores []int
-		for _, file := range d.Files {
-			for _, f := range file.Functions {
-				scores = append(scores, f.Cyclomatic+f.Cognitive)
-			}
-		}
-		slices.Sort(scores)
-		for i := range d.Files {
-			d.Files[i].Functions = slices.DeleteFunc(d.Files[i].Functions, func(f Function) bool {
-				return f.Cyclomatic+f.Cognitive <= scores[len(scores)/3]
-			})
-		}
-	case c.users > 0: // They refer to files by place, so they go before any file does.
-		for i := range d.Files {
-			d.Files[i].Users = d.Files[i].Users[:len(d.Files[i].Users)/2]
-		}
-	case c.files > 0:
-		slices.SortStableFunc(d.Files, func(a, b File) int { return cmp.Compare(b.Lines, a.Lines) })
-		d.Files = d.Files[:len(d.Files)*2/3]
-	default:
-		return false
-	}
-	return true
-}
-
-// Text implements brief.Answer, whose JSON has no null lists; the page has no text form.
+// Text implements render.Result, whose JSON has no null lists; the page has no text form.
 func (*Data) Text() string { return "" }
 
 func page(data *Data) ([]byte, error) {

@@ -110,7 +110,7 @@ func Static(p *health.Project) Metrics {
 		number *float64
 		text   string
 	}{
-		"test_coverage":    {m.TestCoverage, health.HowToCover},
+		"test_coverage":    {m.TestCoverage, cmp.Or(p.CoverageFault, health.HowToCover)},
 		"type_coverage":    {m.TypeCoverage, "there are no functions"},
 		"doc_coverage":     {m.DocCoverage, "there are no exported types or functions"},
 		"code_duplication": {m.Duplication, "there is no source code"},

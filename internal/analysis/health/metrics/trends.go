@@ -62,8 +62,19 @@ func trend(gain, band float64) *string {
 	return new("Stable")
 }
 
-// Alike scores both sides on the metrics that both have, so that running a tool for the first time is no trend.
-func Alike(a, b Metrics) (Metrics, Metrics) {
+// SameParts reports whether the scores of two measurements are made of the same metrics.
+func SameParts(a, b Metrics) bool {
+	parts := func(m Metrics) [5]bool {
+		return [...]bool{
+			m.TestCoverage != nil, m.LintWarnings != nil, m.DocCoverage != nil, m.TypeCoverage != nil,
+			m.Complexity.Functions > 0,
+		}
+	}
+	return parts(a) == parts(b)
+}
+
+// qualityGain scores both sides on the metrics that both have, so that running a tool for the first time is no trend.
+func qualityGain(a, b Metrics) (gain float64, ok bool) {
 	share(&a.TestCoverage, &b.TestCoverage)
 	share(&a.LintWarnings, &b.LintWarnings)
 	share(&a.DocCoverage, &b.DocCoverage)
@@ -74,11 +85,6 @@ func Alike(a, b Metrics) (Metrics, Metrics) {
 	}
 	a.Score()
 	b.Score()
-	return a, b
-}
-
-func qualityGain(a, b Metrics) (gain float64, ok bool) {
-	a, b = Alike(a, b)
 	if a.Overall == nil || b.Overall == nil {
 		return 0, false
 	}

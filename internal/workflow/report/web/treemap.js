@@ -1,9 +1,6 @@
 /** @type {Map<string, Entry>} */
 const entries = new Map();
 const tree = buildTree();
-/** The folder that is drawn, and the file or folder that the panel describes. */
-let shown = tree;
-let chosen = tree;
 
 /** @returns {Entry} */
 function buildTree() {
@@ -27,19 +24,32 @@ function buildTree() {
   return entryAt(".");
 }
 
+/** The file or folder that the panel describes. @returns {Entry} */
+function chosen() {
+  return entries.get(state.path) ?? tree;
+}
+
+/** The folder that is drawn. @returns {Entry} */
+function shown() {
+  return chosen().file ? chosen().parent ?? tree : chosen();
+}
+
 /** The ramp darkens steadily, so it reads the same to colour-blind eyes and in grey. */
 const ramp = [[238, 240, 226], [253, 219, 140], [244, 152, 88], [200, 72, 98], [84, 26, 112]];
 const maxChanges = data.files.reduce((top, file) => Math.max(top, file.changes), 1);
 
-/** @type {Record<string, {low: string, high: string, of: (file: SourceFile) => number | null}>} */
-const scales = {
-  risk: { low: "0", high: "10", of: (file) => file.risk / 10 },
-  coverage: { low: "100%", high: "0%", of: (file) => (file.coverage === null ? null : 1 - file.coverage / 100) },
-  changes: { low: "0", high: `${maxChanges} a year`, of: (file) => Math.sqrt(file.changes / maxChanges) },
-};
+/** @type {{name: string, low: string, high: string, of: (file: SourceFile) => number | null}[]} */
+const scales = [
+  { name: "risk", low: "0", high: "10, an estimate", of: (file) => file.risk / 10 },
+  {
+    name: "coverage", low: "100%", high: "0%; hatched is unknown or stale",
+    of: (file) => (file.coverage === null || file.stale ? null : 1 - file.coverage / 100),
+  },
+  { name: "changes", low: "0", high: `${maxChanges} a year`, of: (file) => Math.sqrt(file.changes / maxChanges) },
+];
 
 function scale() {
-  return scales[/** @type {HTMLSelectElement} */ (byId("colour")).value];
+  return scales.find(({ name }) => name === state.colour) ?? scales[0];
 }
 
 /** @param {number} share @returns {string} */
@@ -54,7 +64,10 @@ function filesOf(entry) {
   return entry.file ? [entry.file] : entry.children.flatMap(filesOf);
 }
 
-/** A folder that is too small to open takes its files' mean, by lines. @param {HTMLElement} cell @param {Entry} entry */
+/**
+ * A folder that is too small to open takes its files' mean, by lines.
+ * @param {HTMLElement} cell @param {Entry} entry
+ */
 function paint(cell, entry) {
   const { of } = scale();
   const known = filesOf(entry).filter((file) => of(file) !== null);
@@ -88,7 +101,8 @@ function squarify(items, { x, y, w, h }) {
     let along = 0;
     for (const item of items.slice(start, end)) {
       const length = (item.lines * unit) / depth;
-      placed.push([item, w >= h ? { x, y: y + along, w: depth, h: length } : { x: x + along, y, w: length, h: depth }]);
+      if (w >= h) placed.push([item, { x, y: y + along, w: depth, h: length }]);
+      else placed.push([item, { x: x + along, y, w: length, h: depth }]);
       along += length;
     }
     if (w >= h) [x, w] = [x + depth, w - depth];
@@ -98,80 +112,88 @@ function squarify(items, { x, y, w, h }) {
   return placed;
 }
 
-/** Only the top level is made of buttons; a click on what is inside one goes straight there.
- * @param {HTMLElement} into @param {Entry} folder @param {Box} box @param {number} depth */
-function drawCells(into, folder, box, depth) {
-  for (let [entry, { x, y, w, h }] of squarify(folder.children, box)) {
-    if (depth > 0 && w * h < 6) continue;
+/**
+ * Only the top level is made of links; a click on what is inside one goes straight there.
+ * @param {Entry} folder @param {Box} box @param {number} depth @returns {HTMLElement[]}
+ */
+function cells(folder, box, depth) {
+  const placed = squarify(folder.children, box).filter(([, { w, h }]) => depth === 0 || w * h >= 6);
+  return placed.map(([entry, { x, y, w, h }]) => {
     let label = entry.name;
-    for (; entry.children.length === 1 && !entry.children[0].file; label += "/" + entry.name) entry = entry.children[0];
+    while (entry.children.length === 1 && !entry.children[0].file) {
+      entry = entry.children[0];
+      label += "/" + entry.name;
+    }
     const opens = !entry.file && w > 14 && h > 14;
     const titled = w > 44 && h > (opens ? 44 : 16) && (!opens || depth < 3 || (w > 160 && h > 120));
-    const cell = el(depth === 0 ? "button" : "span", `cell ${opens ? "folder" : "leaf"}`, titled && el("span", "name", label));
+    const cell = depth === 0 ? link({ at: "code", path: entry.path, line: "" }) : el("span", "");
+    const title = `${entry.path}: ${count(entry.lines, "line")}${entry.file ? `, risk ${risk(entry.file)}` : ""}`;
+    const kind = `cell ${opens ? "folder" : "leaf"}${entry === chosen() ? " chosen" : ""}`;
+    fill(cell, { class: kind, title, "data-path": entry.path }, [titled && el("span", "name", label)]);
+    if (depth === 0) cell.setAttribute("aria-label", title);
     Object.assign(cell.style, { left: `${x}px`, top: `${y}px`, width: `${w}px`, height: `${h}px` });
-    cell.dataset.path = entry.path;
-    cell.title = `${entry.path}: ${count(entry.lines, "line")}${entry.file ? `, risk ${entry.file.risk}` : ""}`;
-    if (depth === 0) cell.setAttribute("aria-label", cell.title);
-    cell.classList.toggle("chosen", entry === chosen);
     const [top, edge] = titled ? [17, 3] : [1, 1];
-    if (opens) drawCells(cell, entry, { x: edge, y: top, w: w - 2 * edge, h: h - top - edge }, depth + 1);
+    if (opens) fill(cell, {}, cells(entry, { x: edge, y: top, w: w - 2 * edge, h: h - top - edge }, depth + 1));
     else paint(cell, entry);
-    into.append(cell);
-  }
+    return cell;
+  });
 }
 
-function drawTreemap() {
-  const map = byId("treemap");
-  map.replaceChildren();
-  if (tree.lines === 0) map.append(empty("No source in a language that Cairn parses was found. To see what was indexed, run", "cairn init"));
-  else drawCells(map, shown, { x: 0, y: 0, w: map.clientWidth, h: map.clientHeight }, 0);
-  const crumbs = byId("crumbs");
-  crumbs.replaceChildren();
-  for (let /** @type {Entry | null} */ e = shown; e; e = e.parent) {
-    const { path, name } = e;
-    crumbs.prepend(e === shown ? name : button(() => reveal(path), name), " / ");
+/** @returns {Child[]} */
+function treemap() {
+  const { clientWidth: w, clientHeight: h } = byId("treemap");
+  if (tree.lines > 0) return cells(shown(), { x: 0, y: 0, w, h }, 0);
+  return [empty("No source in a language that Cairn parses was found. To see what was indexed, run", "cairn init")];
+}
+
+/** @returns {Child[]} */
+function crumbs() {
+  const trail = [];
+  for (let /** @type {Entry | null} */ e = shown(); e; e = e.parent) {
+    trail.unshift(e === chosen() ? e.name : pathLink(e.path, 0, e.name), " / ");
   }
+  return trail;
+}
+
+/** @returns {Child[]} */
+function legend() {
   const { low, high, of } = scale();
   const bar = el("span", "ramp");
   bar.style.background = `linear-gradient(90deg, ${ramp.map((colour) => `rgb(${colour})`)})`;
-  if (data.files.some((file) => of(file) !== null)) byId("legend").replaceChildren(low, bar, high);
-  else byId("legend").replaceChildren(data.files.length > 0 ? el("span", "", "No coverage report. Run ", el("code", "", "cairn metrics --run")) : "");
-  drawDetail(chosen);
-}
-
-/** Opens a folder, or a file among its neighbours, and moves the focus there. @param {string} path */
-function reveal(path) {
-  const before = shown.path;
-  chosen = entries.get(path) ?? tree;
-  shown = chosen.file ? chosen.parent ?? tree : chosen;
-  drawTreemap();
-  const cells = topCells();
-  (cells.find((cell) => cell.dataset.path === path || cell.dataset.path === before) ?? cells[0])?.focus({ preventScroll: true });
-  byId("code").scrollIntoView({ block: "nearest" });
+  if (data.files.length === 0 || data.files.some((file) => of(file) !== null)) return [low, bar, high];
+  if (data.coverageFault) return [el("span", "bad", data.coverageFault)];
+  const why = data.summary.coverage === null ? "No coverage report." : "The coverage report is stale.";
+  return [el("span", "", `${why} Run `, el("code", "", "cairn metrics --run"))];
 }
 
 function topCells() {
-  return [...byId("treemap").querySelectorAll("button")];
+  return [...byId("treemap").querySelectorAll("a")];
+}
+
+/** Lets the keys go on from what was opened. */
+function focusCell() {
+  const all = topCells();
+  (all.find((cell) => cell.dataset.path === state.path) ?? all[0])?.focus({ preventScroll: true });
 }
 
 /** @param {KeyboardEvent} event */
 function moveInTreemap(event) {
-  if (event.key === "Escape" || event.key === "Backspace") return reveal((shown.parent ?? tree).path);
+  if (event.key === "Escape" || event.key === "Backspace") {
+    go({ at: "code", path: (shown().parent ?? tree).path, line: "" });
+  }
   const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
   if (!step) return;
   event.preventDefault();
-  const cells = topCells();
-  cells.at((cells.findIndex((cell) => cell === document.activeElement) + step) % cells.length)?.focus();
+  const all = topCells();
+  all.at((all.findIndex((cell) => cell === document.activeElement) + step) % all.length)?.focus();
 }
 
 function startTreemap() {
-  const map = byId("treemap");
-  map.addEventListener("click", (event) => {
-    const path = /** @type {HTMLElement} */ (event.target).dataset.path;
-    if (path) reveal(path);
+  byId("treemap").addEventListener("click", (event) => {
+    const { dataset, tagName } = /** @type {HTMLElement} */ (event.target);
+    if (tagName === "A" || !dataset.path) return;
+    event.preventDefault();
+    go({ at: "code", path: dataset.path, line: "" });
   });
-  map.addEventListener("keydown", moveInTreemap);
-  byId("colour").addEventListener("change", drawTreemap);
-  addEventListener("resize", drawTreemap);
-  drawTreemap();
+  byId("treemap").addEventListener("keydown", moveInTreemap);
 }

@@ -1,34 +1,69 @@
 /**
- * The page's data, as report.go writes it.
- * @typedef {[name: string, line: number, cyclomatic: number, cognitive: number, tooComplex: number, coverage: number | null]} Func
- * @typedef {{path: string, lines: number, risk: number, risks?: string[], coverage: number | null, changes: number, functions?: Func[], users?: number[]}} SourceFile
- * @typedef {{from: string, to: string, edges: number, cycle: boolean, broken: boolean}} Link
- * @typedef {{path: string, line: number, text: string, note: string}} Finding
- * @typedef {{name: string, unit: string, good: number, dates: string[], values: number[]}} Trend
- * @typedef {{id: string, title: string, date: string, agent: string, text: string, why: string, status: string, freshness: string, files: string[]}} Decision
+ * The page's data, as data.go writes it.
+ * @typedef {[name: string, line: number, cyclomatic: number, cognitive: number, tooComplex: boolean,
+ *   coverage: number | null]} Func
+ * @typedef {[name: string, line: number, kind: string]} Definition
+ * @typedef {[file: number, line: number, marks: number]} Import
+ * @typedef {{path: string, module: number, lines: number, risk: number, reasons?: string[], risks?: string[],
+ *   coverage: number | null, stale?: boolean, changes: number, functions?: Func[], symbols?: Definition[],
+ *   imports?: Import[], fixes?: number[]}} SourceFile
+ * @typedef {{from: number, to: number, imports: number, marks: number}} Link
+ * @typedef {{path: string, line: number, text: string, advice: string}} Finding
+ * @typedef {{path: string, line: number}} Place
+ * @typedef {Place & {method: string, pattern: string, handler: Place & {name: string},
+ *   clients: (Place & {possible: boolean})[]}} Route
+ * @typedef {{name: string, unit: string, good: number, band: number, dates: string[], values: number[],
+ *   note: string}} Trend
+ * @typedef {{path: string, symbol?: string, freshness: string, moved_from?: string}} Citation
+ * @typedef {{id: string, title: string, date: string, agent: string, text: string, why: string, context: string,
+ *   alternatives: string, impact: string, status: string, supersedes: string, supersededBy: string,
+ *   freshness: string, cites: Citation[]}} Decision
  * @typedef {{slice: string, current_phase: string | null, gates_passed: number, complete: boolean}} Slice
  * @typedef {object} Data
  * @property {string} name
  * @property {string} commit
  * @property {string} date
- * @property {{files: number, lines: number, functions: number, complex_functions: number, duplicates: number, hotspots: number, cycles: number, violations: number, coverage: number | null}} summary
+ * @property {{files: number, lines: number, complex_functions: number, duplicates: number, hotspots: number,
+ *   cycles: number, violations: number, coverage: number | null, stale_coverage_files: number}} summary
  * @property {SourceFile[]} files
- * @property {string[][]} layers
+ * @property {{id: string, date: string, subject: string}[]} commits
+ * @property {{path: string, broken: boolean}[]} modules
+ * @property {{name: string, modules: number[]}[]} layers
  * @property {Link[]} links
- * @property {string[][]} cycles
+ * @property {{files: number, loop: string[]}[]} cycles
  * @property {Finding[]} broken
  * @property {Finding[]} fixFirst
+ * @property {Route[]} routes
  * @property {Trend[]} trends
  * @property {Decision[]} decisions
  * @property {{story: string, completed: string[], pending: string[], blockers: string[]}} progress
  * @property {string[]} runs
  * @property {Slice[]} slices
  * @property {string[]} warnings
+ * @property {string} coverageFault
+ * @property {string} historyFault
+ */
+
+/**
+ * All that the reader has chosen. It lives in the URL, and "" is the default.
+ * @typedef {object} State
+ * @property {string} at the section that is scrolled to
+ * @property {string} path the file or folder of the panel
+ * @property {string} line the marked line of that file
+ * @property {string} colour
+ * @property {string} theme
+ * @property {string} q the search
+ * @property {string} from the chosen module, or where the chosen link starts
+ * @property {string} to where that link ends
+ * @property {string} decision
+ * @property {string} route
+ * @property {string} open the lists that are shown at length, with commas between them
  */
 
 /**
  * A file or a folder of the treemap.
- * @typedef {{name: string, path: string, lines: number, parent: Entry | null, children: Entry[], file: SourceFile | null}} Entry
+ * @typedef {{name: string, path: string, lines: number, parent: Entry | null, children: Entry[],
+ *   file: SourceFile | null}} Entry
  * @typedef {{x: number, y: number, w: number, h: number}} Box
  * @typedef {Node | string | false | null | undefined} Child
  */
