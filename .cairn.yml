@@ -23,8 +23,9 @@ architecture:
       imports: [database/sql, modernc.org/sqlite]
       reason: only the index speaks SQL
     - from: internal
+      except: internal/command/model
       imports: net/http
-      reason: Cairn uses no network
+      reason: only "model add" uses the network
 health:
   max_cyclomatic: 30
   max_cognitive: 30

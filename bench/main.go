@@ -27,11 +27,13 @@ func main() {
 		routesCommand(),
 		healthCommand(),
 		memoryCommand(),
+		precedentsCommand(),
 		riskCommand(),
 		scaleCommand(),
 		speedCommand(),
 		trainCommand(),
 		unusedCommand(),
+		vectorsCommand(),
 		whyCommand(),
 	)
 	if root.Execute() != nil {

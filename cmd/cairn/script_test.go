@@ -50,17 +50,26 @@ func TestScript(t *testing.T) {
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":   exitsCommand,
-			"commit":  commitCommand,
-			"write":   writeCommand,
-			"replace": replaceCommand,
-			"hook":    hookCommand,
-			"sql":     sqlCommand,
-			"callers": callersCommand,
+			"exits":     exitsCommand,
+			"commit":    commitCommand,
+			"write":     writeCommand,
+			"replace":   replaceCommand,
+			"model2vec": model2vecCommand,
+			"hook":      hookCommand,
+			"sql":       sqlCommand,
+			"callers":   callersCommand,
 			// settle waits until the stamps of recent writes can be trusted.
 			"settle": func(*testscript.TestScript, bool, []string) { time.Sleep(60 * time.Millisecond) },
 		},
 	})
+}
+
+// model2vec DIR WORDS... writes a model in which the words of each argument, between commas, mean the same.
+func model2vecCommand(ts *testscript.TestScript, _ bool, args []string) {
+	tokenizer, weights := testenv.Model2Vec(args[1:]...)
+	ts.Check(os.MkdirAll(ts.MkAbs(args[0]), 0o755))
+	ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), "tokenizer.json"), tokenizer, 0o644))
+	ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), "model.safetensors"), weights, 0o644))
 }
 
 // isolatedEnv keeps the user's own git settings and caches out of a test.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"cairn/internal/base/trace"
 	"cairn/internal/base/varint"
 	"cairn/internal/source/files"
 )
@@ -113,6 +114,7 @@ func (x *Index) save() (err error) {
 // Update runs change as the only writer, on the newest catalog, and commits what it wrote.
 // Files and their IDs may differ afterwards, if another process synced meanwhile.
 func (x *Index) Update(ctx context.Context, change func() error) error {
+	defer trace.Step("write the index")()
 	x.rollback() // An open reader would keep the other writer's log from being emptied.
 	lock := flock.New(x.Path + lockSuffix)
 	if x.NoWait {

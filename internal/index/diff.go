@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"cairn/internal/base/trace"
 	"cairn/internal/source/files"
 )
 
@@ -22,6 +23,7 @@ type diff struct {
 func (s *diff) empty() bool { return s.listing == nil && len(s.maybeChanged) == 0 }
 
 func (x *Index) diff(ctx context.Context) (*diff, error) {
+	defer trace.Step("compare the files with the index")()
 	s := &diff{generation: x.generation}
 	if x.root == x.tree.Root && x.tree.Holds(x.watches) && x.restat(s) {
 		return s, nil

@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"cairn/internal/base/trace"
 	"cairn/internal/source/files"
 )
 
@@ -43,6 +44,7 @@ var errNoWAL = errors.New("its file system cannot hold SQLite's write-ahead log"
 // Open opens the project's index as it stands, making an empty one if there is none. Where the
 // project cannot hold it, it lives in the user's cache folder.
 func Open(ctx context.Context, tree *files.Tree, notify func(format string, args ...any)) (*Index, error) {
+	defer trace.Step("open the index")()
 	x := &Index{tree: tree, notify: notify}
 	file, refusal := pathInProject(ctx, tree)
 	if refusal == nil {

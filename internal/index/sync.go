@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"cairn/internal/base/trace"
 	"cairn/internal/index/postings"
 	"cairn/internal/source/files"
 )
@@ -188,6 +189,7 @@ func (s *syncer) recordTree(found *diff) error {
 }
 
 func (s *syncer) readFiles(ctx context.Context, maybeChanged []files.Entry, progress func(done, total int)) error {
+	defer trace.Step("read and parse files")()
 	if progress == nil {
 		progress = func(int, int) {}
 	}

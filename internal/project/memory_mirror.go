@@ -12,6 +12,7 @@ import (
 	"cairn/internal/analysis/memory/knowledge"
 	"cairn/internal/analysis/memory/phase"
 	"cairn/internal/base/safefile"
+	"cairn/internal/base/trace"
 	"cairn/internal/index"
 )
 
@@ -42,6 +43,7 @@ func (p *Project) MirrorRecords(ctx context.Context) {
 
 // mirror fills the mirror tables from the memory's text, if either has changed. What scripts added goes there first.
 func (p *Project) mirror(ctx context.Context, x *index.Index) {
+	defer trace.Step("copy the memory to the index")()
 	m := p.Memory(ctx)
 	hash, err := m.RecordsHash()
 	added, _ := x.AddedRows() // SetMirror meets the same error.

@@ -5,6 +5,7 @@ import (
 
 	"cairn/internal/analysis/graph"
 	"cairn/internal/analysis/health"
+	"cairn/internal/base/trace"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/history"
@@ -81,6 +82,7 @@ func (p *Project) Sync(ctx context.Context, treeOnly bool) (*index.Index, index.
 
 // derive renews, inside a sync, all that is computed from more than one file.
 func (p *Project) derive(changes *index.Changes) error {
+	defer trace.Step("update the graph")()
 	if err := graph.Update(p.index, changes); err != nil {
 		return err
 	}
@@ -92,6 +94,7 @@ func (p *Project) derive(changes *index.Changes) error {
 
 // readHistory returns the recent commits, reading from git only those that the index lacks.
 func (p *Project) readHistory(ctx context.Context) (*history.Log, error) {
+	defer trace.Step("read the history")()
 	key := history.Key(ctx, p.Repo)
 	log, err := p.index.History()
 	if err != nil || log.Key == key || p.Options.NoWait {

@@ -9,6 +9,7 @@ import (
 
 	"cairn/internal/analysis/graph"
 	"cairn/internal/base/parallel"
+	"cairn/internal/base/trace"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
@@ -69,6 +70,7 @@ type Diff struct {
 
 // New takes the paths that changed, and what each held before if it existed.
 func New(x *index.Index, g *graph.Graph, paths []string, contents map[string][]byte) (*Diff, error) {
+	defer trace.Step("compare symbols with the commit")()
 	d := &Diff{Index: x, Graph: g, Earlier: graph.Earlier{Texts: map[string][]byte{}, Facts: map[string]*facts.Facts{}}}
 	var parsing parallel.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))

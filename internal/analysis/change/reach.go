@@ -8,6 +8,7 @@ import (
 
 	"cairn/internal/analysis/change/runners"
 	"cairn/internal/analysis/graph"
+	"cairn/internal/base/trace"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
@@ -43,6 +44,7 @@ type Reach struct {
 
 // Follow finds what depends on a change, up to a depth; 0 is any.
 func Follow(x *index.Index, g *graph.Graph, start graph.Change, depth int) (reach Reach, err error) {
+	defer trace.Step("follow the change")()
 	reach.Affected, reach.Possible, err = g.Impact(start, depth)
 	if err != nil {
 		return reach, err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/base/trace"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang/facts"
@@ -55,6 +56,7 @@ func (s MentionSort) String() string {
 // Usage finds the references to some symbols, their implementations, and all other lines that hold their plain
 // names. A symbol need not exist any more. The lists are by path and line.
 func (g *Graph) Usage(symbols ...Symbol) (*Usage, error) {
+	defer trace.Step("find the uses of a name")()
 	u := &Usage{Sites: map[Symbol][]Site{}, Implementations: map[Symbol][]Implementation{}}
 	// names holds the files to read, each with the names that its text may hold.
 	names := map[string][]string{}

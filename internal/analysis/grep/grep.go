@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"cairn/internal/base/parallel"
+	"cairn/internal/base/trace"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 )
@@ -145,6 +146,7 @@ type Hits struct {
 
 // Search looks for the patterns in every file at or below a folder that the index has read.
 func Search(ctx context.Context, tree *files.Tree, among []index.File, patterns []*Pattern) ([]Hits, error) {
+	defer trace.Step("search the text")()
 	if len(patterns) == 0 {
 		return nil, nil
 	}

@@ -143,6 +143,7 @@ func (s *search) fileScores() []float64 {
 		models().Words.Fit(s.readings, c.matches, candidates[i])
 	}
 	scores := models().FileProbabilities(candidates)
+	s.weighMeaning(scores)
 	if only := slices.IndexFunc(s.candidates, s.isWholeTask); only >= 0 {
 		for i := range scores {
 			scores[i] *= 1 - pathAlone

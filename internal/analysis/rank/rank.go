@@ -9,6 +9,7 @@ import (
 
 	"cairn/internal/analysis/grep"
 	"cairn/internal/base/parallel"
+	"cairn/internal/base/trace"
 	"cairn/internal/index"
 	"cairn/internal/index/postings"
 	"cairn/internal/source/files"
@@ -34,6 +35,8 @@ type Request struct {
 	Task string
 	// Exact holds where the caller's terms were found.
 	Exact []grep.Hits
+	// Likeness, if not nil, says how near in meaning each file is to a task.
+	Likeness func(files []index.File, title, body string) []float32
 	// Within is the folder to search; "." is the whole project.
 	Within string
 	// Limit is the most files; 0 is all that match.
@@ -102,6 +105,8 @@ type search struct {
 	// firstPass holds the signals that are cheap enough to know of every file.
 	firstPass []firstPassSignals
 	mentions  map[int]*mention
+	// meaning holds each file's likeness to the task, or is nil.
+	meaning []float32
 	// described remembers describes, since the same names recur.
 	described  map[string]float32
 	candidates []*Candidate
@@ -115,6 +120,7 @@ type search struct {
 
 // Search ranks the project's files for a task.
 func Search(source Source, request Request) (Result, error) {
+	defer trace.Step("rank files")()
 	s, err := measure(source, request)
 	if err != nil {
 		return Result{}, err
@@ -134,7 +140,10 @@ func Search(source Source, request Request) (Result, error) {
 	picked := models().PickSymbols(symbols)
 	for i, c := range best {
 		match := Match{File: c.File, Score: c.score, Symbols: picked[i], Evidence: s.evidence(c, symbols[i])}
-		match.Why = append(s.sayExact(c.File.Path), s.why(c)...)
+		match.Why = slices.Concat(s.sayExact(c.File.Path), s.why(c))
+		if s.firstPassMeaning(c.fileID) > 0 {
+			match.Why = append(match.Why, "near in meaning")
+		}
 		likelyTests, err := tests.testsOf(c)
 		if err != nil {
 			return Result{}, err
@@ -163,13 +172,23 @@ func measure(source Source, request Request) (*search, error) {
 		models()
 		return nil
 	})
+	var comparing parallel.Group
+	if request.Likeness != nil {
+		comparing.Go(func() error {
+			s.meaning = request.Likeness(s.files, s.title, s.text[len(s.title):])
+			return nil
+		})
+	}
 	s.firstPass = make([]firstPassSignals, len(s.files))
 	if err := s.matchText(); err != nil {
-		return nil, err
+		return nil, errors.Join(err, comparing.Wait())
 	}
 	s.findMentions()
 	s.findExact()
 	s.matchHistory()
+	if err := comparing.Wait(); err != nil {
+		return nil, err
+	}
 	s.scaleFirstPass()
 	s.choose(request.Within)
 	s.findSupporting()
@@ -214,7 +233,7 @@ func (s *search) choose(within string) {
 		r := &s.firstPass[fileID]
 		file := &s.files[fileID]
 		score := r.text + 0.3*r.title + 0.4*r.names + 0.4*r.path + 0.3*r.defines + 0.3*r.commits
-		score += r.mention + r.exact
+		score += r.mention + r.exact + s.firstPassMeaning(fileID)
 		if score == 0 || file.Doc == 0 || !files.Under(file.Path, within) {
 			continue
 		}

@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"cairn/internal/base/trace"
 )
 
 // ErrMissing says that no git program is on PATH.
@@ -75,6 +77,7 @@ func Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
 
 // Pipe is Run with input on stdin.
 func Pipe(ctx context.Context, dir string, input []byte, args ...string) ([]byte, error) {
+	defer trace.Step("git " + verb(args))()
 	cmd := Command(ctx, dir, args...)
 	if input != nil {
 		cmd.Stdin = bytes.NewReader(input)

@@ -6,6 +6,7 @@ import (
 
 	"cairn/internal/analysis/passage"
 	"cairn/internal/analysis/rank"
+	"cairn/internal/base/trace"
 	"cairn/internal/project"
 	"cairn/internal/project/excerpt"
 	"cairn/internal/project/tokens"
@@ -20,6 +21,7 @@ type sourceCode struct {
 
 // readCode ranks the passages of the likeliest files.
 func readCode(s *project.Snapshot, result rank.Result) (code sourceCode, err error) {
+	defer trace.Step("rank passages")()
 	matches := slices.Clone(passage.WorthReading(result.Matches))
 	for i := range matches {
 		match := &matches[i]

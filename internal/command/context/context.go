@@ -96,6 +96,13 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
+	found := &findings{Mode: r.Mode, Confidence: string(rank.None), HasTask: r.hasTask()}
+	if found.HasTask {
+		found.vectors, err = p.Vectors(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
 	s, err := p.Snapshot(ctx)
 	if err != nil {
 		return nil, err
@@ -104,11 +111,10 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	found := &findings{Mode: r.Mode, Confidence: string(rank.None), HasTask: r.hasTask()}
 	if err := findTerms(ctx, s, found, patterns, module); err != nil {
 		return nil, err
 	}
-	if err := gather(s, found, *r, module); err != nil {
+	if err := gather(ctx, s, found, *r, module); err != nil {
 		return nil, err
 	}
 	if err := addHealth(ctx, s, found, module); err != nil {
@@ -124,9 +130,20 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 }
 
 // gather finds what the task concerns, and then what the mode adds.
-func gather(s *project.Snapshot, found *findings, request Request, module string) error {
+func gather(ctx context.Context, s *project.Snapshot, found *findings, request Request, module string) error {
 	if found.HasTask {
 		if err := locate(s, found, request, module); err != nil {
+			return err
+		}
+	}
+	if found.Confidence != string(rank.None) {
+		sibling, err := findSibling(ctx, s, found)
+		if err != nil {
+			return err
+		}
+		waitForPrecedents := findPrecedents(ctx, s, found, sibling)
+		defer waitForPrecedents()
+		if err := addCode(s, found, request); err != nil {
 			return err
 		}
 	}
@@ -143,7 +160,7 @@ func gather(s *project.Snapshot, found *findings, request Request, module string
 	if err := findCalls(s, found); err != nil || s.Options.TextOnly {
 		return err
 	}
-	return trace(s, found.Files)
+	return addNeighbours(s, found.Files)
 }
 
 // Subjects lists what a context answer is about: its first files, and its module.

@@ -8,6 +8,7 @@ import (
 
 	"cairn/internal/analysis/health"
 	"cairn/internal/analysis/health/check"
+	"cairn/internal/base/trace"
 	"cairn/internal/index"
 	"cairn/internal/project"
 	"cairn/internal/project/assess"
@@ -20,6 +21,7 @@ const maxLanguages = 2
 
 // addHealth gives a context answer its files' risks and their languages' conventions.
 func addHealth(ctx context.Context, s *project.Snapshot, found *findings, module string) error {
+	defer trace.Step("find risks and conventions")()
 	digest, risksOf, err := assess.RiskReader(s)
 	for _, files := range [][]File{found.Files, found.Outlines} {
 		for i := 0; err == nil && i < min(len(files), assess.MaxRisks); i++ {

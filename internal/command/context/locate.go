@@ -10,7 +10,7 @@ import (
 	"cairn/internal/project/render"
 )
 
-// locate fills in the files that fit the task, and their passages.
+// locate fills in the files that fit the task.
 func locate(s *project.Snapshot, found *findings, request Request, module string) error {
 	if len(request.Task) > rank.MaxTask {
 		s.Notify("only the first %d KiB of the task were read", rank.MaxTask>>10)
@@ -24,10 +24,11 @@ func locate(s *project.Snapshot, found *findings, request Request, module string
 		return err
 	}
 	task := withHandlers(s, request.Task, routes)
-	result, err := rank.Search(
-		rank.Source{Index: s.Index, History: s.History},
-		rank.Request{Task: task, Exact: found.hits, Within: module, Limit: request.limit(limit)},
-	)
+	search := rank.Request{Task: task, Exact: found.hits, Within: module, Limit: request.limit(limit)}
+	if found.vectors != nil {
+		search.Likeness = found.vectors.Likeness
+	}
+	result, err := rank.Search(rank.Source{Index: s.Index, History: s.History}, search)
 	if err != nil {
 		return err
 	}
@@ -45,8 +46,12 @@ func locate(s *project.Snapshot, found *findings, request Request, module string
 		}
 		found.Files = append(found.Files, file)
 	}
-	if !request.NoCode && result.Confidence != rank.None {
-		found.code, err = readCode(s, result)
+	return nil
+}
+
+func addCode(s *project.Snapshot, found *findings, request Request) (err error) {
+	if !request.NoCode {
+		found.code, err = readCode(s, found.ranked)
 	}
 	return err
 }
@@ -60,6 +65,7 @@ func Likeliest(s *project.Snapshot, task string, limit int) ([]File, error) {
 	if found.Confidence != string(rank.High) {
 		return nil, err
 	}
+	found.code, err = readCode(s, found.ranked)
 	for i := range found.code.files {
 		for _, span := range passage.Best(found.code.files, found.code.choices, i, passagesInFile) {
 			found.Files[i].Code = append(found.Files[i].Code, excerpt.Code{Line: span.Line, EndLine: span.EndLine})

@@ -5,9 +5,11 @@ import (
 	"math"
 	"strings"
 
+	"cairn/internal/analysis/embedding"
 	"cairn/internal/analysis/grep"
 	"cairn/internal/analysis/memory"
 	"cairn/internal/analysis/rank"
+	"cairn/internal/base/trace"
 	"cairn/internal/project/render"
 	"cairn/internal/project/tokens"
 )
@@ -36,13 +38,15 @@ type findings struct {
 	MoreMemos int
 	// Outlines are the files that a module or a map shows, whatever the task.
 	Outlines []File
+	Earlier
 	Focus
 	Overview
 	HealthSummary
 
-	hits   []grep.Hits
-	ranked rank.Result
-	code   sourceCode
+	vectors *embedding.Vectors
+	hits    []grep.Hits
+	ranked  rank.Result
+	code    sourceCode
 }
 
 // Result is the result of context: the part of the findings that fits the budget.
@@ -53,12 +57,15 @@ type Result struct {
 	Confidence string `json:"confidence"`
 	Files      []File `json:"files"`
 	Terms      []Term `json:"terms"`
+	// Semantic tells whether an embedding model took part.
+	Semantic bool `json:"semantic"`
 	// Calls are the chains of calls between the functions that the task names.
 	Calls     [][]Call `json:"calls"`
 	Decisions []any    `json:"decisions"`
 	Knowledge []any    `json:"knowledge"`
 	// Omitted counts what was left out, by kind.
 	Omitted map[string]int `json:"omitted"`
+	Earlier
 	Focus
 	Overview
 	HealthSummary
@@ -113,7 +120,9 @@ func (r *Request) room(hasTask bool, maxText int) (budget int, room size) {
 
 // fit keeps the most useful findings that the room holds.
 func fit(found *findings, budget int, room size) *Result {
+	defer trace.Step("fit the budget")()
 	a := &Result{Mode: found.Mode, Budget: budget, Confidence: found.Confidence, Terms: found.Terms, Calls: found.Calls}
+	a.Semantic = found.vectors != nil
 	beyond := map[string]int{"files": found.Beyond, "symbols": 0}
 	if found.MoreMemos > 0 {
 		beyond["remembered_items"] = found.MoreMemos
@@ -158,6 +167,7 @@ func (a *Result) draft(found *findings, room size, kept []bool) *render.Draft {
 	d := &render.Draft{}
 	if found.HasTask {
 		a.draftMatches(d, found, kept)
+		a.draftEarlier(d, found.Earlier)
 	}
 	switch {
 	case found.Module != "":

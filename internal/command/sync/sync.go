@@ -41,6 +41,11 @@ func initIndex(ctx context.Context, p *project.Project, treeOnly bool) (render.R
 	if err != nil {
 		return nil, err
 	}
+	if !treeOnly {
+		if _, err := p.Vectors(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if err := x.Update(ctx, x.MarkInit); err != nil {
 		return nil, err
 	}
@@ -58,6 +63,9 @@ func initIndex(ctx context.Context, p *project.Project, treeOnly bool) (render.R
 
 func syncIndex(ctx context.Context, p *project.Project) (render.Result, error) {
 	x, changes, err := p.Sync(ctx, false)
+	if err == nil {
+		_, err = p.Vectors(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/internal/base/trace"
 	"cairn/internal/project"
 	"cairn/internal/project/render"
 )
@@ -33,6 +34,7 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 	r := &runner{Streams: streams}
 	root := r.rootCommand()
 	root.SetArgs(args)
+	defer trace.Write(r.Err)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return r.exit
@@ -66,16 +68,22 @@ func Commands() *cobra.Command {
 }
 
 func (r *runner) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false // The most used come first.
 	root := &cobra.Command{
-		Use:           "cairn",
-		Short:         "Lasting knowledge of a repository, for coding agents and the people beside them",
-		Example:       `  cairn context "retry failed uploads"`,
+		Use:   "cairn",
+		Short: "Lasting knowledge of a repository, for coding agents and the people beside them",
+		Example: `  cairn context "retry failed uploads"   # the code to read and change
+  cairn check                            # what the change broke
+  cairn impact                           # the command that tests it`,
 		Version:       project.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 			r.parsed = err == nil
+			if r.trace {
+				trace.Start()
+			}
 			return err
 		},
 	}
@@ -85,6 +93,7 @@ func (r *runner) rootCommand() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVar(&r.root, "root", "", "the project's folder `DIR` (default: the enclosing git work tree)")
 	flags.BoolVar(&r.json, "json", false, "print one JSON object")
+	flags.BoolVar(&r.trace, "trace", false, "say on stderr where the time went")
 	r.addCommands(root)
 	return root
 }

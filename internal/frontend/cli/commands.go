@@ -16,6 +16,7 @@ import (
 	"cairn/internal/command/impact"
 	knowledgecmd "cairn/internal/command/knowledge"
 	metricscmd "cairn/internal/command/metrics"
+	"cairn/internal/command/model"
 	"cairn/internal/command/outline"
 	pathcmd "cairn/internal/command/path"
 	phasecmd "cairn/internal/command/phase"
@@ -46,42 +47,30 @@ func (r *runner) addCommands(root *cobra.Command) {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Code index", append(synccmd.Commands(),
-		contextcmd.Command(),
-		outline.Command(),
-		routes.Command(),
-		pathcmd.Command(),
-		symbol.Command(),
-		impact.Command(),
-		deps.Command(),
-		query.Command(),
-	)...)
-	group("Project memory",
-		resume.Command(),
-		why.Command(),
-		decisions.Decide(), decisions.List(),
-		progress.Note(), progress.Tasks(), progress.Assess(false), progress.Handoff(),
-		sessions.Command(),
-		knowledgecmd.Command(""),
-		phasecmd.Command(),
-		documents.Command(),
+	group("Find and read code",
+		contextcmd.Command(), symbol.Command(), outline.Command(), pathcmd.Command(), routes.Command(), why.Command(),
 	)
-	group("Code health",
-		healthcmd.Command(),
-		checkcmd.Command(),
+	group("Check a change", checkcmd.Command(), impact.Command())
+	group("Remember",
+		resume.Command(), decisions.Decide(), decisions.List(),
+		progress.Note(), progress.Tasks(), progress.Handoff(), documents.Command(),
+	)
+	group("Judge and improve the code",
+		healthcmd.Command(), report.Command(), deps.Command(), metricscmd.Command(),
+		cook.Command(r.Err, r.confirm), cook.WorktreeCommand(),
+	)
+	group(setupGroup, append(setup.Commands(), model.Command(progressBar(r.Err, "fetching", "KiB")))...)
+	group("For scripts of the project-context, BMAD and Prodigy specifications", append(synccmd.Commands(),
+		query.Command(), knowledgecmd.Command(""), phasecmd.Command(), sessions.Command(), progress.Assess(false),
 		analyze.Command(),
-		metricscmd.Command(),
-		report.Command(),
-	)
-	group("Improving the code", cook.Command(r.Err, r.confirm), cook.WorktreeCommand())
-	group(clientsGroup, setup.Commands()...)
+	)...)
 	root.AddCommand(r.mcpCommand(), r.hookCommand(), r.build(command.Command{
 		Use: "version", Short: "Print Cairn's version", NoProject: true,
 		Run: func(context.Context, *project.Project) (render.Result, error) { return version{project.Version()}, nil },
 	}))
 }
 
-const clientsGroup = "Coding clients"
+const setupGroup = "Set up"
 
 type version struct {
 	Version string `json:"version"`
@@ -92,7 +81,7 @@ func (v version) Text() string { return "cairn " + v.Version + "\n" }
 func (r *runner) mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "mcp",
-		GroupID: clientsGroup,
+		GroupID: setupGroup,
 		Short:   "Serve the Model Context Protocol on stdin and stdout",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -109,7 +98,7 @@ func (r *runner) mcpCommand() *cobra.Command {
 func (r *runner) hookCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:                "hook",
-		GroupID:            clientsGroup,
+		GroupID:            setupGroup,
 		Short:              "Handle a coding client's hook event, read from stdin",
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		Run: func(cmd *cobra.Command, _ []string) {

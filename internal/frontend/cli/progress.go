@@ -18,8 +18,8 @@ const (
 	barFiles = 200
 )
 
-// progressBar returns a function that draws a sync's progress, or nil when out is no terminal.
-func progressBar(out io.Writer) func(done, total int) {
+// progressBar returns a function that draws the progress of some work, or nil when out is no terminal.
+func progressBar(out io.Writer, doing, unit string) func(done, total int) {
 	if !isTerminal(out) {
 		return nil
 	}
@@ -32,8 +32,8 @@ func progressBar(out io.Writer) func(done, total int) {
 			shown = false
 		case done < total && (time.Since(last) >= barPause || !shown && total >= barFiles):
 			filled := done * barWidth / total
-			_, _ = fmt.Fprintf(out, "\rindexing [%s%s] %d/%d files", strings.Repeat("#", filled),
-				strings.Repeat(" ", barWidth-filled), done, total)
+			_, _ = fmt.Fprintf(out, "\r%s [%s%s] %d/%d %s", doing, strings.Repeat("#", filled),
+				strings.Repeat(" ", barWidth-filled), done, total, unit)
 			last = time.Now()
 			shown = true
 		}

@@ -13,6 +13,7 @@ import (
 
 	"cairn/internal/analysis/memory/store"
 	"cairn/internal/base/charset"
+	"cairn/internal/base/trace"
 	"cairn/internal/command"
 	"cairn/internal/project"
 	"cairn/internal/project/render"
@@ -26,6 +27,7 @@ type runner struct {
 	Streams
 	root   string
 	json   bool
+	trace  bool
 	writer project.Writer
 	// parsed is set once the command line is known to be well formed.
 	parsed    bool
@@ -76,10 +78,12 @@ func (r *runner) options() (project.Options, error) {
 	if err != nil {
 		return project.Options{}, fmt.Errorf("cannot tell the current folder (%w); change to one that exists", err)
 	}
-	return project.Options{Root: r.root, Dir: dir, Notify: r.notify, Progress: progressBar(r.Err)}, nil
+	progress := progressBar(r.Err, "indexing", "files")
+	return project.Options{Root: r.root, Dir: dir, Notify: r.notify, Progress: progress}, nil
 }
 
 func (r *runner) print(result render.Result) error {
+	defer trace.Step("print")()
 	if render.Blocked(result) {
 		r.exit = exitBlocked
 	}

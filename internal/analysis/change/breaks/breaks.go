@@ -8,6 +8,7 @@ import (
 
 	"cairn/internal/analysis/change"
 	"cairn/internal/analysis/health/check"
+	"cairn/internal/base/trace"
 	"cairn/internal/source/history"
 	"cairn/internal/source/lang/facts"
 )
@@ -23,6 +24,7 @@ type finder struct {
 
 // Find applies those of the rules that this package has.
 func Find(diff *change.Diff, log *history.Log, rules []string) ([]check.Finding, error) {
+	defer trace.Step("find breaks")()
 	f := &finder{Diff: diff, history: log, reported: map[check.Finding]bool{}}
 	for _, step := range []struct {
 		rule string

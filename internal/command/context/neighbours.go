@@ -20,8 +20,8 @@ const (
 	tracedItems = 5
 )
 
-// trace finds the callers, the imports and the related files of the likeliest files.
-func trace(s *project.Snapshot, files []File) (err error) {
+// addNeighbours finds the callers, the imports and the related files of the likeliest files.
+func addNeighbours(s *project.Snapshot, files []File) (err error) {
 	listed := func(path string) bool {
 		return slices.ContainsFunc(files, func(file File) bool { return file.Path == path })
 	}

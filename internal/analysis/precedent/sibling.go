@@ -1,0 +1,199 @@
+package precedent
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/grep"
+	"cairn/internal/analysis/rank"
+	"cairn/internal/index"
+	"cairn/internal/source/files"
+	"cairn/internal/source/history"
+	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/terms"
+)
+
+// Sibling is a name like the one that a task adds. Where it stands, the new one likely has to stand too.
+type Sibling struct {
+	Name string
+	// Lines holds, by path, the lines that have it in any spelling: created_at, createdAt or getCreatedAt.
+	Lines map[string][]int
+
+	addedBy *history.Commit
+}
+
+const (
+	// mostPlaces is how many files may hold a sibling. A name in more is a common word.
+	mostPlaces = 40
+	// searchedFiles is how many of the likeliest files are searched for the type, and mostMembers how many of its
+	// members are compared.
+	searchedFiles = 5
+	mostMembers   = 24
+)
+
+// FindSibling returns nil unless a task adds something, and names its sibling or the type that it joins.
+func FindSibling(ctx context.Context, source rank.Source, tree *files.Tree, result rank.Result) (*Sibling, error) {
+	x := source.Index
+	title := terms.Terms(result.Query.Title)
+	if !slices.ContainsFunc([]string{"add", "new", "introduce"}, func(verb string) bool {
+		return slices.Contains(title, terms.Stem(verb))
+	}) {
+		return nil, nil
+	}
+	best, err := namedSibling(x, result.Query.Text)
+	if best == nil && err == nil {
+		best, err = typicalMember(source, title, result.Matches)
+	}
+	if best == nil || err != nil {
+		return nil, err
+	}
+	pattern, err := grep.Compile("/(?i)" + strings.Join(slices.Collect(terms.Parts(best.plain)), "[-_]?") + "/")
+	if err != nil {
+		return nil, err
+	}
+	var among []index.File
+	for _, id := range best.places {
+		among = append(among, x.Files()[id])
+	}
+	hits, err := grep.Search(ctx, tree, among, []*grep.Pattern{pattern})
+	if err != nil {
+		return nil, err
+	}
+	return &Sibling{Name: best.name, Lines: hits[0].Lines, addedBy: best.addedBy(source)}, nil
+}
+
+// member is a name with the IDs of the files that hold it.
+type member struct {
+	name, plain string
+	places      []int
+}
+
+// memberOf gives nil for a name that is too common to tell anything.
+func memberOf(x *index.Index, name string) (*member, error) {
+	_, plain := facts.Expr(name).Cut()
+	places, err := x.Mentioning(plain)
+	places = slices.DeleteFunc(places, func(id int) bool { return x.Files()[id].Flags&files.Vendored != 0 })
+	if err != nil || len(places) < 2 || len(places) > mostPlaces || regexp.QuoteMeta(plain) != plain {
+		return nil, err
+	}
+	return &member{name, plain, places}, nil
+}
+
+// addedBy returns the newest commit whose subject says that it added the member, and that changed two of its places.
+func (m *member) addedBy(source rank.Source) *history.Commit {
+	name, add := terms.Hash(terms.Whole(m.plain)), terms.Hash(terms.Stem("add"))
+	for i := range source.History.Commits {
+		commit := &source.History.Commits[i]
+		if !slices.Contains(commit.Subject, name) || !slices.Contains(commit.Subject, add) {
+			continue
+		}
+		changed := 0
+		for _, file := range commit.Files {
+			if id, ok := source.Index.Find(source.History.Paths[file]); ok && slices.Contains(m.places, id) {
+				changed++
+			}
+		}
+		if changed >= 2 && 2*changed >= len(commit.Files) {
+			return commit
+		}
+	}
+	return nil
+}
+
+// namedSibling takes the task at its word: "add email, like telephone".
+func namedSibling(x *index.Index, task string) (*member, error) {
+	const phrase = "(?i)\\b(?:like|similar to|same as|next to|alongside) (?:the |its )?(?:existing )?[`'\"]?([\\w.]*\\w)"
+	for _, match := range regexp.MustCompile(phrase).FindAllStringSubmatch(task, 4) {
+		_, plain := facts.Expr(match[1]).Cut()
+		definers, err := x.DefiningField(plain)
+		if definers == nil && err == nil {
+			definers, err = x.Defining(plain)
+		}
+		if definers != nil || err != nil {
+			found, failure := memberOf(x, match[1])
+			return found, errors.Join(err, failure)
+		}
+	}
+	return nil, nil
+}
+
+// typicalMember looks at the fields of a type that the title names, and picks the one whose places are most like the
+// others'. They must reach past the type's language, as to a schema or a translation: inside it, references do better.
+func typicalMember(source rank.Source, title []string, matches []rank.Match) (*member, error) {
+	x := source.Index
+	for _, match := range matches[:min(len(matches), searchedFiles)] {
+		members, err := fieldsOfNamedType(x, match.File, title)
+		if err != nil {
+			return nil, err
+		}
+		var best *member
+		var bestWorth float64
+		for _, m := range members {
+			worth := worthOf(x, m, members, match.File.Language)
+			if worth > 0 && m.addedBy(source) != nil {
+				worth++
+			}
+			if worth > bestWorth {
+				best, bestWorth = m, worth
+			}
+		}
+		if best != nil {
+			return best, nil
+		}
+	}
+	return nil, nil
+}
+
+func fieldsOfNamedType(x *index.Index, file *index.File, title []string) (members []*member, _ error) {
+	if file.Category != files.Source {
+		return nil, nil
+	}
+	details, err := x.BareDetails(file)
+	if details == nil || err != nil {
+		return nil, err
+	}
+	for _, symbol := range details.Fields {
+		owner, plain := facts.Expr(symbol.Name).Cut()
+		if len(members) == mostMembers || !slices.Contains(title, terms.Whole(string(owner))) ||
+			slices.Contains(title, terms.Whole(plain)) {
+			continue
+		}
+		m, err := memberOf(x, symbol.Name)
+		if err != nil {
+			return nil, err
+		}
+		if m != nil {
+			members = append(members, m)
+		}
+	}
+	return members, nil
+}
+
+// worthOf is the share of a member's places that another has too, or 0 if it stays in its language. A longer name
+// is worth a little more, since it is seldom a common word.
+func worthOf(x *index.Index, m *member, members []*member, language string) (worth float64) {
+	const leastOutside, leastShare = 2, 0.5
+	outside := 0
+	for _, id := range m.places {
+		if file := &x.Files()[id]; file.Category != files.Doc && lang.Family(file.Language) != lang.Family(language) {
+			outside++
+		}
+	}
+	for _, other := range members {
+		shared := 0
+		for _, id := range m.places {
+			if _, both := slices.BinarySearch(other.places, id); both {
+				shared++
+			}
+		}
+		share := float64(shared) / float64(len(m.places))
+		if other != m && share >= leastShare && shared > leastOutside && outside >= leastOutside {
+			worth = max(worth, share+float64(len(m.plain))/50)
+		}
+	}
+	return worth
+}

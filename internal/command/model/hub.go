@@ -1,0 +1,85 @@
+package model
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha1" //nolint:gosec // The hub names small files by their git id.
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"cairn/internal/analysis/embedding"
+)
+
+const publicHub = "https://huggingface.co"
+
+// download fetches one file of a model, and checks it against the hub's checksum.
+func download(ctx context.Context, name, file string, progress func(done, total int)) ([]byte, error) {
+	address := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), publicHub), "/") + "/" + name + "/resolve/main/" + file
+	data, checksum, err := get(ctx, address, progress)
+	if err == nil {
+		err = verify(data, checksum)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot fetch %s of %s: %w", file, name, err)
+	}
+	return data, nil
+}
+
+func get(ctx context.Context, address string, progress func(done, total int)) (data []byte, checksum string, _ error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, "", err
+	}
+	request.Header.Set("Accept-Encoding", "identity") // A compressed answer has no length, and another ETag.
+	response, err := (&http.Client{Timeout: 30 * time.Minute}).Do(request)
+	if err != nil {
+		return nil, "", fmt.Errorf("%w; without a network, give a folder that holds the model", err)
+	}
+	defer response.Body.Close()
+	switch {
+	case response.StatusCode != http.StatusOK:
+		return nil, "", fmt.Errorf("the hub answered %s; check that a public model has this name", response.Status)
+	case response.ContentLength > embedding.MaxFileSize:
+		return nil, "", errTooLarge
+	}
+	// The hub tells the checksum when it redirects to the store that holds the file.
+	checksum = response.Header.Get("ETag")
+	for step := response; step != nil; step = step.Request.Response {
+		checksum = cmp.Or(step.Header.Get("X-Linked-ETag"), checksum)
+	}
+	var body bytes.Buffer
+	for err == nil && body.Len() <= embedding.MaxFileSize {
+		_, err = io.CopyN(&body, response.Body, 256<<10)
+		if progress != nil {
+			progress(body.Len()>>10, int(response.ContentLength>>10))
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return nil, "", cmp.Or(err, errTooLarge)
+	}
+	return body.Bytes(), strings.Trim(strings.TrimPrefix(checksum, "W/"), `"`), nil
+}
+
+// verify takes a SHA-256, which the hub gives for large files, or the id that git gives to small ones.
+func verify(data []byte, checksum string) error {
+	var sum string
+	switch len(checksum) {
+	case 2 * sha256.Size:
+		sum = fmt.Sprintf("%x", sha256.Sum256(data))
+	case 2 * sha1.Size:
+		sum = fmt.Sprintf("%x", sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(data)), data...))) //nolint:gosec
+	default:
+		return errors.New("the hub gave no checksum; download the model yourself, and give its folder")
+	}
+	if sum != checksum {
+		return errors.New("what came does not match the hub's checksum; try again")
+	}
+	return nil
+}
