@@ -26,7 +26,9 @@ func TestExamplesInTheDocsRun(t *testing.T) {
 			for line := range strings.Lines(string(text)) {
 				fenced = fenced != strings.HasPrefix(line, "```")
 				line = strings.Replace(strings.TrimPrefix(line, "$ "), "go run ./cmd/cairn ", "cairn ", 1)
-				if fenced && strings.HasPrefix(line, "cairn ") && !strings.Contains(line, "wt-") {
+				// These would need a worktree of that very name, and the network.
+				cannotRun := strings.Contains(line, "wt-") || strings.HasPrefix(line, "cairn model add")
+				if fenced && strings.HasPrefix(line, "cairn ") && !cannotRun {
 					p.runExample(line)
 				}
 			}

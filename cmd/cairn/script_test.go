@@ -72,13 +72,14 @@ func model2vecCommand(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), "model.safetensors"), weights, 0o644))
 }
 
-// isolatedEnv keeps the user's own git settings and caches out of a test.
+// isolatedEnv keeps the user's own git settings and caches, and the network, out of a test.
 func isolatedEnv(home string) []string {
 	return []string{
 		"HOME=" + home, "USERPROFILE=" + home, "LocalAppData=" + filepath.Join(home, ".cache"),
 		"XDG_CONFIG_HOME=" + filepath.Join(home, ".config"), "XDG_CACHE_HOME=" + filepath.Join(home, ".cache"),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+		"HF_ENDPOINT=none:",
 	}
 }
 
