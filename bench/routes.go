@@ -12,6 +12,7 @@ import (
 	"cairn/internal/analysis/graph/routes"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/lang/walk"
 )
 
 func routesCommand() *cobra.Command {
@@ -22,7 +23,8 @@ func routesCommand() *cobra.Command {
 		Short: "Compare the routes with a framework's own list",
 		Long: "Compare the HTTP routes outside DIR's tests with what COMMAND prints there: an OpenAPI document in JSON,\n" +
 			"or lines of METHOD, PATTERN and perhaps HANDLER, as the scripts bench/oracles/routes.* do. The names of\n" +
-			"parameters, case and a last slash do not count, nor do HEAD and OPTIONS.",
+			"parameters, case and a last slash do not count, nor do HEAD and OPTIONS. An unknown prefix is\n" +
+			"taken for an empty one.",
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := c.open(cmd.Context(), args[0]); err != nil {
@@ -50,7 +52,7 @@ var parameter = regexp.MustCompile(`\(\?P<\w+>[^)]*\)|<[^>]*>|\{[^?}]*\}|\[[^\]]
 func (l routeList) add(method, pattern, handler string) {
 	pattern = parameter.ReplaceAllString(strings.TrimSuffix(pattern, "(.:format)"), "{}")
 	route := pair{strings.ToUpper(method), "/" + strings.ToLower(strings.Trim(pattern, "/"))}
-	if _, known := l[route]; !known && route.from != "HEAD" && route.from != "OPTIONS" && route.from != "PARAMETERS" {
+	if _, known := l[route]; !known && walk.HasWord("GET POST PUT PATCH DELETE ANY", route.from) {
 		_, l[route] = facts.Expr(handler).Cut()
 	}
 }
@@ -82,7 +84,7 @@ func (c *comparison) compareRoutes(truth routeList, under, prefix string) error 
 	found := routeList{}
 	for _, r := range table.Routes {
 		if r.Method != routes.RPC && c.index.File(r.Path).Category != files.Test && files.Under(r.Path, under) {
-			found.add(r.Method, r.Pattern, r.Handler.Name)
+			found.add(r.Method, strings.TrimPrefix(r.Pattern, routes.Unknown), r.Handler.Name)
 		}
 	}
 	ours, wanted := pairs{}, pairs{}
@@ -101,6 +103,8 @@ func (c *comparison) compareRoutes(truth routeList, under, prefix string) error 
 			named++
 			if strings.EqualFold(handler, found[route]) {
 				agreed++
+			} else if c.show > 0 {
+				fmt.Printf("  %s %s is handled by %s, not %s\n", route.from, route.to, handler, found[route])
 			}
 		}
 	}

@@ -19,8 +19,10 @@ import (
 type speedRun struct {
 	codegraph, task string
 	rounds          int
-	cairn, scratch  string
-	dir             string
+	// questions are more commands to time, each with its arguments.
+	questions      []string
+	cairn, scratch string
+	dir            string
 	// edited is the source file that the edits go to.
 	edited string
 	table  strings.Builder
@@ -39,6 +41,7 @@ func speedCommand() *cobra.Command {
 				for _, repo := range repos {
 					r := &speedRun{
 						codegraph: run.codegraph, task: run.task, rounds: run.rounds, cairn: cairn, scratch: scratch,
+						questions: run.questions,
 					}
 					if err := r.run(repo); err != nil {
 						return err
@@ -52,6 +55,7 @@ func speedCommand() *cobra.Command {
 		"the codegraph `PROGRAM` to compare with, as an absolute path")
 	cmd.Flags().StringVar(&run.task, "task", "the connection is not closed when a request times out",
 		"the one-sentence task")
+	cmd.Flags().StringArrayVar(&run.questions, "ask", nil, "also time this `COMMAND`, such as 'symbol Name'")
 	cmd.Flags().IntVar(&run.rounds, "rounds", 21, "how often to run each quick command")
 	return cmd
 }
@@ -191,6 +195,13 @@ func (r *speedRun) quickCommands(report string) error {
 	}
 	for i, name := range []string{"sync, nothing changed", "`context`, one sentence", "`context`, 500 words"} {
 		r.row(name, costs[i+1].wall, "`git status`", costs[0].wall)
+	}
+	for _, question := range r.questions {
+		costs, err = sideBySide(r.rounds, r.status, r.ours(strings.Fields(question)...))
+		if err != nil {
+			return err
+		}
+		r.row("`"+question+"`", costs[1].wall, "`git status`", costs[0].wall)
 	}
 	costs, err = sideBySide(r.rounds, func() (cost, error) { return cost{}, r.edit() }, r.status, r.ours("sync"))
 	if err != nil {

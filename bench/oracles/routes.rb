@@ -13,14 +13,19 @@ ROUTES = ActionDispatch::Routing::RouteSet.new
 
 class Application < Anything
   def routes = ROUTES
-  def application = self
 end
 
-Rails = Application.new
+module Rails
+  def self.application = Application.new
+  def self.method_missing(*) = Anything.new
+end
 
 class Module
   def const_missing(_) = Class.new { def self.call(*) = nil }
 end
+
+# A mounted engine's routes are not in the repository.
+ActionDispatch::Routing::Mapper.define_method(:mount) { |*| nil }
 
 load "config/routes.rb"
 ROUTES.routes.each do |route|

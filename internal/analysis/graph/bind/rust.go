@@ -80,9 +80,13 @@ func (b *Binder) rustModuleIn(file, inline string) entity {
 func (b *Binder) rustParent(file string) (parent, inline string) {
 	module := strings.TrimSuffix(strings.TrimSuffix(file, "/mod.rs"), ".rs")
 	name := path.Base(module)
-	if parents := b.resolver.RustParents(file); len(parents) == 1 {
-		return parents[0], ""
-	} else if len(parents) > 1 {
+	if parents := b.resolver.RustParents(file); len(parents) > 0 {
+		// A file beside the root of a test is a crate of its own, unless that declares it.
+		if hasWord(" tests benches ", path.Base(path.Dir(parents[0]))) && b.resolver.IsCrateRoot(parents[0]) {
+			return b.rustDeclarer(parents, name), ""
+		} else if len(parents) == 1 {
+			return parents[0], ""
+		}
 		return cmp.Or(b.rustDeclarer(parents, name), parents[0]), ""
 	}
 	// A folder without a file of its own may be an inline module of a file further up.

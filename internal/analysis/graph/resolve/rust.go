@@ -15,7 +15,7 @@ type cargoTarget struct{ Name, Path string }
 type cargoManifest struct {
 	Package           struct{ Name string }
 	Lib               cargoTarget
-	Bin               []cargoTarget
+	Bin, Test, Bench  []cargoTarget
 	Dependencies      map[string]any
 	DevDependencies   map[string]any `toml:"dev-dependencies"`
 	BuildDependencies map[string]any `toml:"build-dependencies"`
@@ -102,7 +102,7 @@ func (r *Resolver) crateRoots(folder string) []string {
 		roots := []string{path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")}
 		if file := r.nearest(folder, "Cargo.toml"); file != "" {
 			manifest := r.cargo(file)
-			for _, target := range append([]cargoTarget{manifest.Lib}, manifest.Bin...) {
+			for _, target := range slices.Concat([]cargoTarget{manifest.Lib}, manifest.Bin, manifest.Test, manifest.Bench) {
 				roots = append(roots, path.Join(path.Dir(file), target.Path))
 			}
 		}

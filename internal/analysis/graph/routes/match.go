@@ -1,9 +1,11 @@
 package routes
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"cairn/internal/source/files"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -17,9 +19,8 @@ const (
 
 // segments cuts a pattern or a URL at its slashes. It reports whether an unknown prefix stands before them.
 func segments(pattern string) (parts []string, prefixed bool) {
-	if optional := strings.IndexByte(pattern, '('); optional >= 0 && strings.ContainsAny(pattern[optional:][1:min(2, len(pattern)-optional)], "/.") {
-		pattern = pattern[:optional] // Rails's "(/page/:page)"
-	}
+	pattern, _, _ = strings.Cut(pattern, "(/") // Rails's optional parts
+	pattern, _, _ = strings.Cut(pattern, "(.:")
 	pattern, prefixed = strings.CutPrefix(pattern, Unknown)
 	for part := range strings.SplitSeq(pattern, "/") {
 		switch {
@@ -52,19 +53,24 @@ type candidate struct {
 	*Route
 	parts    []string
 	prefixed bool
+	// private is set for a route that a test sets up for its own requests.
+	private bool
 }
 
 func newMatcher(routes []*Route) matcher {
 	m := matcher{map[string][]candidate{}}
 	for _, route := range routes {
 		parts, prefixed := segments(route.Pattern)
+		if prefixed && len(parts) == 0 {
+			continue // Nothing is known of it.
+		}
 		word := ""
 		for _, part := range parts {
 			if part != value && part != rest {
 				word = part
 			}
 		}
-		m.byWord[word] = append(m.byWord[word], candidate{route, parts, prefixed})
+		m.byWord[word] = append(m.byWord[word], candidate{route, parts, prefixed, files.TestSubject(path.Base(route.Path)) != ""})
 	}
 	return m
 }
@@ -112,8 +118,10 @@ func (c candidate) fit(parts []string, prefixed bool) (way int, closeness string
 	return way, closeness
 }
 
-// best returns the routes that fit a request best, and whether they fit the whole of it. Its method may be "".
-func (m matcher) best(method, url string) (best []*Route, whole bool) {
+// best returns the routes that fit a request best, and whether they fit the whole of it, with a word in common.
+// Its method may be "",
+// and so may the file that sends it.
+func (m matcher) best(method, url, file string) (best []*Route, whole bool) {
 	parts, prefixed := segments(url)
 	if prefixed && len(parts) == 0 {
 		return nil, false
@@ -123,7 +131,8 @@ func (m matcher) best(method, url string) (best []*Route, whole bool) {
 	bestWay, closest := noFit, ""
 	for _, word := range slices.Compact(words) {
 		for _, c := range m.byWord[word] {
-			if method != "" && method != facts.AnyMethod && c.Method != method && c.Method != facts.AnyMethod {
+			if method != "" && method != facts.AnyMethod && c.Method != method && c.Method != facts.AnyMethod ||
+				c.private && file != "" && file != c.Path {
 				continue
 			}
 			way, closeness := c.fit(parts, prefixed)
@@ -135,12 +144,12 @@ func (m matcher) best(method, url string) (best []*Route, whole bool) {
 			}
 		}
 	}
-	return best, bestWay == fitsWhole
+	return best, bestWay == fitsWhole && (len(parts) == 0 || strings.Contains(closest, "1"))
 }
 
 // add gives a client to the routes that fit it best. Of several, those in its own file come first.
 func (t *Table) add(m matcher, client Client) {
-	best, whole := m.best(client.Method, client.URL)
+	best, whole := m.best(client.Method, client.URL, client.Path)
 	if own := slices.DeleteFunc(slices.Clone(best), func(r *Route) bool { return r.Path != client.Path }); len(own) > 0 {
 		best = own
 	}
@@ -191,5 +200,5 @@ func (m matcher) typed(typed string) (best []*Route, whole bool) {
 	if !strings.HasPrefix(url, "/") && !strings.HasPrefix(url, Unknown) {
 		return nil, false
 	}
-	return m.best(strings.ToUpper(method), url)
+	return m.best(strings.ToUpper(method), url, "")
 }

@@ -24,7 +24,8 @@ type mount struct {
 	// parent is nil at the top.
 	parent     *router
 	file, path string
-	replaces   bool
+	// replaces and fallback are the fact's Replaces and Partial.
+	replaces, fallback bool
 }
 
 // routers holds all that a project has.
@@ -77,7 +78,8 @@ func (f *finder) linkRouters(files []string) {
 func (f *finder) addMount(file string, fact facts.Web) {
 	for _, child := range f.mounted(file, fact) {
 		child.mounts = append(child.mounts,
-			mount{f.find(file, fact.In, fact.On), file, f.fill(file, fact.In, fact.Path, 0), fact.Replaces})
+			mount{f.find(file, fact.In, fact.On), file, f.fill(file, fact.In, fact.Path, 0), fact.Replaces,
+				fact.Partial})
 	}
 }
 
@@ -170,10 +172,15 @@ func (r *router) mountsFor(file string) []mount {
 	if !r.shared {
 		return r.mounts
 	}
+	isFallback := func(m mount) bool { return m.fallback }
+	mounts := slices.DeleteFunc(slices.Clone(r.mounts), isFallback)
+	if len(mounts) == 0 {
+		mounts = slices.Clone(r.mounts)
+	}
 	var files []string
-	for _, m := range r.mounts {
+	for _, m := range mounts {
 		files = append(files, m.file)
 	}
 	closest := resolve.Closest(file, files)
-	return slices.DeleteFunc(slices.Clone(r.mounts), func(m mount) bool { return !slices.Contains(closest, m.file) })
+	return slices.DeleteFunc(mounts, func(m mount) bool { return !slices.Contains(closest, m.file) })
 }

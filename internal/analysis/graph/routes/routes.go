@@ -109,10 +109,7 @@ func (f *finder) facts(file string) []facts.Web {
 }
 
 func (f *finder) routesOf(file string, fact facts.Web) (routes []*Route) {
-	handler, found := f.binder.Follow(file, fact.In, fact.Target)
-	if !found || handler.Name == "" {
-		handler = bind.Target{Path: file}
-	}
+	handler := f.handlerOf(file, fact)
 	for _, prefix := range f.prefixes(f.find(file, fact.In, fact.On), file, nil) {
 		routes = append(routes, &Route{
 			Method: fact.Method, Pattern: withNames(join(prefix, f.fill(file, fact.In, fact.Path, 0)), handler.Name),
@@ -120,6 +117,22 @@ func (f *finder) routesOf(file string, fact facts.Web) (routes []*Route) {
 		})
 	}
 	return routes
+}
+
+// handlerOf takes a field for the handler only if no function around it may make the handler from it.
+func (f *finder) handlerOf(file string, fact facts.Web) bind.Target {
+	handler := bind.Target{Path: file}
+	for expr := range strings.SplitSeq(string(fact.Target), facts.Or) {
+		target, found := f.binder.Follow(file, fact.In, facts.Expr(expr))
+		if !found || target.Name == "" {
+			break
+		}
+		handler = target
+		if f.binder.KindOf(target) != "" {
+			break
+		}
+	}
+	return handler
 }
 
 // withNames fills in ASP.NET's names for a route's class and method.

@@ -28,12 +28,12 @@ func (t *Table) Stranded(earlier *Table) (stranded []Stranded) {
 	}
 	then, now := newMatcher(earlier.Routes), newMatcher(t.Routes)
 	for _, client := range t.Requests {
-		took, tookWhole := then.best(client.Method, client.URL)
+		took, tookWhole := then.best(client.Method, client.URL, client.Path)
 		if took == nil || slices.ContainsFunc(took, func(r *Route) bool { return kept[shape(r)] }) {
 			continue
 		}
 		s := Stranded{Client: client, Route: took[0], Successor: t.successor(took[0], earlier)}
-		takes, takesWhole := now.best(client.Method, client.URL)
+		takes, takesWhole := now.best(client.Method, client.URL, client.Path)
 		if slices.Contains(takes, s.Successor) && (takesWhole || !tookWhole) {
 			continue
 		}

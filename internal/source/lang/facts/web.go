@@ -34,6 +34,9 @@ const (
 	ModuleRef = "%"
 )
 
+// Or parts the Targets of a Route, which may be a function that is wrapped or one that makes the handler.
+const Or = "|"
+
 // A Path has a hole, between these marks, where the code puts a value. It holds the value's access path, if any.
 const (
 	HoleStart = "\x01"
@@ -51,7 +54,7 @@ type Web struct {
 	// Argument counts from 1. It is set for a Router that is a parameter of the function In, and for a Mount that
 	// passes On to the function Target.
 	Argument int
-	// Partial is set for a Router that serves nothing until it is mounted.
+	// Partial is set for a Router that serves nothing until it is mounted, and for a Mount that any other replaces.
 	Partial bool
 	// Replaces is set for a Mount whose Path stands in the place of the router's own.
 	Replaces bool

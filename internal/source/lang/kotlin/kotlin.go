@@ -92,8 +92,9 @@ func kotlinPrefixed(w *Walker, n Node) AccessPath {
 	for call.Head().Is("infix_expression") {
 		call = call.Head()
 	}
+	const keywords = "fun class interface object val var"
 	if w.Local || operand == n || !call.Is("infix_expression") ||
-		!HasWord("fun class interface object val var", call.Head().Next().Text()) {
+		!HasWord(keywords, call.Head().Text()) && !HasWord(keywords, call.Head().Next().Text()) {
 		return Descendants(w, n)
 	}
 	tree, err := operand.Reparse(ParseLimits())

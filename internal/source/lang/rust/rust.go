@@ -34,14 +34,15 @@ func rustRules() Rules {
 		"mod_item":                              rustModule,
 		"macro_definition":                      rustMacro,
 		"const_item":                            VariableDefinition(facts.Const),
-		"static_item field_declaration enum_variant": VariableDefinition(facts.Variable),
-		"let_declaration let_condition":              rustLet,
-		"type_parameters":                            rustTypeParameters,
-		"closure_expression":                         Closure,
-		"block":                                      Hoisting("function_item", LocalBlock),
-		"attribute_item":                             Decorator(Skip),
-		"use_declaration":                            rustUse,
-		"extern_crate_declaration":                   rustExternCrate,
+		"enum_variant":                          rustVariant,
+		"static_item field_declaration":         VariableDefinition(facts.Variable),
+		"let_declaration let_condition":         rustLet,
+		"type_parameters":                       rustTypeParameters,
+		"closure_expression":                    Closure,
+		"block":                                 Hoisting("function_item", LocalBlock),
+		"attribute_item":                        Decorator(Skip),
+		"use_declaration":                       rustUse,
+		"extern_crate_declaration":              rustExternCrate,
 		"inner_attribute_item lifetime label visibility_modifier": Skip,
 
 		"identifier type_identifier crate": rustName,
@@ -58,8 +59,9 @@ func rustRules() Rules {
 		"await_expression": Counted(facts.IdiomAwait, First),
 		"parenthesized_expression generic_function":        First,
 		"reference_expression reference_type pointer_type": Last,
-		"dynamic_type abstract_type type_cast_expression":  Last,
-		"generic_type generic_type_with_turbofish":         Generic("Box Rc Arc Pin", "Vec Option Result"),
+		"unary_expression": Last,
+		"dynamic_type abstract_type type_cast_expression": Last,
+		"generic_type generic_type_with_turbofish":        Generic("Box Rc Arc Pin", "Vec Option Result"),
 
 		"scoped_identifier scoped_type_identifier field_expression": rustMember,
 
@@ -234,14 +236,27 @@ func rustLet(w *Walker, n Node) AccessPath {
 	return Unknown
 }
 
+// rustVariant gives a variant with one value that value's type, for the patterns that take it out.
+func rustVariant(w *Walker, n Node) AccessPath {
+	v := VariableAt(n)
+	if values := n.Field("body"); values.Is("ordered_field_declaration_list") && values.Head() == values.Tail() {
+		v.Declared = values.Head()
+	}
+	return w.DefineVariable(v, facts.Variable)
+}
+
 func rustArm(w *Walker, n Node) AccessPath {
 	pattern := n.Field("pattern")
 	if pattern.Text() != "_" {
 		w.CountPath()
 	}
 	w.BindPattern(pattern, Unknown)
-	subject := n.Parent().Parent().Field("value")
-	if variant := pattern.Head(); HasWord("Some Ok", variant.Field("type").Text()) && !strings.Contains(subject.Text(), "(") {
+	subject, variant := n.Parent().Parent().Field("value"), pattern.Head()
+	switch name := variant.Field("type"); {
+	case !variant.Is("tuple_struct_pattern") || variant.Head().Next().Next() != variant.Tail():
+	case !HasWord("Some Ok", name.Text()):
+		w.BindPattern(variant.Tail(), w.Use(name))
+	case !strings.Contains(subject.Text(), "("):
 		w.BindPattern(variant.Tail(), w.Step(w.Use(subject), facts.StepElement))
 	}
 	w.ChildrenBut(n, pattern)

@@ -249,6 +249,9 @@ func (r *reader) setHandler(fact *facts.Web, on router, handler span) {
 		fact.Target = r.laravelAction(on, handler)
 	} else {
 		fact.Target = r.target(handler)
+		if steps, _ := r.chain(handler.from, handler.to); fact.Target != "" && steps != nil && steps[len(steps)-1].called {
+			fact.Target += facts.Or + r.spelled(steps[len(steps)-1].name, steps[len(steps)-1].line)
+		}
 	}
 	if fact.Target == "" && !handler.isEmpty() {
 		fact.EndLine = r.tokens[handler.to-1].line
@@ -355,6 +358,10 @@ func (r *reader) readObject(object span, method string) {
 		fact.Path, _ = r.path(where)
 		r.setHandler(&fact, router{}, handler)
 		r.addRoutes(fact, methods)
+	case !valueOf(items, "route", "router").isEmpty():
+		mount := facts.Web{Kind: facts.Mount, Line: line, Target: r.mounted(valueOf(items, "route", "router"))}
+		mount.Path, _ = r.path(where)
+		r.listed = append(r.listed, mount)
 	case method != "" && methods == nil:
 		r.addRequest(router{}, method, where, line)
 	case method == "" && len(methods) == 1:

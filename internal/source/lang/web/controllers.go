@@ -54,6 +54,9 @@ func (r *reader) readControllers() {
 			}
 			clients[symbol.Name] = clients[symbol.Name] || s.name == "FeignClient"
 			for _, path := range r.paths(s) {
+				if version := r.option(s, "version"); r.tokens[version.from].isString {
+					path = "v" + r.word(version) + "/" + strings.TrimPrefix(path, "/") // NestJS's usual kind of version
+				}
 				made := r.add(facts.Web{Line: s.line, Path: path, On: facts.Expr(facts.SharedRef + r.style.Root)})
 				r.add(facts.Web{Kind: facts.Alias, Line: s.line, On: made, Target: facts.Expr(symbol.Name)})
 				prefixes[symbol.Name] = append(prefixes[symbol.Name], made)
@@ -115,7 +118,7 @@ func (r *reader) addAction(fact facts.Web, methods []string, isClient bool) {
 	r.addRoutes(fact, methods)
 }
 
-// script reads Express's "route(path)", and the prefix of a NestJS application.
+// script reads Express's "route(path)", a loop that mounts a list of routers, and the prefix of a NestJS application.
 func script(r *reader, on *router, s step) bool {
 	path, _ := r.path(s.arg(0))
 	switch {
@@ -125,6 +128,12 @@ func script(r *reader, on *router, s step) bool {
 		}
 		*on = r.newRouter(facts.Web{Line: s.line, On: on.ref, Path: path})
 		on.pinned = true
+	case s.name == "use" && r.word(s.arg(0)) == "path" && !r.isPath(s.arg(0)) && r.listed != nil:
+		for _, mount := range r.listed {
+			mount.On = on.ref
+			r.add(mount)
+		}
+		r.listed = nil
 	case s.name == "setGlobalPrefix":
 		r.add(facts.Web{Kind: facts.Mount, Line: s.line, Path: path, Target: facts.Expr(facts.SharedRef + r.style.Root)})
 	default:
@@ -168,8 +177,8 @@ func django(r *reader, on *router, s step) bool {
 		path = strings.TrimSuffix(strings.TrimPrefix(path, "^"), "$")
 	}
 	if r.around.ref == "" {
-		r.around = r.newRouter(facts.Web{Line: s.line})
-		r.add(facts.Web{Kind: facts.Alias, Line: s.line, On: r.around.ref, Target: "urlpatterns"})
+		r.around = r.djangoList(s.line)
+		defer func() { r.around = router{} }()
 	}
 	if steps, _ := r.chain(view.from, view.to); len(steps) > 0 && steps[len(steps)-1].name == "include" {
 		r.include(path, steps[len(steps)-1])
@@ -179,6 +188,19 @@ func django(r *reader, on *router, s step) bool {
 		r.add(fact)
 	}
 	return true
+}
+
+// djangoList returns the router of the list that a line is in, which is urlpatterns unless it has another name.
+func (r *reader) djangoList(line int) router {
+	name := "urlpatterns"
+	if list := r.symbolAt(line); list.Kind == facts.Variable || list.Kind == facts.Const {
+		name = list.Name
+	}
+	if r.globals[name].ref == "" {
+		r.globals[name] = r.newRouter(facts.Web{Line: line})
+		r.add(facts.Web{Kind: facts.Alias, Line: line, On: r.globals[name].ref, Target: facts.Expr(name)})
+	}
+	return r.globals[name]
 }
 
 func (r *reader) include(prefix string, s step) {

@@ -59,7 +59,7 @@ var (
 	Go = &Style{
 		Apps:   "NewServeMux NewRouter NewMux gin.Default gin.New echo.New fiber.New httprouter.New",
 		Groups: "Group Route PathPrefix", Mounts: "Mount Handle",
-		Routes: "Handle HandleFunc Method MethodFunc Add",
+		Routes: "Handle HandleFunc Method MethodFunc Add Match",
 		Types:  "ServeMux Engine Echo Mux fiber.App Router Group IRoutes", Parts: "Router Group IRoutes",
 		Capitals: true,
 	}

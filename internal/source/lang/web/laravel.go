@@ -38,16 +38,22 @@ func singular(name string) string {
 	return name
 }
 
-// laravel reads resources and a group's controller. The routes in routes/api.php are under /api.
+// laravel reads resources and a group's controller. The routes in routes/api.php are under /api, unless
+// a group says otherwise.
 func laravel(r *reader, on *router, s step) bool {
 	if !on.serves {
 		return false
 	}
-	if on.ref == "" && path.Base(r.File) == "api.php" {
-		r.around = r.newRouter(facts.Web{Line: s.line, Path: "api"})
+	if on.ref == "" {
+		r.around.ref = routesFile(r.File)
 		on.ref = r.around.ref
+		if path.Base(r.File) == "api.php" {
+			r.add(facts.Web{Kind: facts.Mount, Line: s.line, Path: "api", Target: on.ref, Partial: true})
+		}
 	}
 	switch s.name {
+	case "group":
+		return r.laravelFileGroup(*on, s)
 	case "controller":
 		on.controller = r.laravelClass(s.arg(0))
 	case "resource", "apiResource":
@@ -68,6 +74,29 @@ func laravel(r *reader, on *router, s step) bool {
 		r.Facts.Web = r.Facts.Web[:on.firstRoute+len(kept)]
 	default:
 		return false
+	}
+	return true
+}
+
+// routesFile names the router of a file, so that another can mount it by any path that ends alike.
+func routesFile(file string) facts.Expr {
+	if _, below, ok := strings.Cut("/"+file, "/routes/"); ok {
+		file = below
+	}
+	return facts.Expr(facts.SharedRef + strings.TrimPrefix(file, "/"))
+}
+
+// laravelFileGroup reads a group whose routes are in another file. It reports false for any other.
+func (r *reader) laravelFileGroup(on router, s step) bool {
+	body := s.arg(len(s.args) - 1)
+	if _, isClosure := r.closure(body); isClosure {
+		return false
+	}
+	for _, t := range r.tokens[body.from:body.to] {
+		if _, file := walk.SplitString(t.text); t.isString && strings.HasSuffix(file, ".php") {
+			prefix, _ := r.path(r.option(s, prefixKeys...))
+			r.add(facts.Web{Kind: facts.Mount, Line: s.line, On: on.ref, Path: prefix, Target: routesFile(file)})
+		}
 	}
 	return true
 }

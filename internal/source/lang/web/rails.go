@@ -173,7 +173,8 @@ func (r *reader) railsRoute(s step) {
 }
 
 func (r *reader) addRailsRoute(line int, methods []string, where string, scope railsScope, action string) {
-	fact := facts.Web{Kind: facts.Route, Line: line, Path: strings.ReplaceAll(path.Clean("/"+where), "/(/", "(/")}
+	fact := facts.Web{Kind: facts.Route, Line: line}
+	fact.Path = strings.NewReplacer("/(/", "(/", "/(:", "(/:").Replace(path.Clean("/" + where))
 	controller := scope.controller
 	if !strings.HasPrefix(controller, "/") {
 		controller = scope.module + "/" + controller

@@ -22,6 +22,8 @@ type reader struct {
 	// around is the router of the block or list being read, in frameworks that name none.
 	around router
 	scope  railsScope
+	// listed holds the objects that give a path and a router, until a loop mounts them.
+	listed []facts.Web
 	// concerns holds the blocks that a routes file of Rails has named.
 	concerns map[string]span
 	// decorations holds the decorators of each symbol, by its index.

@@ -133,6 +133,9 @@ func (r *reader) members(s span) ([]item, bool) {
 
 // elements returns the items of a list, or else the one value.
 func (r *reader) elements(s span) (spans []span) {
+	if r.tokens[s.from].text == "[" && r.tokens[s.from+1].text == "]" && s.from+3 < s.to {
+		s.from += 3 // Go's "[]string"
+	}
 	items, ok := r.members(s)
 	if !ok && !s.isEmpty() {
 		return []span{s}
