@@ -171,6 +171,9 @@ func marksOf(parsed *facts.Facts) (marks []string) {
 	for _, field := range parsed.Fields {
 		marks = append(marks, fieldMark(field.Name[strings.LastIndexByte(field.Name, '.')+1:]))
 	}
+	if slices.ContainsFunc(parsed.Refs, func(r facts.Ref) bool { return r.Kind.IsBase() }) {
+		marks = append(marks, baseMark)
+	}
 	for _, fact := range parsed.Web {
 		if mark := webMark(fact.Kind); fact.Kind != facts.Constant && !slices.Contains(marks, mark) {
 			marks = append(marks, mark)
@@ -178,6 +181,8 @@ func marksOf(parsed *facts.Facts) (marks []string) {
 	}
 	return marks
 }
+
+const baseMark = "names a base"
 
 func webMark(kind facts.WebKind) string {
 	if kind == facts.Request {

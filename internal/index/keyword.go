@@ -109,6 +109,16 @@ func (x *Index) WebFiles() (servers, clients []string, err error) {
 	return servers, clients, err
 }
 
+// Deriving returns the set of files in which some type extends, implements or embeds another.
+func (x *Index) Deriving() (map[string]bool, error) {
+	ids, err := x.marked(baseMark)
+	paths := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		paths[x.files[id].Path] = true
+	}
+	return paths, err
+}
+
 func (x *Index) marked(mark string) (ids []int, err error) {
 	err = x.Postings(terms.Hash(mark), func(id int, _ *postings.Posting) { ids = append(ids, id) })
 	slices.Sort(ids)

@@ -29,8 +29,15 @@ type Graph struct {
 	methods  map[string][]Symbol
 	// subtypes holds the types that name each type as a base.
 	subtypes map[Symbol][]Symbol
+	// deriving holds the files that name a base and have yet to be read for it, or is nil before the first is.
+	deriving map[string]bool
+	// methodsIn holds the qualified names of files' methods.
+	methodsIn map[string][]string
+	uses      useIndex
 	// web is nil until Routes is called.
 	web *web
+	// handlerNames holds those of all handlers and remote procedures, in the spelling of spelledAlike.
+	handlerNames map[string]bool
 }
 
 // New costs nothing until the graph is asked something.
@@ -38,7 +45,7 @@ func New(x *index.Index) *Graph {
 	return &Graph{
 		index: x, binder: bind.New(newProject(x)), bound: map[string][]bind.Bound{},
 		outlines: map[string]map[string]facts.Symbol{}, methods: map[string][]Symbol{},
-		subtypes: map[Symbol][]Symbol{},
+		subtypes: map[Symbol][]Symbol{}, methodsIn: map[string][]string{}, uses: newUseIndex(),
 	}
 }
 

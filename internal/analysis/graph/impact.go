@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
@@ -238,8 +237,8 @@ func (s *impactSearch) reachHolders(file, symbol string, line int, through Symbo
 // dispatch reaches what a method overrides in other files, and returns what it overrides in its own.
 func (s *impactSearch) dispatch(method Symbol) (own []Symbol, err error) {
 	// What tests put in the place of an interface is not what its callers run.
-	if !s.dispatches || s.outline(method.Path)[method.Name].Kind != facts.Method ||
-		s.index.File(method.Path).Category == files.Test {
+	if file := s.index.File(method.Path); !s.dispatches || file == nil || file.Category == files.Test ||
+		ownerOf(method).Name == "" || s.outline(method.Path)[method.Name].Kind != facts.Method {
 		return nil, nil
 	}
 	if s.bases[method] {
@@ -287,7 +286,11 @@ func (g *Graph) governed(file string) (tests []string) {
 
 // fromSymbols first spreads inside the file, which takes no step in depth.
 func (s *impactSearch) fromSymbols(file string, names []string) error {
-	changed, err := s.within(file, names)
+	uses, err := s.usesOf(file)
+	if err != nil {
+		return err
+	}
+	changed, err := s.within(file, names, uses)
 	if err != nil {
 		return err
 	}
@@ -304,43 +307,33 @@ func (s *impactSearch) fromSymbols(file string, names []string) error {
 			}
 		}
 	}
-	return s.eachUser(file, func(user string) error {
-		bound, err := s.References(user)
-		for _, r := range bound {
-			at := slices.IndexFunc(r.Targets, func(t Symbol) bool { return changed[t] && s.follows(r, t) })
-			if user == file || at < 0 || r.Kind == facts.Imported {
-				continue
-			}
-			through := s.seen[r.Targets[at]]
-			s.list(user, file, through)
-			if s.passesOn(user, r, r.Targets[at]) {
-				s.reachHolders(user, r.From, r.Line, through)
-			}
+	for _, u := range usesOutside(file, uses, changed) {
+		if !s.follows(u.use, u.target) {
+			continue
 		}
-		return err
-	})
+		through := s.seen[u.target]
+		s.list(u.file, file, through)
+		if s.passesOn(u.use, u.target) {
+			s.reachHolders(u.file, u.from, u.line, through)
+		}
+	}
+	return nil
 }
 
 // passesOn reports whether a change goes on to the users of the code that holds a reference. Whoever sets up a
 // router runs a handler only by requesting its route, which may happen in a way that Cairn cannot read.
-func (s *impactSearch) passesOn(file string, r bind.Bound, target Symbol) bool {
-	return s.dispatches || !s.web.registers(file, r.Line, target)
+func (s *impactSearch) passesOn(u use, target Symbol) bool {
+	return s.dispatches || !s.web.registers(u.file, u.line, target)
 }
 
 // follows rules out a call through "super" of a method that is reached only because it is overridden.
-func (s *impactSearch) follows(r bind.Bound, target Symbol) bool {
-	return !r.Super || s.seen[target] != target
+func (s *impactSearch) follows(u use, target Symbol) bool {
+	return !u.super || s.seen[target] != target
 }
 
 // within returns some symbols of a file, and those of it that use them. A type that changes stands for its members too.
-func (s *impactSearch) within(file string, names []string) (map[Symbol]bool, error) {
-	own, err := s.References(file)
-	users := map[Symbol][]bind.Bound{}
-	for _, r := range own {
-		for _, target := range r.Targets {
-			users[target] = append(users[target], r)
-		}
-	}
+func (s *impactSearch) within(file string, names []string, uses map[string][]use) (map[Symbol]bool, error) {
+	var err error
 	var queue []Symbol
 	for _, name := range names {
 		queue = append(queue, Symbol{Path: file, Name: name})
@@ -357,9 +350,12 @@ func (s *impactSearch) within(file string, names []string) (map[Symbol]bool, err
 	for ; err == nil && len(queue) > 0; queue = queue[1:] {
 		symbol := queue[0]
 		changed[symbol] = true
-		for _, r := range users[symbol] {
-			for _, user := range s.web.holders(file, r.From, r.Line) {
-				if user.Name != "" && s.follows(r, symbol) && s.passesOn(file, r, symbol) && s.mark(user, s.seen[symbol]) {
+		for _, u := range uses[symbol.Name] {
+			if u.file != file || !s.follows(u, symbol) || !s.passesOn(u, symbol) {
+				continue
+			}
+			for _, user := range s.web.holders(file, u.from, u.line) {
+				if user.Name != "" && s.mark(user, s.seen[symbol]) {
 					queue = append(queue, user)
 				}
 			}

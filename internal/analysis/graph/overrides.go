@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/index"
 	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
@@ -89,34 +90,45 @@ func (g *Graph) descendants(base Symbol) ([]Symbol, error) {
 	return all[1:], nil
 }
 
-// subtypesOf reads each user of the base's file once, and notes the subtypes of all that the file defines.
+// subtypesOf reads each user of the base's file that names any base.
 func (g *Graph) subtypesOf(base Symbol) ([]Symbol, error) {
 	whole := Symbol{Path: base.Path}
 	if _, read := g.subtypes[whole]; read {
 		return g.subtypes[base], nil
 	}
 	g.subtypes[whole] = nil
-	err := g.eachUser(base.Path, func(user string) error {
-		var unowned []Symbol
-		err := g.eachBound(user, func(r *bind.Bound) {
-			for i := 0; r.Kind.IsBase() && i < len(r.Targets); i++ {
-				switch target := r.Targets[i]; {
-				case target.Path != base.Path:
-				case r.From != "" && !g.has(base, lang.DetachedBases):
-					g.subtypes[target] = append(g.subtypes[target], Symbol{Path: user, Name: r.From})
-				case !slices.Contains(unowned, target):
-					unowned = append(unowned, target)
-				}
-			}
-		})
-		for i := 0; err == nil && i < len(unowned); i++ {
-			var found []Symbol
-			found, err = g.binder.Subtypes(user, unowned[i])
-			g.subtypes[unowned[i]] = append(g.subtypes[unowned[i]], found...)
+	if g.deriving == nil {
+		var err error
+		if g.deriving, err = g.index.Deriving(); err != nil {
+			return nil, err
 		}
-		return err
-	})
+	}
+	err := g.eachUser(base.Path, g.readSubtypes)
 	return g.subtypes[base], err
+}
+
+// readSubtypes notes a file's types under all their bases, once.
+func (g *Graph) readSubtypes(file string) error {
+	if !g.deriving[file] {
+		return nil
+	}
+	delete(g.deriving, file)
+	var unowned []Symbol
+	err := g.eachBound(file, func(r *bind.Bound) {
+		for i := 0; r.Kind.IsBase() && i < len(r.Targets); i++ {
+			if base := r.Targets[i]; r.From != "" && !g.has(base, lang.DetachedBases) {
+				g.subtypes[base] = append(g.subtypes[base], Symbol{Path: file, Name: r.From})
+			} else if !slices.Contains(unowned, base) {
+				unowned = append(unowned, base)
+			}
+		}
+	})
+	for i := 0; err == nil && i < len(unowned); i++ {
+		var found []Symbol
+		found, err = g.binder.Subtypes(file, unowned[i])
+		g.subtypes[unowned[i]] = append(g.subtypes[unowned[i]], found...)
+	}
+	return err
 }
 
 // overriders returns the methods whose types declare a method's type as a base.
@@ -162,7 +174,9 @@ func (g *Graph) fitting(symbol Symbol) (found []Symbol, err error) {
 			continue
 		}
 		var types []Symbol
-		types, err = g.typesWith(candidates[i])
+		if types, err = g.typesWith(candidates[i], len(methods) > 1 || symbol == wanted); err != nil {
+			break
+		}
 		for _, t := range types {
 			for _, pair := range g.counterparts(t, wanted, methods) {
 				if pair[0] == symbol {
@@ -176,11 +190,14 @@ func (g *Graph) fitting(symbol Symbol) (found []Symbol, err error) {
 	return found, err
 }
 
-// typesWith returns a method's type, and those that inherit or embed it. It is empty for an interface's method.
-func (g *Graph) typesWith(method Symbol) ([]Symbol, error) {
+// typesWith returns a method's type, and with heirs those that inherit or embed it.
+// It is empty for an interface's method.
+func (g *Graph) typesWith(method Symbol, heirs bool) ([]Symbol, error) {
 	owner, ok := g.binder.Owner(method)
-	if !ok || g.isInterface(owner) || !g.outline(owner.Path)[owner.Name].Kind.IsType() {
+	if !ok || g.isInterface(owner) || !g.binder.KindOf(owner).IsType() {
 		return nil, nil
+	} else if !heirs {
+		return []Symbol{owner}, nil
 	}
 	types, err := g.descendants(owner)
 	return append(types, owner), err
@@ -245,7 +262,7 @@ func (g *Graph) fulfilled(method Symbol) (found []Symbol, err error) {
 			continue
 		}
 		if types == nil {
-			if types, err = g.typesWith(method); types == nil {
+			if types, err = g.typesWith(method, true); types == nil {
 				break
 			}
 		}
@@ -286,10 +303,10 @@ func (g *Graph) methodsNamed(name string) ([]Symbol, error) {
 	ids, err := g.index.Defining(name)
 	for i := 0; err == nil && i < len(ids); i++ {
 		file := &g.index.Files()[ids[i]]
-		var symbols []facts.Symbol
-		symbols, err = g.index.BareSymbols(file)
-		for _, s := range symbols {
-			if method := (Symbol{Path: file.Path, Name: s.Name}); s.Kind == facts.Method && plainName(method) == name {
+		var names []string
+		names, err = g.methodsOf(file)
+		for _, qualified := range names {
+			if method := (Symbol{Path: file.Path, Name: qualified}); plainName(method) == name {
 				methods = append(methods, method)
 			}
 		}
@@ -302,7 +319,22 @@ func (g *Graph) methodsNamed(name string) ([]Symbol, error) {
 	return methods, err
 }
 
-func (g *Graph) isInterface(s Symbol) bool { return g.outline(s.Path)[s.Name].Kind == facts.Interface }
+func (g *Graph) methodsOf(file *index.File) ([]string, error) {
+	names, known := g.methodsIn[file.Path]
+	if known {
+		return names, nil
+	}
+	symbols, err := g.index.BareSymbols(file)
+	for _, s := range symbols {
+		if s.Kind == facts.Method {
+			names = append(names, s.Name)
+		}
+	}
+	g.methodsIn[file.Path] = names
+	return names, err
+}
+
+func (g *Graph) isInterface(s Symbol) bool { return g.binder.KindOf(s) == facts.Interface }
 
 // ownerOf names the symbol of the same file that another is a member of.
 func ownerOf(member Symbol) Symbol {

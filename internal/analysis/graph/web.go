@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"errors"
 	"slices"
 
 	"cairn/internal/analysis/graph/bind"
@@ -19,6 +20,8 @@ type web struct {
 	handledIn, calledIn map[string][]*Route
 	// procedures holds the remote procedures by the file that declares them.
 	procedures map[string][]*Route
+	// declaring holds the files that declare routes.
+	declaring map[string]bool
 }
 
 // Routes puts the project's routes together, once.
@@ -37,10 +40,11 @@ func (g *Graph) Routes() (*routes.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.web = &web{table, map[string][]*Route{}, map[string][]*Route{}, map[string][]*Route{}}
+	g.web = &web{table, map[string][]*Route{}, map[string][]*Route{}, map[string][]*Route{}, map[string]bool{}}
 	for _, route := range table.Routes {
 		g.web.handledIn[route.Handler.Path] = append(g.web.handledIn[route.Handler.Path], route)
 		for _, file := range route.DeclaredIn() {
+			g.web.declaring[file] = true
 			if route.Method == routes.RPC {
 				g.web.procedures[file] = append(g.web.procedures[file], route)
 			}
@@ -120,6 +124,9 @@ func (g *Graph) EarlierRoutes(earlier Earlier) (*routes.Table, error) {
 
 // RoutesOf returns the routes that a symbol handles, or declares as a remote procedure.
 func (g *Graph) RoutesOf(symbol Symbol) (found []*Route, err error) {
+	if may, err := g.mayHandle(symbol); !may || err != nil {
+		return nil, err
+	}
 	table, err := g.Routes()
 	if err != nil {
 		return nil, err
@@ -130,6 +137,28 @@ func (g *Graph) RoutesOf(symbol Symbol) (found []*Route, err error) {
 		}
 	}
 	return found, nil
+}
+
+// mayHandle spares most symbols the search for clients.
+func (g *Graph) mayHandle(symbol Symbol) (bool, error) {
+	if g.handlerNames == nil {
+		servers, _, err := g.index.WebFiles()
+		table, failure := routes.Find(newProject(g.index), g.binder, servers, nil)
+		services, unread := g.services()
+		if err := errors.Join(err, failure, unread); err != nil {
+			return false, err
+		}
+		g.handlerNames = map[string]bool{}
+		for _, route := range table.Routes {
+			g.handlerNames[spelledAlike(plainName(route.Handler))] = true
+		}
+		for _, s := range services {
+			for name := range s.procedures {
+				g.handlerNames[name] = true
+			}
+		}
+	}
+	return g.handlerNames[spelledAlike(plainName(symbol))], nil
 }
 
 // HandlerOf names a route's handler. One that is written in place goes by its route.
