@@ -22,7 +22,11 @@ const publicHub = "https://huggingface.co"
 // download fetches one file of a model, and checks it against the hub's checksum.
 func download(ctx context.Context, name, file string, progress func(done, total int)) ([]byte, error) {
 	address := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), publicHub), "/") + "/" + name + "/resolve/main/" + file
-	data, checksum, err := get(ctx, address, progress)
+	var data []byte
+	checksum, err := checksumOf(ctx, address)
+	if err == nil {
+		data, err = get(ctx, address, progress)
+	}
 	if err == nil {
 		err = verify(data, checksum)
 	}
@@ -32,28 +36,45 @@ func download(ctx context.Context, name, file string, progress func(done, total 
 	return data, nil
 }
 
-func get(ctx context.Context, address string, progress func(done, total int)) (data []byte, checksum string, _ error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+func ask(ctx context.Context, method, address string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, nil)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	request.Header.Set("Accept-Encoding", "identity") // A compressed answer has no length, and another ETag.
 	response, err := (&http.Client{Timeout: 30 * time.Minute}).Do(request)
-	if err != nil {
-		return nil, "", fmt.Errorf("%w; without a network, give a folder that holds the model", err)
-	}
-	defer response.Body.Close()
 	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%w; without a network, give a folder that holds the model", err)
 	case response.StatusCode != http.StatusOK:
-		return nil, "", fmt.Errorf("the hub answered %s; check that a public model has this name", response.Status)
+		err = fmt.Errorf("the hub answered %s; check that a public model has this name", response.Status)
 	case response.ContentLength > embedding.MaxFileSize:
-		return nil, "", errTooLarge
+		err = errTooLarge
+	default:
+		return response, nil
 	}
-	// The hub tells the checksum when it redirects to the store that holds the file.
-	checksum = response.Header.Get("ETag")
+	return nil, errors.Join(err, response.Body.Close())
+}
+
+// checksumOf asks as the hub's own client does. The hub tells it in the redirect to the store that holds the file.
+func checksumOf(ctx context.Context, address string) (string, error) {
+	response, err := ask(ctx, http.MethodHead, address)
+	if err != nil {
+		return "", err
+	}
+	checksum := response.Header.Get("ETag")
 	for step := response; step != nil; step = step.Request.Response {
 		checksum = cmp.Or(step.Header.Get("X-Linked-ETag"), checksum)
 	}
+	return strings.Trim(strings.TrimPrefix(checksum, "W/"), `"`), response.Body.Close()
+}
+
+func get(ctx context.Context, address string, progress func(done, total int)) ([]byte, error) {
+	response, err := ask(ctx, http.MethodGet, address)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
 	var body bytes.Buffer
 	for err == nil && body.Len() <= embedding.MaxFileSize {
 		_, err = io.CopyN(&body, response.Body, 256<<10)
@@ -62,9 +83,9 @@ func get(ctx context.Context, address string, progress func(done, total int)) (d
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		return nil, "", cmp.Or(err, errTooLarge)
+		return nil, cmp.Or(err, errTooLarge)
 	}
-	return body.Bytes(), strings.Trim(strings.TrimPrefix(checksum, "W/"), `"`), nil
+	return body.Bytes(), nil
 }
 
 // verify takes a SHA-256, which the hub gives for large files, or the id that git gives to small ones.
