@@ -105,6 +105,9 @@ func (r *speedRun) run(repo string) (err error) {
 		err = r.quickCommands(report)
 	}
 	if err == nil {
+		err = r.otherQuestions()
+	}
+	if err == nil {
 		err = r.worktree(first)
 	}
 	if err == nil {
@@ -196,19 +199,56 @@ func (r *speedRun) quickCommands(report string) error {
 	for i, name := range []string{"sync, nothing changed", "`context`, one sentence", "`context`, 500 words"} {
 		r.row(name, costs[i+1].wall, "`git status`", costs[0].wall)
 	}
-	for _, question := range r.questions {
-		costs, err = sideBySide(r.rounds, r.status, r.ours(strings.Fields(question)...))
-		if err != nil {
-			return err
-		}
-		r.row("`"+question+"`", costs[1].wall, "`git status`", costs[0].wall)
-	}
 	costs, err = sideBySide(r.rounds, func() (cost, error) { return cost{}, r.edit() }, r.status, r.ours("sync"))
 	if err != nil {
 		return err
 	}
 	r.row("sync, one file changed", costs[2].wall, "`git status`", costs[1].wall)
+	costs, err = sideBySide(r.rounds, func() (cost, error) { return cost{}, r.addOrRemove() }, r.status, r.ours("sync"))
+	if err != nil {
+		return err
+	}
+	r.row("sync, a file added or removed", costs[2].wall, "`git status`", costs[1].wall)
 	return nil
+}
+
+// addOrRemove puts a copy of the edited file beside it, or takes that away again.
+func (r *speedRun) addOrRemove() error {
+	defer time.Sleep(50 * time.Millisecond)
+	file := filepath.Join(r.dir, r.edited)
+	added := filepath.Join(filepath.Dir(file), "copy_of_"+filepath.Base(file))
+	if os.Remove(added) == nil {
+		return nil
+	}
+	text, err := os.ReadFile(file)
+	return errors.Join(err, os.WriteFile(added, text, 0o644))
+}
+
+// otherQuestions times the other daily commands, with the bodies of three functions changed.
+func (r *speedRun) otherQuestions() error {
+	for _, args := range [][]string{{"checkout", "-q", "."}, {"clean", "-fq"}} {
+		if _, err := git(r.dir, args...); err != nil {
+			return err
+		}
+	}
+	edits, err := makeEdits(r.dir, 3, makeFail)
+	for _, e := range edits {
+		err = errors.Join(err, os.WriteFile(filepath.Join(r.dir, e.path), []byte(e.after), 0o644))
+	}
+	if err != nil {
+		return err
+	}
+	time.Sleep(1100 * time.Millisecond)
+	questions := append([]string{"impact --diff", "check", "routes"}, r.questions...)
+	trials := []func() (cost, error){r.status}
+	for _, question := range questions {
+		trials = append(trials, r.ours(strings.Fields(question)...))
+	}
+	costs, err := sideBySide(r.rounds, trials...)
+	for i := 0; err == nil && i < len(questions); i++ {
+		r.row("`"+questions[i]+"`", costs[i+1].wall, "`git status`", costs[0].wall)
+	}
+	return err
 }
 
 func (r *speedRun) worktree(first cost) error {

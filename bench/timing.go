@@ -20,7 +20,8 @@ type cost struct {
 
 func measure(cmd *exec.Cmd, dir string) (cost, error) {
 	start := time.Now()
-	if _, err := output(cmd, dir); err != nil {
+	const verdictIsNo = 3
+	if _, err := output(cmd, dir); err != nil && cmd.ProcessState.ExitCode() != verdictIsNo {
 		return cost{}, err
 	}
 	state := cmd.ProcessState

@@ -29,7 +29,7 @@ func TestImportsPointDown(t *testing.T) {
 	if err != nil || len(out) == 0 {
 		t.Fatalf("go list: %v", err)
 	}
-	for line := range strings.Lines(strings.RelayerOfAll(string(out), "cairn/internal", "internal")) {
+	for line := range strings.Lines(strings.ReplaceAll(string(out), "cairn/internal", "internal")) {
 		fields := strings.Fields(line)
 		layer, folder := layerOf(fields[0])
 		for _, imported := range fields[1:] {

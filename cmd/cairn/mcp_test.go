@@ -178,6 +178,17 @@ func TestMCPForgivesWhatClientsAdd(t *testing.T) {
 	c.expect("context", `{"task":"handler_1","budget":8}`, "error: the budget is too small")
 }
 
+func TestMCPKeepsTheWarningsOfAnAnswerThatIsCut(t *testing.T) {
+	p := newProject(t, 3)
+	for i := range 40 {
+		p.write(fmt.Sprintf("broken%d.py", i), fmt.Sprintf("%sdef broken(:\n", strings.Repeat("\n", i)))
+	}
+	text := p.connect().expect("health", `{"check":true,"budget":100}`, "notice: 40 files did not parse in full")
+	if strings.Contains(text, "findings in") {
+		t.Errorf("the answer was not cut: %s", text)
+	}
+}
+
 func TestMCPFollowsTheClientsRoots(t *testing.T) {
 	for _, version := range []string{"2025-11-25", "2026-07-28"} {
 		first, second := newProject(t, 1), newProject(t, 1)

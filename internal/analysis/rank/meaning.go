@@ -10,7 +10,7 @@ const (
 	// nearInMeaning is the likeness from which a file counts as a match, though it has no word of the task.
 	nearInMeaning = 2
 	// meaningWeight is the logarithm of the odds that a file gains for each standard deviation.
-	meaningWeight = 0.5
+	meaningWeight = 0.4
 )
 
 // firstPassMeaning is what a file's likeness adds to its claim to be a candidate.
