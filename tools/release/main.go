@@ -1,5 +1,4 @@
-// Release builds Cairn for this system into a versioned archive, with completions, man pages,
-// licences and a checksum.
+// Release builds Cairn into a versioned archive for each system, with completions, man pages, licences and a checksum.
 package main
 
 import (
@@ -8,9 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra/doc"
@@ -21,17 +18,23 @@ import (
 
 func main() {
 	version := flag.String("version", project.Version(), "the release's version")
-	out := flag.String("out", "dist", "the folder for the archive")
+	out := flag.String("out", "dist", "the folder for the archives")
+	names := flag.String("targets", host.String(), `systems with commas between them, or "all"`)
 	flag.Parse()
-	archive, err := release(strings.TrimPrefix(*version, "v"), *out)
+	targets, err := parseTargets(*names)
+	for i := 0; err == nil && i < len(targets); i++ {
+		var archive string
+		if archive, err = release(targets[i], strings.TrimPrefix(*version, "v"), *out); err == nil {
+			fmt.Println(archive)
+		}
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
 		os.Exit(1)
 	}
-	fmt.Println(archive)
 }
 
-func release(version, out string) (archive string, err error) {
+func release(t target, version, out string) (archive string, err error) {
 	if version == "" || strings.Trim(strings.ToLower(version), "0123456789abcdefghijklmnopqrstuvwxyz.+-") != "" {
 		return "", fmt.Errorf("the version %q is not like 1.2.3", version)
 	}
@@ -40,11 +43,11 @@ func release(version, out string) (archive string, err error) {
 		return "", err
 	}
 	defer os.RemoveAll(stage)
-	name := fmt.Sprintf("cairn-%s-%s-%s", version, runtime.GOOS, runtime.GOARCH)
-	if err := errors.Join(assemble(filepath.Join(stage, name), version), os.MkdirAll(out, 0o755)); err != nil {
+	name := fmt.Sprintf("cairn-%s-%s-%s", version, t.os, t.arch)
+	if err := errors.Join(assemble(t, filepath.Join(stage, name), version), os.MkdirAll(out, 0o755)); err != nil {
 		return "", err
 	}
-	file, data, err := pack(os.DirFS(stage), name)
+	file, data, err := pack(os.DirFS(stage), name, t.os)
 	if err != nil {
 		return "", err
 	}
@@ -53,52 +56,44 @@ func release(version, out string) (archive string, err error) {
 	return archive, errors.Join(os.WriteFile(archive, data, 0o644), os.WriteFile(archive+".sha256", sum, 0o644))
 }
 
-func goTool(args ...string) (string, error) {
-	cmd := exec.Command("go", args...)
-	cmd.Stderr = os.Stderr
-	out, err := cmd.Output()
-	return string(out), err
-}
-
-func assemble(dir, version string) error {
+func assemble(t target, dir, version string) error {
 	in := func(name string) string { return filepath.Join(dir, name) }
 	if err := errors.Join(os.MkdirAll(in("completions"), 0o755), os.MkdirAll(in("man/man1"), 0o755)); err != nil {
 		return err
 	}
-	if _, err := goTool("build", "-trimpath", "-ldflags", "-s -w -X cairn/internal/project.version="+version, "-o", dir, "./cmd/cairn"); err != nil {
-		return fmt.Errorf("go build: %w; run this from the top of the checkout", err)
+	if err := t.build(dir, version); err != nil {
+		return err
 	}
 	root := cli.Commands()
+	header := &doc.GenManHeader{Section: "1", Source: "Cairn " + version, Manual: "Cairn"}
 	return errors.Join(
-		root.GenBashCompletionFileV2(in("completions/cairn.bash"), true), root.GenZshCompletionFile(in("completions/_cairn")),
-		root.GenFishCompletionFile(in("completions/cairn.fish"), true), root.GenPowerShellCompletionFileWithDesc(in("completions/cairn.ps1")),
-		doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "Cairn " + version, Manual: "Cairn"}, in("man/man1")),
-		os.CopyFS(in("docs"), os.DirFS("docs")), copyFiles(dir, "README.md", "ARCHITECTURE.md", "CONTRIBUTING.md", "SECURITY.md", "LICENSE"), copyLicences(in("licenses")),
+		root.GenBashCompletionFileV2(in("completions/cairn.bash"), true),
+		root.GenZshCompletionFile(in("completions/_cairn")),
+		root.GenFishCompletionFile(in("completions/cairn.fish"), true),
+		root.GenPowerShellCompletionFileWithDesc(in("completions/cairn.ps1")),
+		doc.GenManTree(root, header, in("man/man1")),
+		os.CopyFS(in("docs"), os.DirFS("docs")),
+		copyFiles(dir, "README.md", "ARCHITECTURE.md", "CONTRIBUTING.md", "SECURITY.md", "LICENSE"),
+		writeLicences(t, in("licenses")),
 	)
+}
+
+func writeFile(file string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(file, data, 0o644)
 }
 
 func copyFiles(dir string, files ...string) error {
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		if err == nil {
-			err = errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, filepath.Base(file)), data, 0o644))
+			err = writeFile(filepath.Join(dir, filepath.Base(file)), data)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// copyLicences carries the notice of Go and of each module that is linked in, as their licences ask.
-func copyLicences(dir string) error {
-	modules, err := goTool("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./cmd/cairn")
-	goRoot, unknown := goTool("env", "GOROOT")
-	err = errors.Join(err, unknown)
-	for line := range strings.Lines(modules + "go " + goRoot) {
-		module, source, _ := strings.Cut(strings.TrimSpace(line), " ")
-		files, _ := filepath.Glob(filepath.Join(source, "[Ll][Ii][Cc][Ee][Nn]*"))
-		err = errors.Join(err, copyFiles(filepath.Join(dir, module), files...))
-	}
-	return err
 }

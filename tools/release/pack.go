@@ -7,13 +7,12 @@ import (
 	"compress/gzip"
 	"errors"
 	"io/fs"
-	"runtime"
 )
 
-// pack archives a tree in the form that this system opens without another program.
-func pack(tree fs.FS, name string) (file string, data []byte, err error) {
+// pack archives a tree in the form that a system opens without another program.
+func pack(tree fs.FS, name, system string) (file string, data []byte, err error) {
 	var out bytes.Buffer
-	if runtime.GOOS == "windows" {
+	if system == "windows" {
 		archive := zip.NewWriter(&out)
 		err = errors.Join(archive.AddFS(tree), archive.Close())
 		return name + ".zip", out.Bytes(), err

@@ -45,18 +45,8 @@ func (c Command) Run(ctx context.Context) error {
 	cmd.Stdin = c.Stdin
 	cmd.Stdout = c.Stdout
 	cmd.Stderr = c.Stderr
-	cmd.Cancel = func() error { return interrupt(cmd.Process) }
 	cmd.WaitDelay = grace
-	isolate(cmd)
-	release, err := tether(cmd)
-	if err != nil {
-		return err
-	}
-	defer release()
-	err = cmd.Run()
-	if cmd.Process != nil {
-		killChildren(cmd.Process)
-	}
+	err := runInGroup(cmd)
 	switch {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay) || errors.Is(err, os.ErrProcessDone):
 		return nil // A child that kept the output open is no failure of the program.
