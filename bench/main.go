@@ -35,6 +35,7 @@ func main() {
 		unusedCommand(),
 		vectorsCommand(),
 		whyCommand(),
+		wineCommand(),
 	)
 	if root.Execute() != nil {
 		os.Exit(1)

@@ -15,7 +15,7 @@ const (
 	// applicationID marks a database as Cairn's: "Cair" in ASCII.
 	applicationID = 0x43616972
 	// schemaVersion changes with the tables or the layout of a blob.
-	schemaVersion = 5
+	schemaVersion = 6
 	// termsVersion changes with how files are classified, cut into chunks or split into terms.
 	termsVersion = 3
 )

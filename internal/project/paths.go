@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +31,25 @@ func (p *Project) Rel(typed string) (string, error) {
 	if !ok {
 		return "", Usagef("%s is outside the project; give a path under %s", typed, p.Root)
 	}
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		return spelledAsOnDisk(p.Root, filepath.ToSlash(rel)), nil
+	}
 	return filepath.ToSlash(rel), nil
+}
+
+// spelledAsOnDisk corrects the letter case of a path, for the systems that open a file by any. The index and the
+// memory know only one spelling.
+func spelledAsOnDisk(root, path string) string {
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		entries, _ := os.ReadDir(filepath.Join(root, filepath.Join(parts[:i]...))) // A new path stays as it was typed.
+		for _, entry := range entries {
+			if entry.Name() == part || parts[i] == part && strings.EqualFold(entry.Name(), part) {
+				parts[i] = entry.Name()
+			}
+		}
+	}
+	return strings.Join(parts, "/")
 }
 
 // fromCurrent falls back to the root for a path that exists only there, so that a path from an

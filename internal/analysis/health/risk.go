@@ -109,7 +109,7 @@ func (p *past) add(commit *history.Commit, age float64) {
 	p.age = age
 	p.changes += share * math.Exp2(-age/changeHalfLife)
 	p.recent += math.Exp2(-age / recentHalfLife)
-	if commit.Fix {
+	if commit.FixesBug() {
 		p.fixes += share * math.Exp2(-age/fixHalfLife)
 	}
 	if age <= year/day && !slices.Contains(p.authors, commit.Author) {

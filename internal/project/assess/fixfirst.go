@@ -84,7 +84,7 @@ func activityOf(ctx context.Context, s *project.Snapshot, f health.Function, all
 		// Merges and bulk commits do not count.
 		if commit := s.History.Find(id); commit != nil && commit.Time >= since && len(commit.Files) > 0 {
 			a.Changes++
-			if commit.Fix {
+			if commit.FixesBug() {
 				a.Fixes++
 			}
 		}

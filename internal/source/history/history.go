@@ -32,6 +32,8 @@ type Commit struct {
 	Time int64
 	// Fix is set when the subject speaks of fixing a bug.
 	Fix bool
+	// Chore is set when it speaks of what is no bug, such as a typo or a lint warning.
+	Chore bool
 	// Author is a hash of the author's name.
 	Author uint32
 	// Subject and Body hold each term once; Body has only its first few.
@@ -46,6 +48,9 @@ type Commit struct {
 
 // ID is the start of the commit's id, which git takes in place of the whole.
 func (c *Commit) ID() string { return fmt.Sprintf("%016x", c.id) }
+
+// FixesBug reports whether the subject speaks of a fix that is no chore.
+func (c *Commit) FixesBug() bool { return c.Fix && !c.Chore }
 
 // Find returns the commit that has an id, or nil.
 func (l *Log) Find(id string) *Commit {
@@ -91,7 +96,8 @@ func (l *Log) Activity(since int64) map[string]Activity {
 	for i := range l.Commits {
 		if commit := &l.Commits[i]; commit.Time >= since {
 			for _, file := range commit.Files {
-				if counts[file].Changes++; commit.Fix {
+				counts[file].Changes++
+				if commit.FixesBug() {
 					counts[file].Fixes++
 				}
 			}
@@ -177,6 +183,7 @@ func (l *Log) Encode() []byte {
 		w.Word(commit.id)
 		w.Word(uint64(commit.Time))
 		w.Bool(commit.Fix)
+		w.Bool(commit.Chore)
 		w.Hash(commit.Author)
 		w.Hashes(commit.Subject)
 		w.Hashes(commit.Body)
@@ -221,6 +228,7 @@ func Decode(data []byte) (*Log, error) {
 			id:      r.Word(),
 			Time:    int64(r.Word()),
 			Fix:     r.Bool(),
+			Chore:   r.Bool(),
 			Author:  r.Hash(),
 			Subject: readTerms(),
 			Body:    readTerms(),

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"cairn/internal/base/git"
 	"cairn/internal/base/parallel"
@@ -17,6 +18,10 @@ import (
 
 // bodyTerms is how many terms of a message's body are kept.
 const bodyTerms = 16
+
+var choreTerms = sync.OnceValue(func() []string {
+	return terms.Terms("typo doc docstring documentation lint spelling chore tests")
+})
 
 // Key names the history that is checked out: HEAD, and how deep a shallow clone goes.
 // It is "" where there is none.
@@ -180,6 +185,7 @@ func parseHeader(header string) Commit {
 		case "fix", "bug", "bugfix", "hotfix", "crash", "regress":
 			commit.Fix = true
 		}
+		commit.Chore = commit.Chore || slices.Contains(choreTerms(), term)
 		commit.Subject = addTerm(commit.Subject, nil, term)
 	}
 	for line := range strings.Lines(body[:min(len(body), 1000)]) {

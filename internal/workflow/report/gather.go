@@ -103,7 +103,7 @@ func (d *Data) addFixes(ctx context.Context, s *project.Snapshot, places map[str
 	var ids []string
 	fixes := make([][]int, len(d.Files))
 	for _, commit := range s.History.Commits {
-		if !commit.Fix || commit.Time < health.YearStart(s.History) || len(ids) == maxCommits {
+		if !commit.FixesBug() || commit.Time < health.YearStart(s.History) || len(ids) == maxCommits {
 			continue
 		}
 		shown := false

@@ -19,10 +19,11 @@ var (
 		return regexp.MustCompile(`(?m)^\s*(?:@|#\[|\[|//\s*export |//go:(?:linkname|wasm))|__attribute|` +
 			`(?i:unused|noqa|nolint|\boverride\b|\bextern\b|\bpartial\b|\bdeclare\b)`)
 	})
-	// buildsNames are the signs of a file that makes names at run time, or in the preprocessor.
-	buildsNames = []string{
-		"getattr(", "globals()", "locals()", "eval(", "send(", "send ", "method(", "this[", "$this->{", "$this->$",
-		"call_user_func", "method_exists(", "getDeclaredMethod", "GetMethod(", "paste!",
+	// buildsNames and buildsMembers are the signs of a file that makes such names at run time, or by a macro.
+	buildsNames   = []string{"globals()", "locals()", "sys.modules", "eval(", "paste!"}
+	buildsMembers = []string{
+		"getattr(self", "getattr(cls", "send(", "send ", "method(", "this[", "$this->{", "$this->$", "call_user_func",
+		"method_exists(", "getDeclaredMethod", "GetMethod(",
 	}
 	// calledForYou are the names that a language or its standard library calls.
 	calledForYou = []string{
@@ -41,14 +42,17 @@ func (f *Finder) Symbols(file *index.File, wanted func(name string) bool) (found
 	}
 	source := sync.OnceValue(func() lines { return linesOf(f.text(file)) })
 	for _, symbol := range symbols {
-		_, name := facts.Expr(symbol.Name).Cut()
-		if !wanted(name) || !isPrivate(symbol, file.Language) {
+		owner, name := facts.Expr(symbol.Name).Cut()
+		if !wanted(name) || !isPrivate(symbol, file.Language) || isOfKind(symbols, owner, facts.Interface) {
 			continue
 		}
 		name = strings.TrimPrefix(name, "#")
 		before, head, after := source().around(symbol)
 		if head == nil || holds(before, name) || holds(after, name) || marked().Match(head) {
 			continue
+		}
+		if owner == "" && bytes.Contains(head, []byte("."+name)) {
+			continue // It is assigned to an object, as window.onload is.
 		}
 		used, err := f.elsewhere(name, file)
 		if err == nil && !used {
@@ -62,6 +66,12 @@ func (f *Finder) Symbols(file *index.File, wanted func(name string) bool) (found
 		}
 	}
 	return found, nil
+}
+
+func isOfKind(all []facts.Symbol, name facts.Expr, kind facts.Kind) bool {
+	return name != "" && slices.ContainsFunc(all, func(s facts.Symbol) bool {
+		return s.Name == string(name) && s.Kind == kind
+	})
 }
 
 // isPrivate goes by a symbol's own declaration: a public method of a private class may serve an outside interface.
@@ -101,16 +111,17 @@ func (f *Finder) mayBeHook(file *index.File, symbol facts.Symbol, all []facts.Sy
 	if lang.Has(file.Language, lang.MixedCaps) {
 		return false, nil // Reflection cannot reach a private name.
 	}
-	if slices.ContainsFunc(buildsNames, func(sign string) bool { return bytes.Contains(text, []byte(sign)) }) ||
-		lang.Has(file.Language, lang.CTypeNames) && bytes.Contains(text, []byte("##")) {
+	owner, name := facts.Expr(symbol.Name).Cut()
+	has := func(sign string) bool { return bytes.Contains(text, []byte(sign)) }
+	if slices.ContainsFunc(buildsNames, has) || owner != "" && slices.ContainsFunc(buildsMembers, has) ||
+		lang.Has(file.Language, lang.Preprocessed) && has("##") {
 		return true, nil
 	}
-	owner, name := facts.Expr(symbol.Name).Cut()
 	// A base cannot call a private method, but for the engines that look capitalised ones up, as Unity does.
 	if owner == "" || saysPrivate(symbol) && !unicode.IsUpper(rune(name[0])) {
 		return false, nil
 	}
-	if slices.ContainsFunc(all, func(s facts.Symbol) bool { return s.Name == string(owner) && s.Kind == facts.Module }) {
+	if isOfKind(all, owner, facts.Module) {
 		return true, nil // A mixin's bases are those of whatever includes it.
 	}
 	encoded, err := f.index.EncodedFacts(file)
