@@ -127,4 +127,5 @@ func Parse(name string, data []byte) (*Profile, error) {
 	return report, nil
 }
 
-var errUnknown = errors.New("not a Go profile, nor an LCOV, Cobertura, JaCoCo, Clover, Istanbul, coverage.py or tarpaulin report")
+var errUnknown = errors.New("not a Go profile, nor an LCOV, Cobertura, JaCoCo, Clover, Istanbul, " +
+	"coverage.py, SimpleCov or tarpaulin report")

@@ -50,6 +50,7 @@ var formats = map[string]string{
 	"clover":      `<coverage><project><file name="src/a"><line num="1" type="cond" truecount="1" falsecount="0"/><line num="2" type="stmt" count="0"/></file></project><testproject><file name="t"><line num="1" count="1"/></file></testproject></coverage>`,
 	"istanbul":    `{"coverageMap":{"src/a":{"data":{"statementMap":{"0":{"start":{"line":1}},"1":{"start":{"line":2,"column":null}}},"s":{"0":1,"1":0}}}},"success":true}`,
 	"coverage.py": `{"files":{"src/a":{"executed_lines":[1,5],"missing_lines":[2],"excluded_lines":[5],"summary":{"covered_lines":1}}}}`,
+	"simplecov":   `{"RSpec":{"coverage":{"src/a":{"lines":[1,0,null,"ignored"]}},"timestamp":1}}`,
 	"tarpaulin":   `{"files":[{"path":["src","a"],"traces":[{"line":1,"stats":{"Line":3}},{"line":2,"stats":{"Line":0}}]}]}`,
 }
 
@@ -67,7 +68,8 @@ func TestFormats(t *testing.T) {
 
 func TestMalformed(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                 "r:1: the report is empty",
+		"": "r:1: the report is empty",
+		`{"type":"llvm.coverage.json.export","data":[]}`: "r:1: LLVM's JSON has regions",
 		"hello\n":                          "r:1: not a Go profile",
 		"mode: set\na.go:1.1,2.2 1\n":      "r:2: expected file:line",
 		"mode: set\na:1.1,99999999.2 1 1":  "r:2: lines 1 to 99999999",

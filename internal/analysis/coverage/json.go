@@ -11,7 +11,7 @@ import (
 	"slices"
 )
 
-// readJSON tells coverage.py, tarpaulin and Istanbul apart by their top-level keys.
+// readJSON tells the formats apart by their top-level keys.
 func (r *Profile) readJSON(text []byte) (int, error) {
 	var top map[string]json.RawMessage
 	err := json.Unmarshal(text, &top)
@@ -21,6 +21,10 @@ func (r *Profile) readJSON(text []byte) (int, error) {
 		err = r.readCoveragePy(text)
 	case bytes.HasPrefix(files, []byte("[")):
 		err = r.readTarpaulin(text)
+	case string(top["type"]) == `"llvm.coverage.json.export"`:
+		err = errors.New("LLVM's JSON has regions, not lines; use llvm-cov export -format=lcov, or cargo llvm-cov --lcov")
+	case isSimpleCov(top):
+		err = r.readSimpleCov(top)
 	default:
 		err = r.readIstanbul(text, top["coverageMap"] != nil)
 	}

@@ -17,7 +17,7 @@ var defaultPaths = []string{
 	"coverage.xml", "cobertura.xml", "coverage.cobertura.xml", "coverage.json", "clover.xml", "jacoco.xml",
 	"tarpaulin-report.json",
 	"coverage/lcov.info", "coverage/coverage-final.json", "coverage/cobertura-coverage.xml", "coverage/clover.xml",
-	"coverage/coverage.xml",
+	"coverage/coverage.xml", "coverage/.resultset.json",
 	"coverage/coverage.out", "target/site/jacoco/jacoco.xml", "target/lcov.info",
 	"target/tarpaulin/tarpaulin-report.json",
 	"build/reports/jacoco/test/jacocoTestReport.xml", "build/reports/kover/report.xml", "build/logs/clover.xml",

@@ -105,7 +105,10 @@ func (a sarif) Text() string {
 	rules := []object{}
 	results := []object{}
 	for _, rule := range check.Rules {
-		rules = append(rules, object{"id": rule, "shortDescription": object{"text": descriptions[rule]}})
+		// GitHub asks for all three.
+		text := object{"text": descriptions[rule]}
+		help := object{"text": descriptions[rule] + " To see it on your machine, run: cairn check --rule " + rule}
+		rules = append(rules, object{"id": rule, "shortDescription": text, "fullDescription": text, "help": help})
 	}
 	// SARIF reads brackets as links and braces as placeholders.
 	plain := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
