@@ -65,7 +65,8 @@ func graphCommand() *cobra.Command {
 			case "typescript":
 				return c.compareImports(cmd.Context(), "node", "-e", typescriptOracle)
 			case "python":
-				return c.compareImports(cmd.Context(), "python3", append([]string{"-I", "-c", pythonOracle}, roots...)...)
+				return c.compareImports(cmd.Context(), "python3",
+					append([]string{"-I", "-c", pythonOracle}, roots...)...)
 			case "java", "rust", "c":
 				return c.compareCalls(cmd.Context(), args[0], args[2:])
 			case "words":

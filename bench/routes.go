@@ -21,10 +21,10 @@ func routesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "routes DIR -- COMMAND...",
 		Short: "Compare the routes with a framework's own list",
-		Long: "Compare the HTTP routes outside DIR's tests with what COMMAND prints there: an OpenAPI document in JSON,\n" +
-			"or lines of METHOD, PATTERN and perhaps HANDLER, as the scripts bench/oracles/routes.* do. The names of\n" +
-			"parameters, case and a last slash do not count, nor do HEAD and OPTIONS. An unknown prefix is\n" +
-			"taken for an empty one.",
+		Long: "Compare the HTTP routes outside DIR's tests with what COMMAND prints there: an OpenAPI\n" +
+			"document in JSON, or lines of METHOD, PATTERN and perhaps HANDLER, as bench/oracles/routes.* do.\n" +
+			"The names of parameters, case and a last slash do not count, nor do HEAD and OPTIONS.\n" +
+			"An unknown prefix is taken for an empty one.",
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := c.open(cmd.Context(), args[0]); err != nil {

@@ -48,6 +48,7 @@ func TestSymbolAccountsForEveryLineThatGrepFinds(t *testing.T) {
 	t.Parallel()
 	testenv.Property("checks=8", "shrinktime=1s")
 	samples := map[string]string{"page.html": "<p>\n</p>\n", "settings.yml": "a: 1\n", "NOTES": "one\r\ntwo\r\n"}
+	samples["logo.svg"] = "<svg>\n</svg>\n"
 	archives, _ := filepath.Glob("../../internal/source/lang/*/testdata/*.txtar")
 	for _, name := range archives {
 		archive, err := txtar.ParseFile(name)

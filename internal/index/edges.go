@@ -51,15 +51,19 @@ const (
 
 // graphSchema refers to files by their id in file_tree, which an edit keeps.
 const graphSchema = `
-CREATE TABLE edges (source INTEGER NOT NULL, target INTEGER NOT NULL, kind INTEGER NOT NULL, line INTEGER NOT NULL, symbols TEXT,
+CREATE TABLE edges (source INTEGER NOT NULL, target INTEGER NOT NULL, kind INTEGER NOT NULL, line INTEGER NOT NULL,
+  symbols TEXT,
   PRIMARY KEY (source, target)) WITHOUT ROWID;
 ` + createEdgeIndex + `;
 CREATE VIEW dependencies AS SELECT
   (e.source << 32) + e.target AS id, s.path AS source_path, t.path AS target_path,
-  CASE e.kind & 7 WHEN 1 THEN 'require' WHEN 2 THEN 'dynamic_import' WHEN 3 THEN 're_export' ELSE 'import' END AS import_type,
-  '["' || replace(e.symbols, ' ', '","') || '"]' AS symbols, (e.kind >> 3) & 1 AS is_type_only, s.updated_at AS updated_at
+  CASE e.kind & 7 WHEN 1 THEN 'require' WHEN 2 THEN 'dynamic_import' WHEN 3 THEN 're_export' ELSE 'import' END
+    AS import_type,
+  '["' || replace(e.symbols, ' ', '","') || '"]' AS symbols, (e.kind >> 3) & 1 AS is_type_only,
+  s.updated_at AS updated_at
   FROM edges e JOIN file_tree s ON s.id = e.source JOIN file_tree t ON t.id = e.target WHERE e.kind & 7 <> 5;
-CREATE TABLE links (path TEXT PRIMARY KEY, file INTEGER NOT NULL, external INTEGER NOT NULL, bound_calls INTEGER NOT NULL,
+CREATE TABLE links (path TEXT PRIMARY KEY, file INTEGER NOT NULL, external INTEGER NOT NULL,
+  bound_calls INTEGER NOT NULL,
   open_calls INTEGER NOT NULL, unresolved BLOB) WITHOUT ROWID;
 CREATE TABLE bindings (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE members (path TEXT NOT NULL UNIQUE, scope TEXT NOT NULL, package TEXT NOT NULL, names BLOB NOT NULL);

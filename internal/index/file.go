@@ -47,7 +47,10 @@ func (f *File) write(w *varint.Writer) {
 	writeStat(w, f.Stat)
 	w.Word(f.Hash)
 	w.Word(f.Fingerprint)
-	for _, n := range [...]int32{int32(f.Doc), f.Lines, f.Symbols, f.Lengths.Body, f.Lengths.Names, f.Lengths.Path, int32(f.Category), int32(f.Flags), int32(f.Skip)} {
+	for _, n := range [...]int32{
+		int32(f.Doc), f.Lines, f.Symbols, f.Lengths.Body, f.Lengths.Names, f.Lengths.Path, int32(f.Category),
+		int32(f.Flags), int32(f.Skip),
+	} {
 		w.Int(int(n))
 	}
 	w.Bool(f.Parsed)

@@ -14,12 +14,15 @@ import (
 const mirrorSchema = `
 CREATE TABLE knowledge_edges (
   id INTEGER PRIMARY KEY, source_file TEXT NOT NULL, source_symbol TEXT, target_file TEXT NOT NULL, target_symbol TEXT,
-  relation TEXT NOT NULL, context TEXT, confidence TEXT DEFAULT 'validated', session_hash TEXT, updated_at TEXT NOT NULL DEFAULT (datetime('now')));
+  relation TEXT NOT NULL, context TEXT, confidence TEXT DEFAULT 'validated', session_hash TEXT,
+  updated_at TEXT NOT NULL DEFAULT (datetime('now')));
 CREATE TABLE knowledge_flows (
-  id INTEGER PRIMARY KEY, flow_name TEXT NOT NULL, steps TEXT NOT NULL, description TEXT, confidence TEXT DEFAULT 'validated',
+  id INTEGER PRIMARY KEY, flow_name TEXT NOT NULL, steps TEXT NOT NULL, description TEXT,
+  confidence TEXT DEFAULT 'validated',
   session_hash TEXT, updated_at TEXT NOT NULL DEFAULT (datetime('now')));
 CREATE TABLE phase_log (
-  id INTEGER PRIMARY KEY, slice_id TEXT NOT NULL, phase TEXT NOT NULL, event TEXT NOT NULL, outputs TEXT, gate_detail TEXT,
+  id INTEGER PRIMARY KEY, slice_id TEXT NOT NULL, phase TEXT NOT NULL, event TEXT NOT NULL, outputs TEXT,
+  gate_detail TEXT,
   session_hash TEXT, created_at TEXT NOT NULL DEFAULT (datetime('now')));
 `
 
@@ -40,7 +43,8 @@ func (m *Mirror) tables() []mirrorTable {
 		{
 			"knowledge_edges",
 			strings.Fields(
-				"source_file source_symbol target_file target_symbol relation context confidence session_hash updated_at",
+				"source_file source_symbol target_file target_symbol relation context confidence session_hash " +
+					"updated_at",
 			),
 			&m.Edges,
 		},

@@ -124,7 +124,8 @@ func address(file string) string {
 }
 
 func (x *Index) connect() (err error) {
-	const settings = "?_pragma=busy_timeout(60000)&_pragma=trusted_schema(0)&_pragma=synchronous(1)&_pragma=journal_size_limit(8388608)"
+	const settings = "?_pragma=busy_timeout(60000)&_pragma=trusted_schema(0)&_pragma=synchronous(1)&" +
+		"_pragma=journal_size_limit(8388608)"
 	x.db, err = sql.Open("sqlite", address(x.Path)+settings)
 	if err != nil {
 		return err

@@ -22,7 +22,8 @@ func (x *Index) writeRow(file *File, now string) error {
 	}
 	return x.exec(
 		`INSERT INTO file_tree (path, file_type, extension, size_bytes, mtime, hash, category, updated_at)
-		VALUES (?, 'file', ?, ?, ?, ?, ?, ?) ON CONFLICT (path) DO UPDATE SET file_type = 'file', extension = excluded.extension,
+		VALUES (?, 'file', ?, ?, ?, ?, ?, ?) ON CONFLICT (path) DO UPDATE SET file_type = 'file',
+		extension = excluded.extension,
 		size_bytes = excluded.size_bytes, mtime = excluded.mtime, hash = excluded.hash, status = 'active',
 		category = excluded.category, updated_at = excluded.updated_at`,
 		file.Path,
@@ -60,7 +61,8 @@ func (x *Index) writeFolderRows(added, deleted []string, now string) error {
 		}
 	}
 	for _, dir := range Folders(added) {
-		if err := x.exec("INSERT OR IGNORE INTO file_tree (path, file_type, updated_at) VALUES (?, 'directory', ?)", dir, now); err != nil {
+		if err := x.exec("INSERT OR IGNORE INTO file_tree (path, file_type, updated_at) VALUES (?, 'directory', ?)",
+			dir, now); err != nil {
 			return err
 		}
 	}
@@ -88,7 +90,8 @@ func (x *Index) SetMeta(meta map[string]string) error {
 			err = x.exec("DELETE FROM project_meta WHERE key = ?", key)
 		} else {
 			err = x.exec(`INSERT INTO project_meta (key, value, updated_at) VALUES (?, ?, ?)
-				ON CONFLICT (key) DO UPDATE SET value = excluded.value, updated_at = excluded.updated_at WHERE value <> excluded.value`, key, value, now)
+				ON CONFLICT (key) DO UPDATE SET value = excluded.value,
+				updated_at = excluded.updated_at WHERE value <> excluded.value`, key, value, now)
 		}
 		if err != nil {
 			return err

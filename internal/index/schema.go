@@ -32,13 +32,16 @@ func (x *Index) extractorVersion() string {
 // The first three tables and the view are for people and scripts that read the database with SQL.
 // Cairn's answers read the packed forms in blobs, docs and postings, which load many times faster.
 const schema = `
-CREATE TABLE project_meta (key TEXT PRIMARY KEY, value TEXT NOT NULL, updated_at TEXT NOT NULL DEFAULT (datetime('now')));
+CREATE TABLE project_meta (key TEXT PRIMARY KEY, value TEXT NOT NULL,
+  updated_at TEXT NOT NULL DEFAULT (datetime('now')));
 CREATE TABLE file_tree (
   id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, file_type TEXT NOT NULL, extension TEXT, size_bytes INTEGER,
-  mtime TEXT, hash TEXT, status TEXT NOT NULL DEFAULT 'active', category TEXT, updated_at TEXT NOT NULL DEFAULT (datetime('now')));
+  mtime TEXT, hash TEXT, status TEXT NOT NULL DEFAULT 'active', category TEXT,
+  updated_at TEXT NOT NULL DEFAULT (datetime('now')));
 CREATE VIRTUAL TABLE fts_code_summary USING fts5(file_path, symbol, content='', contentless_delete=1, detail=column);
 CREATE VIEW code_summary AS SELECT
-  (o.doc << 20) + s.key AS id, o.path AS file_path, json_extract(s.value, '$[1]') AS symbol, json_extract(s.value, '$[2]') AS kind,
+  (o.doc << 20) + s.key AS id, o.path AS file_path, json_extract(s.value, '$[1]') AS symbol,
+  json_extract(s.value, '$[2]') AS kind,
   json_extract(s.value, '$[0]') AS signature, json_extract(s.value, '$[3]') AS is_export,
   json_extract(s.value, '$[4]') AS line_start, json_extract(s.value, '$[5]') AS line_end, o.updated_at AS updated_at
   FROM outlines o, json_each(o.symbols) s;
@@ -59,7 +62,8 @@ func (x *Index) createSchema() error {
 	if err := x.exec(script); err != nil {
 		return err
 	}
-	if err := x.SetMeta(map[string]string{"schema_version": fmt.Sprint(schemaVersion), "extractor_version": x.extractorVersion()}); err != nil {
+	meta := map[string]string{"schema_version": fmt.Sprint(schemaVersion), "extractor_version": x.extractorVersion()}
+	if err := x.SetMeta(meta); err != nil {
 		return err
 	}
 	return x.commit()
@@ -79,7 +83,8 @@ func (x *Index) checkSchema(cause error) error {
 	}
 	defer fresh.Close()
 	const list = "SELECT json_group_array(sql) FROM sqlite_schema WHERE sql NOT NULL"
-	const missing = "SELECT count(*) FROM json_each(?) WHERE value NOT IN (SELECT sql FROM sqlite_schema WHERE sql NOT NULL)"
+	const missing = "SELECT count(*) FROM json_each(?) " +
+		"WHERE value NOT IN (SELECT sql FROM sqlite_schema WHERE sql NOT NULL)"
 	var wanted string
 	if fresh.QueryRow(schema+mirrorSchema+";"+list).Scan(&wanted) != nil {
 		return cause

@@ -295,7 +295,9 @@ func (s *impactSearch) fromSymbols(file string, names []string) error {
 		return err
 	}
 	s.reachClients(slices.DeleteFunc(slices.Clone(s.web.handledIn[file]), func(r *Route) bool {
-		return !changed[HandlerOf(r)] && (r.In == "" || r.Handler.Name != "" || s.depth > 1 || !slices.Contains(names, r.In))
+		// A handler that is written in place changes with the symbol around it.
+		isInChanged := r.In != "" && r.Handler.Name == "" && s.depth == 1 && slices.Contains(names, r.In)
+		return !changed[HandlerOf(r)] && !isInChanged
 	}), file)
 	s.reachBothEnds(slices.DeleteFunc(slices.Clone(s.web.procedures[file]), func(r *Route) bool {
 		return !changed[Symbol{Path: file, Name: r.In}]

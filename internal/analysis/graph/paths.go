@@ -105,7 +105,8 @@ func (s *pathSearch) arrive(from Symbol, steps []Step) (reached []Symbol) {
 			reached = append(reached, step.Symbol)
 		}
 		// The steps from one symbol come together, and the first of them is the best.
-		if ways := s.arrivals[step.Symbol]; depth == s.depths[from]+1 && (ways == nil || ways[len(ways)-1].from != from) {
+		if ways := s.arrivals[step.Symbol]; depth == s.depths[from]+1 &&
+			(ways == nil || ways[len(ways)-1].from != from) {
 			s.arrivals[step.Symbol] = append(ways, arrival{from, step})
 		}
 	}
@@ -161,7 +162,8 @@ func (s *pathSearch) stepsFrom(symbol Symbol) (steps []Step, err error) {
 	}
 	for _, route := range s.web.calledIn[symbol.Path] {
 		for _, client := range route.Clients {
-			if client.Path == symbol.Path && slices.Contains(s.web.holders(client.Path, client.In, client.Line), symbol) {
+			if client.Path == symbol.Path &&
+				slices.Contains(s.web.holders(client.Path, client.In, client.Line), symbol) {
 				steps = append(steps, Step{
 					Symbol: HandlerOf(route), CallLine: client.Line, Via: route.String(), Possible: client.Possible,
 				})

@@ -121,7 +121,8 @@ func (s *service) declarations(file, name string) []*Route {
 	})
 }
 
-// usersOfService lists the files that may name a service, and the rest of their packages, whose fields may hold clients.
+// usersOfService lists the files that may name a service, and the rest of their packages, whose fields may hold
+// clients.
 func (g *Graph) usersOfService(s *service) (users []string, err error) {
 	ids, err := g.index.MentioningPart(s.name)
 	folders := map[string]bool{}

@@ -19,8 +19,13 @@ type fileText struct {
 	start, current int
 }
 
+// isDrawing is true of the one kind of asset that is text. Its words are not in the index.
+func isDrawing(file *index.File) bool {
+	return file.Category == files.Asset && file.Skip == files.NotSkipped && files.Extension(file.Path) == ".svg"
+}
+
 func (t *fileText) whole() string {
-	if !t.read && t.file.Category != files.Asset {
+	if !t.read && (t.file.Category != files.Asset || isDrawing(t.file)) {
 		data, _ := t.reader.Read(t.file.Entry())
 		text, _ := files.Decode(data)
 		t.text = secret.RedactKeys(string(text)) // One line of a key could not be told for what it is.

@@ -72,7 +72,8 @@ func (g *Graph) Usage(symbols ...Symbol) (*Usage, error) {
 		asked = append(asked, plainName(symbol))
 		homes = append(homes, symbol.Path)
 	}
-	for _, name := range sortedSet(asked) {
+	asked = sortedSet(asked)
+	for _, name := range asked {
 		ids, err := g.index.Mentioning(name)
 		if err != nil {
 			return nil, err
@@ -99,6 +100,8 @@ func (g *Graph) Usage(symbols ...Symbol) (*Usage, error) {
 		file := &all[i]
 		if file.Skip == files.SkipLarge && file.Category != files.Asset || file.Skip == files.SkipUnreadable {
 			u.Unread = append(u.Unread, file.Path)
+		} else if isDrawing(file) {
+			err = u.addFile(g, file, &fileText{reader: reader, file: file}, asked)
 		} else if wanted := names[file.Path]; wanted != nil || users[file.Path] {
 			err = u.addFile(g, file, &fileText{reader: reader, file: file}, wanted)
 		}

@@ -17,11 +17,13 @@ type Index struct {
 	Languages map[string]string `yaml:"languages"`
 }
 
-// Counts reports whether the lists let a file be indexed. As in .gitignore, a pattern such as "*.sql" holds at any depth.
+// Counts reports whether the lists let a file be indexed.
+// As in .gitignore, a pattern such as "*.sql" holds at any depth.
 func (x *Index) Counts(file string) bool {
 	listed := func(patterns Patterns) bool {
 		return slices.ContainsFunc(patterns, func(pattern string) bool {
-			return covers(pattern, file) || pattern[0] == '*' && !strings.Contains(pattern, "/") && covers("**/"+pattern, file)
+			anyDepth := pattern[0] == '*' && !strings.Contains(pattern, "/")
+			return covers(pattern, file) || anyDepth && covers("**/"+pattern, file)
 		})
 	}
 	return (len(x.Include) == 0 || listed(x.Include)) && !listed(x.Exclude)
@@ -40,7 +42,7 @@ func (x *Index) Language(file string) string {
 func (x *Index) clean() error {
 	for _, pattern := range slices.Concat(x.Include, x.Exclude) {
 		if !doublestar.ValidatePattern(pattern) || pattern[0] == '!' {
-			return fmt.Errorf("%s: index.include or index.exclude has %q; give a path or a glob, such as docs or **/*.sql",
+			return fmt.Errorf("%s: index.include or index.exclude has %q; give a path or a glob, such as docs or *.sql",
 				FileName, pattern)
 		}
 	}

@@ -84,7 +84,8 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	result := &Result{Searched: search.Reached}
 	for _, steps := range search.Paths {
 		path := render.Map(steps, func(step graph.Step) Step {
-			return Step{step.Path, step.Name, s.Graph.Line(step.Symbol), step.CallLine, step.Via, step.Passed, step.Possible}
+			return Step{step.Path, step.Name, s.Graph.Line(step.Symbol), step.CallLine, step.Via, step.Passed,
+				step.Possible}
 		})
 		if route := from.routes[steps[0].Symbol]; route != nil {
 			path[0].Via = route.String()

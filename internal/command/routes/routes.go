@@ -130,14 +130,16 @@ func (a *Result) Text() string {
 	var out strings.Builder
 	shown, more := render.First(a.Routes, a.limit)
 	for _, r := range shown {
-		line := fmt.Sprintf("%s %s  %s:%d %s", r.Method, r.Pattern, render.Path(r.Handler.Path), r.Handler.Line, r.Handler.Name)
+		line := fmt.Sprintf("%s %s  %s:%d %s", r.Method, r.Pattern, render.Path(r.Handler.Path), r.Handler.Line,
+			r.Handler.Name)
 		out.WriteString(render.Visible(strings.TrimSpace(line)))
 		if !a.narrowed && len(r.Clients) > 0 {
 			out.WriteString(" [" + render.Count(len(r.Clients), "client") + "]")
 		}
 		out.WriteString("\n")
 		if a.narrowed {
-			render.WriteList(&out, "  called by ", render.Map(r.Clients, Client.String), min(a.limit, command.DefaultLimit))
+			render.WriteList(&out, "  called by ", render.Map(r.Clients, Client.String),
+				min(a.limit, command.DefaultLimit))
 		}
 	}
 	if more > 0 {

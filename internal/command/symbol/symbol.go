@@ -111,7 +111,9 @@ func (r *Request) definitions(s *project.Snapshot, result *Result) (all []projec
 
 // sitesOf leaves out the calls that only another overload's parameters fit.
 func sitesOf(d project.Definition, all []project.Definition, usage *graph.Usage) []graph.Site {
-	overloads := slices.DeleteFunc(slices.Clone(all), func(o project.Definition) bool { return o.Target() != d.Target() })
+	overloads := slices.DeleteFunc(slices.Clone(all), func(o project.Definition) bool {
+		return o.Target() != d.Target()
+	})
 	return slices.DeleteFunc(slices.Clone(usage.Sites[d.Target()]), func(site graph.Site) bool {
 		fits := func(o project.Definition) bool { return o.Symbol.Params.Accept(site.Args) }
 		return len(overloads) > 1 && !fits(d) && slices.ContainsFunc(overloads, fits)

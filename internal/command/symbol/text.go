@@ -32,7 +32,8 @@ func (a *Result) Text() string {
 		}
 		// Overloads, and a prototype and its function, often share all their references.
 		next := a.Definitions[i+1:]
-		if !a.listOnly && (len(next) == 0 || next[0].Name != d.Name || !slices.Equal(next[0].References, d.References) ||
+		if !a.listOnly && (len(next) == 0 || next[0].Name != d.Name ||
+			!slices.Equal(next[0].References, d.References) ||
 			next[0].Path != d.Path && (len(d.References) == 0 || len(d.Callees) > 0)) {
 			a.writeDefinition(&out, d)
 		}

@@ -92,8 +92,9 @@ func tools() []tool {
 		alwaysLoad: true,
 	}, {
 		name: "impact",
-		description: "Call before changing shared code, and after editing. Gives dependents, decisions and the command " +
-			"that runs just their tests. With no arguments, takes the uncommitted changes.",
+		description: "Call before changing shared code, and after editing. " +
+			"Gives dependents, decisions and the command that runs just their tests. With no arguments, takes the " +
+			"uncommitted changes.",
 		args:   slices.Concat(impact.Command().Args, budget),
 		choose: chooseImpact,
 	}, {
@@ -133,8 +134,8 @@ func chooseLookup(given values) (command.Command, error) {
 	case !given.has("paths") && (given.has("name") || given.has("like")):
 		return symbol.Command(), nil
 	}
-	return command.Command{}, errors.New("give either name, for a symbol, or paths, for the outline of files, or route; " +
-		"for a symbol in one file, name is PATH#NAME")
+	return command.Command{}, errors.New("give either name, for a symbol, or paths, for the outline of files, " +
+		"or route; for a symbol in one file, name is PATH#NAME")
 }
 
 // wholeLists lifts the default budget from a call that asks for every line of its lists.

@@ -8,8 +8,10 @@ import (
 
 func TestCategorize(t *testing.T) {
 	for want, files := range map[Category]string{
-		Source: "src/a.ts build/make.py lib/test/client.py testing/quick.go pkg/api_spec.go src/latest.py Contest.java src/abTest/flag.ts",
-		Test: "a_test.go tests/util.py web/a.spec.tsx src/test/java/A.java a/__tests__/b.js test_a.py spec/a_spec.rb x/testdata/a.json CartTests.cs " +
+		Source: "src/a.ts build/make.py lib/test/client.py testing/quick.go pkg/api_spec.go src/latest.py " +
+			"Contest.java src/abTest/flag.ts",
+		Test: "a_test.go tests/util.py web/a.spec.tsx src/test/java/A.java a/__tests__/b.js test_a.py " +
+			"spec/a_spec.rb x/testdata/a.json CartTests.cs " +
 			"a/src/jvmTest/kotlin/Fake.kt a/src/testFixtures/java/Fake.java a/__testfixtures__/in.ts a/types.tst.ts",
 		Config: "package.json Makefile .gitignore .env.local requirements-dev.txt CMakeLists.txt go.mod",
 		Doc:    "README.md docs/a.rst LICENSE",
@@ -26,10 +28,14 @@ func TestCategorize(t *testing.T) {
 
 func TestTraits(t *testing.T) {
 	for file, want := range map[string]Flags{
-		"vendor/a.go": Vendored, "examples/a.py": Example, "src/main/java/com/example/A.java": 0, "a.min.js": Minified, "yarn.lock": Generated,
-		"dist/a.js": Generated, "cmd/dist/a.go": 0, "single_include/a/a.hpp": Generated, "extras/a_amalgamated.cpp": Generated,
-		"deps/lua/a.c": Vendored, "deps/deps.go": 0, "app/deps/auth/a.py": 0, ".yarn/releases/yarn.cjs": Vendored,
-		"playground/css/a.js": Example, "src/playground/a.js": 0, "docs_src/a.py": Example, "_example/a/main.go": Example, "src/doc/help.rs": 0,
+		"vendor/a.go": Vendored, "examples/a.py": Example, "src/main/java/com/example/A.java": 0, "a.min.js": Minified,
+		"yarn.lock": Generated,
+		"dist/a.js": Generated, "cmd/dist/a.go": 0, "single_include/a/a.hpp": Generated,
+		"extras/a_amalgamated.cpp": Generated,
+		"deps/lua/a.c":             Vendored, "deps/deps.go": 0, "app/deps/auth/a.py": 0,
+		".yarn/releases/yarn.cjs": Vendored,
+		"playground/css/a.js":     Example, "src/playground/a.js": 0, "docs_src/a.py": Example,
+		"_example/a/main.go": Example, "src/doc/help.rs": 0,
 	} {
 		if got := PathFlags(file); got != want {
 			t.Errorf("%s has %b, want %b", file, got, want)

@@ -33,7 +33,8 @@ const (
 
 func (s Skip) String() string {
 	return [...]string{
-		"", "may hold secrets", "symbolic link", "not a regular file", fmt.Sprintf("larger than %d MiB", MaxFileSize>>20),
+		"", "may hold secrets", "symbolic link", "not a regular file",
+		fmt.Sprintf("larger than %d MiB", MaxFileSize>>20),
 		"not readable", "binary", "too slow to parse", "could not be parsed",
 	}[s]
 }

@@ -11,7 +11,9 @@ import (
 // each language's habit: "cart" for test_cart.py, cart_test.go and cart.spec.ts. It is "" for other files.
 func TestSubject(name string) string {
 	language := Language(name)
-	for _, mark := range [...]string{".test.", ".spec.", "_test.", "_spec.", "-test.", "_unittest.", "_tests.", ".test-d.", ".tst.", ".cy."} {
+	for _, mark := range [...]string{
+		".test.", ".spec.", "_test.", "_spec.", "-test.", "_unittest.", "_tests.", ".test-d.", ".tst.", ".cy.",
+	} {
 		if mark == "_spec." && lang.Has(language, lang.TestIsLibrary) {
 			continue
 		}

@@ -13,9 +13,12 @@ func TestFingerprintsArePinned(t *testing.T) {
 		file, text, plain string
 		want              uint64
 	}{
-		{"a.go", "package a\nfunc F(a, b int) string { return `x` }", `func F(a,b int)string{return"x"}`, 0xadcce1270f8093eb},
-		{"a.py", "def f(a):\n    'doc'\n    if a:\n        return f'x'\n", `def f(a):if a:returnf"x"}}`, 0x262587681fa14841},
-		{"a.ts", "export const f = (a: number) => [a, 'x',];", `export const f=(a:number)=>[a,"x"]`, 0x7cf3e9fcb3e6932d},
+		{"a.go", "package a\nfunc F(a, b int) string { return `x` }", `func F(a,b int)string{return"x"}`,
+			0xadcce1270f8093eb},
+		{"a.py", "def f(a):\n    'doc'\n    if a:\n        return f'x'\n", `def f(a):if a:returnf"x"}}`,
+			0x262587681fa14841},
+		{"a.ts", "export const f = (a: number) => [a, 'x',];", `export const f=(a:number)=>[a,"x"]`,
+			0x7cf3e9fcb3e6932d},
 		{"A.java", "@B class A { int x = 1; }", `@B class A{int x=1;}`, 0xa86be0b98b8d6046},
 		{"a.rs", "#[inline] fn f() -> u8 { 1 }", `#[inline]fn f()->u8{1}`, 0x52e1f1eb7c01f5c5},
 		{"a.md", "# A\n\nsome  text\n", `#Asometext`, 0xbbc59dd7fb0d561c},
@@ -38,12 +41,20 @@ func TestFilesKeepTheFingerprintFromBeforeTheirParser(t *testing.T) {
 
 func TestFingerprintsFollowMeaningOnly(t *testing.T) {
 	for _, c := range []struct{ file, original, reformatted, changed string }{
-		{"a.go", "package a\nfunc F(a int) { g(a, 1); h() }", "package a\n// Doc.\nfunc F(\n\ta int,\n) {\n\tg(a, 1) /* why */\n\th()\n}", "package a\nfunc F(a int) { g(a, 2); h() }"},
-		{"a.py", "def f(a):\n  if a:\n    g('it\\'s')\n    h()", "def f(\n    a,\n):\n    \"\"\"Doc.\"\"\"\n    if a:  # why\n        g(\"it's\"); h()\n", "def f(a):\n  if a:\n    g('it\\'s')\n  h()"},
+		{"a.go", "package a\nfunc F(a int) { g(a, 1); h() }",
+			"package a\n// Doc.\nfunc F(\n\ta int,\n) {\n\tg(a, 1) /* why */\n\th()\n}",
+			"package a\nfunc F(a int) { g(a, 2); h() }"},
+		{"a.py", "def f(a):\n  if a:\n    g('it\\'s')\n    h()",
+			"def f(\n    a,\n):\n    \"\"\"Doc.\"\"\"\n    if a:  # why\n        g(\"it's\"); h()\n",
+			"def f(a):\n  if a:\n    g('it\\'s')\n  h()"},
 		{"a.py", "@cached\ndef f(): pass", "@cached  # why\ndef f():\n  pass", "@other\ndef f(): pass"},
-		{"a.js", "function f() { g({a: 'x'}); }", "/** Doc. */\nfunction f() {\n  g({\n    a: \"x\",\n  })\n}", "function f() { g({a: 'y'}); }"},
-		{"a.tsx", "const A = () => <p>one two</p>", "const A = () => <p>\n  one\n  two\n</p>;", "const A = () => <p>one three</p>"},
-		{"A.java", "class A { List<List<B>> f() { return x; } }", "class A {\n  // why\n  List<List<B> > f() {\n    return x;\n  }\n}", "class A { List<List<B>> f() { return y; } }"},
+		{"a.js", "function f() { g({a: 'x'}); }", "/** Doc. */\nfunction f() {\n  g({\n    a: \"x\",\n  })\n}",
+			"function f() { g({a: 'y'}); }"},
+		{"a.tsx", "const A = () => <p>one two</p>", "const A = () => <p>\n  one\n  two\n</p>;",
+			"const A = () => <p>one three</p>"},
+		{"A.java", "class A { List<List<B>> f() { return x; } }",
+			"class A {\n  // why\n  List<List<B> > f() {\n    return x;\n  }\n}",
+			"class A { List<List<B>> f() { return y; } }"},
 		{"a.rs", "fn f(a: u8) { g(a) }", "/// Doc.\nfn f(\n  a: u8,\n) {\n  g(a)\n}", "fn f(a: u8) { g(a); }"},
 		{"a.md", "# A\none two", "# A\n\none\ntwo\n", "# A\none three"},
 		{"a.yml", "a:\n  b:\n  - 1\nc: 2", "a:\r\n    b:\r\n        - 1\r\n\r\nc:  2\r\n", "a:\n  b:\n  - 1\n  c: 2"},

@@ -174,7 +174,8 @@ func describeParams(params facts.Params) string {
 		words = append(words, "(receiver)")
 	}
 	for _, p := range params.List {
-		words = append(words, cmp.Or(p.Name, "_")+when(p.KeywordOnly, ":")+when(p.Optional, "?")+when(p.Variadic, "..."))
+		words = append(words, cmp.Or(p.Name, "_")+when(p.KeywordOnly, ":")+when(p.Optional, "?")+when(p.Variadic,
+			"..."))
 	}
 	return when(words != nil, "    takes "+strings.Join(words, " ")+"\n")
 }

@@ -24,7 +24,8 @@ func TestCognitiveComplexity(t *testing.T) {
 		"if (a) { subject() }":           2,
 		"x = \"if (a) { b && c }\" // ?": 0,
 	} {
-		for file, text := range map[string]string{"a.go": "package a\nfunc subject() {\n%s\n}", "a.ts": "function subject() {\n%s\n}"} {
+		for file, text := range map[string]string{"a.go": "package a\nfunc subject() {\n%s\n}",
+			"a.ts": "function subject() {\n%s\n}"} {
 			if got := mustParse(t, file, fmt.Sprintf(text, body)).Functions[0].Cognitive; got != want {
 				t.Errorf("%s: %s scores %d, want %d", file, body, got, want)
 			}
@@ -33,7 +34,8 @@ func TestCognitiveComplexity(t *testing.T) {
 }
 
 func TestMarkersAreOnlyInComments(t *testing.T) {
-	const text = "'''TODO in a docstring'''\nx = 'TODO in a string'\n# see the TODO list\n# Todos are kept\n# FIXME: this\ny = 1  # todo(me) that\n"
+	const text = "'''TODO in a docstring'''\nx = 'TODO in a string'\n# see the TODO list\n# Todos are kept\n# " +
+		"FIXME: this\ny = 1  # todo(me) that\n"
 	parsed := mustParse(t, "a.py", text)
 	if want := []facts.Marker{{Kind: "FIXME", Line: 5}, {Kind: "TODO", Line: 6}}; !slices.Equal(parsed.Markers, want) ||
 		parsed.CodeLines != 2 ||

@@ -38,8 +38,9 @@ var languages = []language{
 		features: Preprocessed | Overloads | TestPrefix | CTypeNames,
 	},
 	{
-		name: "csharp", extensions: "cs", extract: csharp.Language.Extract, features: Preprocessed | Overloads | TestSuffix | MainMethod,
-		web: web.CSharp,
+		name: "csharp", extensions: "cs", extract: csharp.Language.Extract,
+		features: Preprocessed | Overloads | TestSuffix | MainMethod,
+		web:      web.CSharp,
 	},
 	{name: "css", extensions: "css scss sass less", features: Bundled},
 	{name: "cython", extensions: "pyx pxd pxi"},
@@ -55,8 +56,9 @@ var languages = []language{
 	{name: "fsharp", extensions: "fs fsx"},
 	{
 		name: "go", extensions: "go", extract: golang.Extract,
-		features: FullGrammar | TestIsLibrary | TestingIsLibrary | DocIsLibrary | FolderPackages | ImplicitInterfaces | MixedCaps,
-		web:      web.Go,
+		features: FullGrammar | TestIsLibrary | TestingIsLibrary | DocIsLibrary | FolderPackages |
+			ImplicitInterfaces | MixedCaps,
+		web: web.Go,
 	},
 	{name: "graphql", extensions: "graphql gql"},
 	{name: "groovy", extensions: "groovy", features: TestSuffix},
@@ -70,7 +72,8 @@ var languages = []language{
 		web:        web.JVM,
 	},
 	{
-		name: "javascript", extensions: "js jsx mjs cjs", interpreters: "node nodejs", extract: javascript.Language.Extract,
+		name: "javascript", extensions: "js jsx mjs cjs", interpreters: "node nodejs",
+		extract:  javascript.Language.Extract,
 		features: AnyArguments | scriptFeatures | RunsTestFolder | Bundled,
 		web:      web.Script,
 	},
@@ -134,8 +137,9 @@ var languages = []language{
 	{name: "terraform", extensions: "tf", extract: terraform.Language.Extract, features: schemaFeatures},
 	{
 		name: "typescript", extensions: "ts tsx mts cts", interpreters: "deno bun tsx ts-node", family: "javascript",
-		extract: javascript.ExtractTypeScript, features: scriptFeatures | RunsTestFolder | InferredResults | StructuralTypes,
-		web: web.Script,
+		extract:  javascript.ExtractTypeScript,
+		features: scriptFeatures | RunsTestFolder | InferredResults | StructuralTypes,
+		web:      web.Script,
 	},
 	{name: "visual-basic", extensions: "vb"},
 	{

@@ -116,9 +116,11 @@ func TestWalkEndsAtTheDeadline(t *testing.T) {
 
 func TestSignaturesHoldNoSecrets(t *testing.T) {
 	for file, text := range map[string]string{
-		"a.go":   "package a\nconst Key, Pin, N = `hunter2`, 7777, 0x7777777777\nfunc F(a struct{ B int `hunter2` }) {}",
-		"a.py":   "KEY = b'hunter2'\nPIN = 7777\ndef f(a=f'hunter2{b}'): pass\nOPEN = 'hunter2\n",
-		"a.tsx":  "const a = `hunter2${b}`, c = /hunter2/, d = <p>hunter2</p>\ntype Password = 'hunter2'\nconst open = 'hunter2\n",
+		"a.go": "package a\nconst Key, Pin, N = `hunter2`, 7777, 0x7777777777\nfunc F(a struct{ B int `hunter2` " +
+			"}) {}",
+		"a.py": "KEY = b'hunter2'\nPIN = 7777\ndef f(a=f'hunter2{b}'): pass\nOPEN = 'hunter2\n",
+		"a.tsx": "const a = `hunter2${b}`, c = /hunter2/, d = <p>hunter2</p>\ntype Password = 'hunter2'\nconst " +
+			"open = 'hunter2\n",
 		"A.java": `class A { static final String K = "hunter2"; void f(@B("hunter2") int a) {} }`,
 		"a.rs":   `const K: &[u8] = br#"hunter2"#;`,
 	} {

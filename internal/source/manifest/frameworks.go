@@ -8,16 +8,22 @@ import (
 
 // frameworkTable has one framework to a cell: the dependency that shows it, and its name.
 const frameworkTable = `
-react=React next=Next.js vue=Vue nuxt=Nuxt svelte=Svelte @sveltejs/kit=SvelteKit @angular/core=Angular solid-js=Solid astro=Astro
-react-native=React_Native electron=Electron express=Express fastify=Fastify koa=Koa hono=Hono @nestjs/core=NestJS prisma=Prisma
-tailwindcss=Tailwind vite=Vite webpack=webpack jest=Jest vitest=Vitest mocha=Mocha @playwright/test=Playwright cypress=Cypress
-django=Django flask=Flask fastapi=FastAPI sqlalchemy=SQLAlchemy celery=Celery pydantic=Pydantic numpy=NumPy pandas=pandas
+react=React next=Next.js vue=Vue nuxt=Nuxt svelte=Svelte @sveltejs/kit=SvelteKit @angular/core=Angular solid-js=Solid
+  astro=Astro
+react-native=React_Native electron=Electron express=Express fastify=Fastify koa=Koa hono=Hono @nestjs/core=NestJS
+  prisma=Prisma
+tailwindcss=Tailwind vite=Vite webpack=webpack jest=Jest vitest=Vitest mocha=Mocha @playwright/test=Playwright
+  cypress=Cypress
+django=Django flask=Flask fastapi=FastAPI sqlalchemy=SQLAlchemy celery=Celery pydantic=Pydantic numpy=NumPy
+  pandas=pandas
 torch=PyTorch tensorflow=TensorFlow pytest=pytest
 github.com/gin-gonic/gin=Gin github.com/labstack/echo=Echo github.com/gofiber/fiber=Fiber github.com/go-chi/chi=chi
 github.com/spf13/cobra=Cobra google.golang.org/grpc=gRPC gorm.io/gorm=GORM github.com/stretchr/testify=testify
 tokio=Tokio axum=Axum actix-web=Actix_Web rocket=Rocket serde=Serde clap=clap bevy=Bevy tauri=Tauri
-org.springframework.boot=Spring_Boot io.quarkus=Quarkus io.ktor=Ktor junit=JUnit org.junit.jupiter=JUnit com.android.application=Android
-rails=Rails sinatra=Sinatra rspec=RSpec laravel/framework=Laravel symfony/framework-bundle=Symfony phpunit/phpunit=PHPUnit
+org.springframework.boot=Spring_Boot io.quarkus=Quarkus io.ktor=Ktor junit=JUnit org.junit.jupiter=JUnit
+  com.android.application=Android
+rails=Rails sinatra=Sinatra rspec=RSpec laravel/framework=Laravel symfony/framework-bundle=Symfony
+  phpunit/phpunit=PHPUnit
 microsoft.net.sdk.web=ASP.NET_Core xunit=xUnit nunit=NUnit`
 
 var frameworks = sync.OnceValue(func() map[string]string {

@@ -48,7 +48,10 @@ func (d *detector) packageJSON(text []byte) error {
 
 func (d *detector) packageManager(stated string) string {
 	found := ""
-	for _, known := range [][2]string{{"npm", "package-lock.json"}, {"pnpm", "pnpm-lock.yaml"}, {"pnpm", "pnpm-workspace.yaml"}, {"yarn", "yarn.lock"}, {"bun", "bun.lock"}} {
+	for _, known := range [][2]string{
+		{"npm", "package-lock.json"}, {"pnpm", "pnpm-lock.yaml"}, {"pnpm", "pnpm-workspace.yaml"},
+		{"yarn", "yarn.lock"}, {"bun", "bun.lock"},
+	} {
 		if known[0] == stated {
 			return stated
 		}

@@ -48,7 +48,8 @@ func (f *finder) isSurelyLeftBehind(s routes.Stranded) bool {
 	if client == nil {
 		return true
 	}
-	expectsRefusal := slices.ContainsFunc([]string{"404", "405", "NotFound", "not_found", "NOT_FOUND"}, func(w string) bool {
+	refusals := []string{"404", "405", "NotFound", "not_found", "NOT_FOUND"}
+	expectsRefusal := slices.ContainsFunc(refusals, func(w string) bool {
 		return strings.Count(client.After.Text, w) > strings.Count(client.Before.Text, w)
 	})
 	return client.Before.Exists && !expectsRefusal

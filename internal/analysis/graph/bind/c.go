@@ -10,8 +10,9 @@ import (
 
 func cDialect() *dialect {
 	return &dialect{
-		family: "c", oneScope: true, nested: true, implicitThis: true, scattered: true, textual: true, constructorCalls: true,
-		constructor: namedAfterType,
+		family: "c", oneScope: true, nested: true, implicitThis: true, scattered: true, textual: true,
+		constructorCalls: true,
+		constructor:      namedAfterType,
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
 			return b.moduleAt(b.resolver.Include(f.path, i.Path, i.Kind == facts.Searched))
 		},

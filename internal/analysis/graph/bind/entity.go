@@ -162,7 +162,8 @@ func (b *Binder) element(t entity) entity {
 			return t
 		case t.kind != definition:
 			return entity{}
-		case t.file.dialect.bracketGenerics && (t.entry.kind.IsCallable() || t.entry.kind.IsType() && !b.typeOf(t, 0).found()):
+		case t.file.dialect.bracketGenerics &&
+			(t.entry.kind.IsCallable() || t.entry.kind.IsType() && !b.typeOf(t, 0).found()):
 			return t
 		case t.entry.kind.IsCallable():
 			return entity{}

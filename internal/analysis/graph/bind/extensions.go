@@ -25,7 +25,8 @@ func (b *Binder) extension(f *sourceFile, within string, receiver entity, name s
 			continue
 		}
 		for pair := range slices.Chunk(list.entry.declared.Types, 2) {
-			if function := string(pair[len(pair)-1]); b.isA(receiver, b.follow(list.file, owner(function), pair[0], nil)) {
+			function := string(pair[len(pair)-1])
+			if b.isA(receiver, b.follow(list.file, owner(function), pair[0], nil)) {
 				return b.defined(list.file, function)
 			}
 		}

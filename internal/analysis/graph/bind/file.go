@@ -104,9 +104,10 @@ func (f *sourceFile) addAlias(from *facts.Import, b facts.Binding) {
 		name = reexported + name
 	}
 	a, taken := f.aliases[name]
+	next := alias{from: from, name: b.Name}
 	if !taken {
-		a = alias{from: from, name: b.Name}
-	} else if next := (alias{from: from, name: b.Name}); from.Kind == facts.Submodule && a.from.Kind != facts.Submodule {
+		a = next
+	} else if from.Kind == facts.Submodule && a.from.Kind != facts.Submodule {
 		next.function = new(a)
 		a = next
 	} else if a.from.Kind == facts.Submodule && from.Kind != facts.Submodule {

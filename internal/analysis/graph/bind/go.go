@@ -90,7 +90,8 @@ func samePlatform(file string, members []*Member) []*Member {
 }
 
 const (
-	goSystems    = " aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos "
+	goSystems = " aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 " +
+		"windows zos "
 	goProcessors = " 386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm "
 )
 

@@ -16,7 +16,8 @@ func rustDialect() *dialect {
 		family: "rust", oneScope: true, nested: true, scattered: true, importsAreMembers: true, constructorCalls: true,
 		views:    " iter iter_mut into_iter as_ref as_mut as_deref cloned ok take first last pop next rev ",
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity { return b.rustPath(f, i, func(entity) {}) },
-		targets:  rustTargets, classify: rustClassify, shared: rustShared, outermost: rustOutermost, inScope: rustInScope,
+		targets:  rustTargets, classify: rustClassify, shared: rustShared, outermost: rustOutermost,
+		inScope:  rustInScope,
 		inModule: func(b *Binder, t entity, name string) entity { return b.inFile(t.file, name) },
 	}
 }

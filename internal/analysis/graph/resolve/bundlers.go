@@ -31,7 +31,8 @@ const (
 var aliasPatterns = sync.OnceValue(func() [3]*regexp.Regexp {
 	return [3]*regexp.Regexp{
 		regexp.MustCompile(`(?s)\balias["']?\s*[:=]\s*(?:\{([^{}]*)|\[([^\[\]]*))`),
-		regexp.MustCompile(`(?:find\s*:\s*` + quoted + `\s*,\s*replacement|` + quoted + `|([\w$]+))\s*:\s*` + aliasTarget),
+		regexp.MustCompile(`(?:find\s*:\s*` + quoted + `\s*,\s*replacement|` + quoted + `|([\w$]+))\s*:\s*` +
+			aliasTarget),
 		regexp.MustCompile(quoted),
 	}
 })
@@ -106,7 +107,8 @@ func (r *Resolver) AutoImported(from string) []string {
 		if source == "" {
 			return nil
 		}
-		folders := []string{path.Join(source, "composables"), path.Join(source, "utils"), path.Join(source, "components")}
+		folders := []string{path.Join(source, "composables"), path.Join(source, "utils"),
+			path.Join(source, "components")}
 		if _, onServer := cutFolder(from, path.Join(root, "server")); onServer {
 			folders = []string{path.Join(root, "server", "utils")}
 		}

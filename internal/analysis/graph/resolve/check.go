@@ -13,7 +13,8 @@ import (
 // The text is asked for only if the path is a manifest's.
 func Check(file string, text func() []byte) (err error) {
 	switch name := path.Base(file); {
-	case name == "package.json" || name == "jsconfig.json" || strings.HasPrefix(name, "tsconfig") && strings.HasSuffix(name, ".json"):
+	case name == "package.json" || name == "jsconfig.json" ||
+		strings.HasPrefix(name, "tsconfig") && strings.HasSuffix(name, ".json"):
 		_, err = parseJSON(text())
 	case name == "Cargo.toml":
 		err = toml.Unmarshal(text(), new(cargoManifest))

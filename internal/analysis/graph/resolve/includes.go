@@ -28,9 +28,8 @@ func (r *Resolver) Include(from, header string, angled bool) Result {
 		files := Closest(from, slices.DeleteFunc(r.endingIn(path.Clean(header)), func(file string) bool {
 			return system && rootOf(file) != "include" && rootOf(file) != "."
 		}))
-		if public := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return rootOf(file) != "include" }); len(
-			public,
-		) == 1 {
+		public := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return rootOf(file) != "include" })
+		if len(public) == 1 {
 			files = public
 		}
 		return only(from, files)

@@ -90,7 +90,8 @@ func (r *Resolver) pythonRoots(folder string) (roots []string) {
 			roots = append(roots, r.statedRoots(dir)...)
 		}
 	}
-	for _, manifest := range slices.Concat(r.endingIn("pyproject.toml"), r.endingIn("setup.py"), r.endingIn("setup.cfg")) {
+	for _, manifest := range slices.Concat(r.endingIn("pyproject.toml"), r.endingIn("setup.py"),
+		r.endingIn("setup.cfg")) {
 		dir := path.Dir(manifest)
 		if isSample(dir) || r.has(path.Join(dir, "__init__.py")) {
 			continue
@@ -166,16 +167,19 @@ func isSample(folder string) bool {
 }
 
 // pythonStandardLibrary keeps "import json" from meaning some folder's json.py.
-const pythonStandardLibrary = " abc argparse array ast asyncio atexit base64 bdb binascii bisect builtins bz2 calendar cgi cmath cmd code " +
-	"codecs collections colorsys compileall concurrent configparser contextlib contextvars copy copyreg cProfile csv ctypes curses " +
-	"dataclasses datetime dbm decimal difflib dis distutils doctest email encodings enum errno faulthandler fcntl filecmp fileinput " +
-	"fnmatch fractions ftplib functools gc getopt getpass gettext glob graphlib grp gzip hashlib heapq hmac html http imaplib imp " +
-	"importlib inspect io ipaddress itertools json keyword linecache locale logging lzma mailbox marshal math mimetypes mmap " +
-	"multiprocessing netrc numbers operator optparse os pathlib pdb pickle pkgutil platform plistlib posixpath pprint profile pstats " +
-	"pty pwd pydoc queue random re readline reprlib resource runpy sched secrets select selectors shelve shlex shutil signal site " +
-	"smtplib socket socketserver sqlite3 ssl stat statistics string struct subprocess symtable sys sysconfig syslog tarfile tempfile " +
-	"termios textwrap threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc tty turtle types typing " +
-	"unicodedata unittest urllib uuid venv warnings wave weakref webbrowser wsgiref xml xmlrpc zipfile zipimport zlib zoneinfo "
+const pythonStandardLibrary = " " +
+	"abc argparse array ast asyncio atexit base64 bdb binascii bisect builtins bz2 calendar cgi cmath cmd code " +
+	"codecs collections colorsys compileall concurrent configparser contextlib contextvars copy copyreg cProfile " +
+	"csv ctypes curses dataclasses datetime dbm decimal difflib dis distutils doctest email encodings enum errno " +
+	"faulthandler fcntl filecmp fileinput fnmatch fractions ftplib functools gc getopt getpass gettext glob " +
+	"graphlib grp gzip hashlib heapq hmac html http imaplib imp importlib inspect io ipaddress itertools json " +
+	"keyword linecache locale logging lzma mailbox marshal math mimetypes mmap multiprocessing netrc numbers " +
+	"operator optparse os pathlib pdb pickle pkgutil platform plistlib posixpath pprint profile pstats pty pwd " +
+	"pydoc queue random re readline reprlib resource runpy sched secrets select selectors shelve shlex shutil " +
+	"signal site smtplib socket socketserver sqlite3 ssl stat statistics string struct subprocess symtable sys " +
+	"sysconfig syslog tarfile tempfile termios textwrap threading time timeit tkinter token tokenize tomllib " +
+	"trace traceback tracemalloc tty turtle types typing unicodedata unittest urllib uuid venv warnings wave " +
+	"weakref webbrowser wsgiref xml xmlrpc zipfile zipimport zlib zoneinfo "
 
 // Conftests returns the conftest.py files that apply to a test, the nearest first.
 func (r *Resolver) Conftests(test string) []string {

@@ -33,7 +33,8 @@ func TestScriptLayouts(t *testing.T) {
 	}{
 		"baseUrl": {memoryFiles{"tsconfig.json": `{"compilerOptions": {"baseUrl": "src"}}`}, "lib/x", "src/lib/x.ts"},
 		"the longest pattern": {
-			memoryFiles{"tsconfig.json": `{"compilerOptions": {"paths": {"~/*": ["a/*"], "~/b/*": ["none/*", "b/*"]}}}`, "a/b/x.ts": ""},
+			memoryFiles{"tsconfig.json": `{"compilerOptions": {"paths": {"~/*": ["a/*"], "~/b/*": ["none/*", "b/*"]}}}`,
+				"a/b/x.ts": ""},
 			"~/b/x", "b/x.ts",
 		},
 		"references": {memoryFiles{
@@ -41,34 +42,45 @@ func TestScriptLayouts(t *testing.T) {
 			"tsconfig.app.json": `{"include": ["src/**/*"], "compilerOptions": {"paths": {"@/*": ["./src/*"]}}}`,
 		}, "@/x", "src/x.tsx"},
 		"configDir, in a base from the workspace": {memoryFiles{
-			"pnpm-workspace.yaml": "packages:\n  - 'tools/**'\n", "package.json": "{}", "tsconfig.json": `{"extends": ["@a/config/base.json"]}`,
+			"pnpm-workspace.yaml": "packages:\n  - 'tools/**'\n", "package.json": "{}",
+			"tsconfig.json":               `{"extends": ["@a/config/base.json"]}`,
 			"tools/x/config/package.json": `{"name": "@a/config"}`,
 			"tools/x/config/base.json":    `{"compilerOptions": {"paths": {"@/*": ["${configDir}/src/*"]}}}`,
 		}, "@/x", "src/x.ts"},
-		"a path into dist, which is not built": {memoryFiles{"package.json": "{}", "tsconfig.json": `{"compilerOptions": {"outDir": ".cache"}}`}, "../dist/core/x.js", "src/core/x.ts"},
-		"a path into outDir":                   {memoryFiles{"tsconfig.json": `{"compilerOptions": {"outDir": "made", "rootDir": "code"}}`}, "../made/x.js", "code/x.ts"},
-		"a missing path elsewhere":             {memoryFiles{"package.json": "{}", "src/x.ts": ""}, "../lib/x.js", ""},
-		"a config that extends itself":         {memoryFiles{"tsconfig.json": `{"extends": "./tsconfig"}`}, "./x", "src/x.ts"},
-		"rootDirs":                             {memoryFiles{"tsconfig.json": `{"compilerOptions": {"rootDirs": ["src", "gen"]}}`}, "./x", "gen/x.ts"},
-		"moduleSuffixes":                       {memoryFiles{"tsconfig.json": `{"compilerOptions": {"moduleSuffixes": [".ios", ""]}}`, "src/x.ts": ""}, "./x", "src/x.ios.ts"},
+		"a path into dist, which is not built": {memoryFiles{"package.json": "{}",
+			"tsconfig.json": `{"compilerOptions": {"outDir": ".cache"}}`}, "../dist/core/x.js", "src/core/x.ts"},
+		"a path into outDir": {memoryFiles{"tsconfig.json": `{"compilerOptions": {"outDir": ` +
+			`"made", "rootDir": "code"}}`}, "../made/x.js", "code/x.ts"},
+		"a missing path elsewhere": {memoryFiles{"package.json": "{}", "src/x.ts": ""}, "../lib/x.js", ""},
+		"a config that extends itself": {memoryFiles{"tsconfig.json": `{"extends": "./tsconfig"}`}, "./x",
+			"src/x.ts"},
+		"rootDirs": {memoryFiles{"tsconfig.json": `{"compilerOptions": {"rootDirs": ` +
+			`["src", "gen"]}}`}, "./x", "gen/x.ts"},
+		"moduleSuffixes": {memoryFiles{"tsconfig.json": `{"compilerOptions": ` +
+			`{"moduleSuffixes": [".ios", ""]}}`, "src/x.ts": ""}, "./x", "src/x.ios.ts"},
 		"a file dependency, by its outDir": {memoryFiles{
 			"package.json": `{"dependencies": {"x": "file:x"}}`, "x/package.json": `{"main": "target/main.js"}`,
 			"x/tsconfig.json": `{"compilerOptions": {"outDir": "target", "rootDir": "code"}}`,
 		}, "x", "x/code/main.ts"},
 		"a package left out of the workspace": {memoryFiles{
-			"package.json": `{"workspaces": {"packages": ["p/*", "!p/x"]}}`, "p/x/package.json": `{"name": "x"}`, "p/x/index.js": "",
+			"package.json": `{"workspaces": {"packages": ["p/*", "!p/x"]}}`, "p/x/package.json": `{"name": "x"}`,
+			"p/x/index.js": "",
 		}, "x", ""},
 		"a member of another major version": {memoryFiles{
-			"package.json": `{"workspaces": ["x"], "dependencies": {"x": "^4.1.0"}}`, "x/package.json": `{"name": "x", "version": "1.0.0"}`, "x/index.js": "",
+			"package.json":   `{"workspaces": ["x"], "dependencies": {"x": "^4.1.0"}}`,
+			"x/package.json": `{"name": "x", "version": "1.0.0"}`, "x/index.js": "",
 		}, "x", ""},
 		"a member in the range": {memoryFiles{
-			"package.json": `{"workspaces": ["x"], "dependencies": {"x": "^4.1.0"}}`, "x/package.json": `{"name": "x", "version": "4.2.0"}`,
+			"package.json":   `{"workspaces": ["x"], "dependencies": {"x": "^4.1.0"}}`,
+			"x/package.json": `{"name": "x", "version": "4.2.0"}`,
 		}, "x", "x/index.js"},
 		"a member under an alias": {memoryFiles{
-			"package.json": `{"workspaces": ["x"], "dependencies": {"y": "workspace:@a/x@*"}}`, "x/package.json": `{"name": "@a/x"}`,
+			"package.json":   `{"workspaces": ["x"], "dependencies": {"y": "workspace:@a/x@*"}}`,
+			"x/package.json": `{"name": "@a/x"}`,
 		}, "y", "x/index.js"},
 		"the config's own condition first": {memoryFiles{
-			"tsconfig.json": ownCondition, "package.json": `{"name": "x", "exports": {"import": "./a.js", "source": "./b.ts"}}`, "a.js": "",
+			"tsconfig.json": ownCondition, "package.json": `{"name": "x", "exports": {"import": "./a.js", "source": ` +
+				`"./b.ts"}}`, "a.js": "",
 		}, "x", "b.ts"},
 		"exports that lack the config's condition": {memoryFiles{
 			"tsconfig.json": ownCondition, "package.json": `{"name": "x", "exports": {"import": "./a.js"}}`,
@@ -124,24 +136,31 @@ func TestNamespacePackageWithAModuleOfItsName(t *testing.T) {
 // Whatever a manifest holds, resolving ends, and leads only to the project's files.
 func FuzzManifests(f *testing.F) {
 	f.Add(
-		`{"name": "x", "workspaces": ["**"], "exports": {"./*": ["./*"]}, "extends": "x", "compilerOptions": {"paths": {"*": ["/*"]}}}`,
+		`{"name": "x", "workspaces": ["**"], "exports": {"./*": ["./*"]}, "extends": "x", "compilerOptions": `+
+			`{"paths": {"*": ["/*"]}}}`,
 		"x/y",
 	)
 	f.Add("[package]\nname = \"x\"\n[lib]\npath = \"../..\"\n[dependencies]\nx = { path = \"/\" }", "x")
 	f.Add(
-		`{"name": "x", "imports": {"#a": {"s": null}}, "compilerOptions": {"customConditions": ["s"], "rootDirs": ["a"], "outDir": "a", "moduleSuffixes": [""], "baseUrl": "a"}, "references": [{"path": "a"}]}`,
+		`{"name": "x", "imports": {"#a": {"s": null}}, "compilerOptions": {"customConditions": ["s"], "rootDirs": `+
+			`["a"], "outDir": "a", "moduleSuffixes": [""], "baseUrl": "a"}, "references": [{"path": "a"}]}`,
 		"#a",
 	)
 	f.Add("module x\nreplace x => /\n", "x/..")
 	f.Fuzz(func(t *testing.T, manifest, name string) {
 		files := memoryFiles{"a/b.ts": "", "a/b.rs": ""}
-		for _, file := range []string{"package.json", "a/package.json", "tsconfig.json", "pnpm-workspace.yaml", "Cargo.toml", "go.mod", "go.work", "pyproject.toml"} {
+		for _, file := range []string{
+			"package.json", "a/package.json", "tsconfig.json", "pnpm-workspace.yaml", "Cargo.toml", "go.mod", "go.work",
+			"pyproject.toml",
+		} {
 			files[file] = manifest
 		}
 		r := New(files)
 		for _, file := range []string{
-			r.Script("a/b.ts", name).File, r.Go("a/b.go", name).File, r.Python("a/b.py", name).File, r.RustCrate("a/b.rs", name),
-			r.RustModule("a/b.rs", name, false).File, r.Include("a/b.c", name, false).File, r.Ruby("a/b.rb", name, true).File,
+			r.Script("a/b.ts", name).File, r.Go("a/b.go", name).File, r.Python("a/b.py", name).File,
+			r.RustCrate("a/b.rs", name),
+			r.RustModule("a/b.rs", name, false).File, r.Include("a/b.c", name, false).File,
+			r.Ruby("a/b.rb", name, true).File,
 		} {
 			if file != "" && !files.Has(file) {
 				t.Errorf("%q led to %q", name, file)

@@ -87,7 +87,8 @@ func (r *Resolver) dependencyFolder(folder, name string, entry any) string {
 	}
 	for dir := range upwards(folder) {
 		if root := r.cargo(path.Join(dir, "Cargo.toml")); root.Workspace != nil {
-			if relative := cmp.Or(pathOf(root.Workspace.Dependencies[name]), pathOf(root.Patch["crates-io"][name])); relative != "" {
+			relative := cmp.Or(pathOf(root.Workspace.Dependencies[name]), pathOf(root.Patch["crates-io"][name]))
+			if relative != "" {
 				return path.Join(dir, relative)
 			}
 			break
@@ -102,7 +103,8 @@ func (r *Resolver) crateRoots(folder string) []string {
 		roots := []string{path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")}
 		if file := r.nearest(folder, "Cargo.toml"); file != "" {
 			manifest := r.cargo(file)
-			for _, target := range slices.Concat([]cargoTarget{manifest.Lib}, manifest.Bin, manifest.Test, manifest.Bench) {
+			for _, target := range slices.Concat([]cargoTarget{manifest.Lib}, manifest.Bin, manifest.Test,
+				manifest.Bench) {
 				roots = append(roots, path.Join(path.Dir(file), target.Path))
 			}
 		}

@@ -57,7 +57,8 @@ func (s scriptSearch) resolve(specifier string) Result {
 	result := s.inPackage(specifier)
 	// A pattern that starts with its star matches every package, so a miss there means nothing.
 	if result.File == "" &&
-		(aliased && !strings.HasPrefix(pattern.name, "*") || strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~/")) {
+		(aliased && !strings.HasPrefix(pattern.name, "*") || strings.HasPrefix(specifier, "@/") ||
+			strings.HasPrefix(specifier, "~/")) {
 		result.Missing = true
 	}
 	return result

@@ -67,7 +67,8 @@ func (s scriptSearch) mapped(folder string, entries []jsonMember, specifier stri
 func (s scriptSearch) target(folder string, value jsonValue, filling string) Result {
 	if entry := strings.ReplaceAll(value.text, "*", filling); strings.HasPrefix(entry, "./") {
 		return found(s.built(folder, entry))
-	} else if entry != "" && entry[0] != '#' && !strings.HasPrefix(entry, "../") && s.packageFolder(path.Join(folder, "package.json"), entry) == "" {
+	} else if entry != "" && entry[0] != '#' && !strings.HasPrefix(entry, "../") &&
+		s.packageFolder(path.Join(folder, "package.json"), entry) == "" {
 		return Result{} // "imports" may name another package
 	}
 	var own, others []jsonValue
@@ -116,7 +117,8 @@ func (r *Resolver) packageFolder(manifestFile, name string) string {
 		return ""
 	case protocol == "workspace" && strings.LastIndexByte(location, '@') > 0:
 		name = location[:strings.LastIndexByte(location, '@')]
-	case protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && strings.HasPrefix(location, "."):
+	case protocol == "file" || protocol == "link" || protocol == "portal" ||
+		protocol == "workspace" && strings.HasPrefix(location, "."):
 		if folder := path.Join(path.Dir(manifestFile), location); r.has(path.Join(folder, "package.json")) {
 			return folder
 		}

@@ -28,7 +28,8 @@ func segments(pattern string) (parts []string, prefixed bool) {
 		case strings.Contains(part, "...") || strings.HasPrefix(strings.TrimPrefix(part, "{"), "*") ||
 			strings.HasPrefix(part, "<path:") || strings.HasSuffix(part, ":path}"):
 			parts = append(parts, rest)
-		case strings.HasSuffix(part, Unknown) && isPlain(strings.TrimSuffix(part, Unknown)) && strings.HasSuffix(pattern, part):
+		case strings.HasSuffix(part, Unknown) && isPlain(strings.TrimSuffix(part, Unknown)) &&
+			strings.HasSuffix(pattern, part):
 			parts = append(parts, strings.ToLower(strings.TrimSuffix(part, Unknown))) // What follows is mostly a query.
 		case isPlain(part):
 			parts = append(parts, strings.ToLower(part))
@@ -70,7 +71,8 @@ func newMatcher(routes []*Route) matcher {
 				word = part
 			}
 		}
-		m.byWord[word] = append(m.byWord[word], candidate{route, parts, prefixed, files.TestSubject(path.Base(route.Path)) != ""})
+		private := files.TestSubject(path.Base(route.Path)) != ""
+		m.byWord[word] = append(m.byWord[word], candidate{route, parts, prefixed, private})
 	}
 	return m
 }
@@ -150,7 +152,8 @@ func (m matcher) best(method, url, file string) (best []*Route, whole bool) {
 // add gives a client to the routes that fit it best. Of several, those in its own file come first.
 func (t *Table) add(m matcher, client Client) {
 	best, whole := m.best(client.Method, client.URL, client.Path)
-	if own := slices.DeleteFunc(slices.Clone(best), func(r *Route) bool { return r.Path != client.Path }); len(own) > 0 {
+	own := slices.DeleteFunc(slices.Clone(best), func(r *Route) bool { return r.Path != client.Path })
+	if len(own) > 0 {
 		best = own
 	}
 	client.Possible = !whole || slices.ContainsFunc(best, func(r *Route) bool {

@@ -36,7 +36,9 @@ func cTable(grammar func() *treesitter.Grammar) *Table {
 
 // extractHeader tells the two languages that use ".h" apart by words that only C++ has.
 func extractHeader(c *Collector) error {
-	for _, word := range [...]string{"\nnamespace ", "\nclass ", "template <", "template<", "\npublic:", " public:", "std::"} {
+	for _, word := range [...]string{
+		"\nnamespace ", "\nclass ", "template <", "template<", "\npublic:", " public:", "std::",
+	} {
 		if strings.Contains(c.Text, word) {
 			return CPP.Extract(c)
 		}

@@ -20,7 +20,8 @@ func (t token) isWord() bool { return t.text != "" && IsWordByte(t.text[0]) && !
 
 // isMacro goes by the custom of writing macros in capitals, and compilers' own words with two underscores.
 func (t token) isMacro() bool {
-	return len(t.text) > 2 && (isMacroName(t.text) || strings.HasPrefix(t.text, "__") && strings.HasSuffix(t.text, "__"))
+	return len(t.text) > 2 && (isMacroName(t.text) ||
+		strings.HasPrefix(t.text, "__") && strings.HasSuffix(t.text, "__"))
 }
 
 // tokenEnd returns the end of the token or comment at an offset.

@@ -13,16 +13,18 @@ import (
 
 // Language tells the walker how to read the grammar's trees.
 var Language = &Table{
-	Grammar:     treesitter.Load(grammar.GetLanguage),
-	Rules:       csharpRules,
-	Comments:    "comment",
-	Literals:    "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression character_literal",
+	Grammar:  treesitter.Load(grammar.GetLanguage),
+	Rules:    csharpRules,
+	Comments: "comment",
+	Literals: "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression " +
+		"character_literal",
 	ResultField: "returns",
 	Wrappers:    []string{"variable_declaration", "field_declaration"},
-	Keywords:    "class=class interface=interface enum=enum struct=type public=method protected=method private=method void=method",
-	Exported:    csharpExported,
-	Prepare:     prepare,
-	Finish:      SettleNamespaces,
+	Keywords: "class=class interface=interface enum=enum struct=type public=method protected=method " +
+		"private=method void=method",
+	Exported: csharpExported,
+	Prepare:  prepare,
+	Finish:   SettleNamespaces,
 }
 
 func csharpRules() Rules {

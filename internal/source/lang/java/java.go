@@ -17,8 +17,9 @@ var Language = &Table{
 	Literals:    "string_literal character_literal",
 	ResultField: "type",
 	Wrappers:    []string{"field_declaration", "constant_declaration"},
-	Keywords:    "class=class interface=interface enum=enum record=class public=method protected=method private=method void=method",
-	Exported:    javaExported,
+	Keywords: "class=class interface=interface enum=enum record=class public=method protected=method " +
+		"private=method void=method",
+	Exported: javaExported,
 
 	SeparateMembers: true,
 }

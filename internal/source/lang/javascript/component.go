@@ -64,7 +64,8 @@ func scriptStart(text string) (offset int, tag string) {
 		switch {
 		case strings.HasPrefix(text[at:], "<!--"):
 			at = EndAfter(text, at, "-->") - 1
-		case strings.HasPrefix(text[at:], "<script>") || strings.HasPrefix(text[at:], "<script") && at+7 < len(text) && text[at+7] <= ' ':
+		case strings.HasPrefix(text[at:], "<script>") ||
+			strings.HasPrefix(text[at:], "<script") && at+7 < len(text) && text[at+7] <= ' ':
 			end := at
 			for ; end < len(text) && text[end] != '>'; end++ {
 				if quote := text[end]; quote == '"' || quote == '\'' {

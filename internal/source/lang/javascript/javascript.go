@@ -37,7 +37,8 @@ func scriptTable(grammar func() *treesitter.Grammar, prepare func(string) string
 		Hoisted:            scriptHoisted,
 		ResultField:        "return_type",
 		Wrappers: []string{
-			"export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration", "expression_statement",
+			"export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration",
+			"expression_statement",
 		},
 		Keywords:    "function=function class=class interface=interface enum=enum",
 		BareMethods: true,

@@ -19,7 +19,8 @@ type markupPatterns struct {
 var patterns = sync.OnceValue(func() markupPatterns {
 	return markupPatterns{
 		hidden: regexp.MustCompile(`(?s)<!--.*?-->|<style\b.*?</style|<script\b[^>]*json.*?</script`),
-		locals: regexp.MustCompile(`v-for="([^"]*?) (?:in|of) |(?:v-slot|\s#)[\w:.-]*="([^"]*)"|\{#each [^}]*? as (.*)|` +
+		locals: regexp.MustCompile(`v-for="([^"]*?) (?:in|of) |(?:v-slot|\s#)[\w:.-]*="([^"]*)"|` +
+			`\{#each [^}]*? as (.*)|` +
 			`\{(?::then|:catch|#await .* then|@const|#snippet) ([^=}]*)|\slet:(\w+)|(\([^()]*\)|\w+) *=>`),
 		tags:    regexp.MustCompile(`<([A-Z]\w*|[a-z]\w*(?:-\w+)+)`),
 		vueCode: regexp.MustCompile(`(?s)\{\{(.*?)\}\}|\s(?:[:@]|v-)[\w:.\[\]-]+="([^"]*)"`),

@@ -128,8 +128,10 @@ func importFromComments(w *Walker) {
 
 // scriptNew also takes the script of "new URL('./worker.js', import.meta.url)" for an import.
 func scriptNew(w *Walker, n Node) AccessPath {
-	if arguments := n.Field("arguments"); arguments.Tail().Text() == "import.meta.url" && arguments.Head().Is("string") {
-		if file := StringValue(arguments.Head()); strings.HasPrefix(file, ".") && EndsInAny(file, ".js", ".mjs", ".ts") {
+	if arguments := n.Field("arguments"); arguments.Tail().Text() == "import.meta.url" &&
+		arguments.Head().Is("string") {
+		file := StringValue(arguments.Head())
+		if strings.HasPrefix(file, ".") && EndsInAny(file, ".js", ".mjs", ".ts") {
 			w.AddImport(facts.Import{Path: file, Kind: facts.Deferred}, n.Span())
 		}
 	}

@@ -17,7 +17,8 @@ const (
 var kotlinBreaks = sync.OnceValue(func() map[string]*regexp.Regexp {
 	return map[string]*regexp.Regexp{
 		"constructor": regexp.MustCompile(
-			`(?m)^[^/\n]*\bclass\s+\w+(?:\s*<[^{}()]*>)?((?:` + kotlinGap + `|` + kotlinAnnotation + `|public|private|protected|internal|actual)+)constructor\b`,
+			`(?m)^[^/\n]*\bclass\s+\w+(?:\s*<[^{}()]*>)?((?:` + kotlinGap + `|` + kotlinAnnotation +
+				`|public|private|protected|internal|actual)+)constructor\b`,
 		),
 		"where": regexp.MustCompile(`(?m)^[^/\n]*[\w)>?]((?:` + kotlinGap + `)+)where \w+ ?:`),
 	}

@@ -122,7 +122,8 @@ func rubyAssignment(w *Walker, n Node) AccessPath {
 // makesClass recognizes "Struct.new(...) do ... end" and its like.
 func makesClass(call Node) bool {
 	return call.Field("block").Exists() &&
-		HasWord("Struct.new Class.new Module.new Data.define", call.Field("receiver").Text()+"."+call.Field("method").Text())
+		HasWord("Struct.new Class.new Module.new Data.define",
+			call.Field("receiver").Text()+"."+call.Field("method").Text())
 }
 
 func rubyMadeClass(w *Walker, call Node) {

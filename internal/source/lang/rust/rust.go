@@ -47,9 +47,11 @@ func rustRules() Rules {
 
 		"identifier type_identifier crate": rustName,
 		"self":                             rustSelf,
-		"super":                            func(w *Walker, _ Node) AccessPath { return w.Global(outsideInline(w, "super")) },
-		"call_expression":                  rustCall,
-		"struct_expression":                rustStruct,
+		"super": func(w *Walker, _ Node) AccessPath {
+			return w.Global(outsideInline(w, "super"))
+		},
+		"call_expression":   rustCall,
+		"struct_expression": rustStruct,
 		"assignment_expression compound_assignment_expr": Assignment,
 		"macro_invocation": rustMacroCall,
 		"token_tree":       rustTokens,

@@ -239,7 +239,8 @@ func imports(w *Walker, n Node) AccessPath {
 			binding = facts.Binding{Alias: item.Field("alias").Or(name).Text()}
 		}
 		if binding.Alias != "_" && full != "" && !item.Is("type_identifier", "generic_type") {
-			w.AddImport(facts.Import{Path: strings.TrimPrefix(full, "_root_."), Names: []facts.Binding{binding}}, n.Span())
+			w.AddImport(facts.Import{Path: strings.TrimPrefix(full, "_root_."), Names: []facts.Binding{binding}},
+				n.Span())
 		}
 	}
 	for child := range n.Children() {

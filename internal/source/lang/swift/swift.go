@@ -123,7 +123,8 @@ func swiftParameter(w *Walker, n Node) AccessPath {
 }
 
 func swiftProperty(w *Walker, n Node) AccessPath {
-	v := Variable{Node: n, Target: n.Field("name").Tail(), Declared: n.Child("type_annotation"), Value: n.Field("value")}
+	v := Variable{Node: n, Target: n.Field("name").Tail(), Declared: n.Child("type_annotation"),
+		Value: n.Field("value")}
 	if !w.InType && HasModifier(n, "let") {
 		return w.DefineVariable(v, facts.Const)
 	}

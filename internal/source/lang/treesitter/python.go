@@ -83,7 +83,8 @@ func (p *pythonParser) mark() int { return len(p.built) }
 func (p *pythonParser) wrap(mark int, kind string) {
 	require(mark < len(p.built))
 	p.built = append(p.built, flatNode{
-		kind: p.grammar.kindIDs[kind], start: p.built[mark].start, end: p.built[len(p.built)-1].end, after: uint32(mark),
+		kind: p.grammar.kindIDs[kind], start: p.built[mark].start, end: p.built[len(p.built)-1].end,
+		after: uint32(mark),
 	})
 }
 

@@ -85,7 +85,8 @@ func (w *Walker) definitionAt(first int) (name string, kind facts.Kind) {
 			return next, found
 		case kind == facts.Method && next == "(" && head[i].class == wordToken:
 			return word, facts.Method
-		case word == "=" || head[i].class == stringToken || head[i].class != wordToken && kind != facts.Method && word != "(" && word != ")":
+		case word == "=" || head[i].class == stringToken ||
+			head[i].class != wordToken && kind != facts.Method && word != "(" && word != ")":
 			return "", ""
 		}
 	}

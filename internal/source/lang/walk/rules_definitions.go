@@ -286,7 +286,8 @@ func (w *Walker) parameters(f Function, measured bool) {
 		switch {
 		case p.Is("self_parameter"):
 			w.Bind("self", w.Self)
-		case p.Is("keyword_separator", "positional_separator", "attribute_item", "line_continuation", "parameter_modifiers"):
+		case p.Is("keyword_separator", "positional_separator", "attribute_item", "line_continuation",
+			"parameter_modifiers"):
 		case f.Parameters.Is("function_value_parameters") && !p.Is("parameter"):
 			w.Use(p) // Kotlin's default value
 		case receiver && p.IsLeaf():

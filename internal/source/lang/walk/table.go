@@ -37,7 +37,8 @@ type Table struct {
 	FunctionScope bool
 	// Hoisted lists the locals that hold in all of a function's body. It may be nil.
 	Hoisted func(body Node) []string
-	// UnknownParams is set where a call's arguments cannot be checked by their number, as with labels or implicit lists.
+	// UnknownParams is set where a call's arguments cannot be checked by their number, as with labels or implicit
+	// lists.
 	UnknownParams bool
 	// ResultField is the role of a function's result type.
 	ResultField string

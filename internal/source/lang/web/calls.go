@@ -196,7 +196,8 @@ func (r *reader) route(on router, s step, decorates bool) bool {
 	// These names are only ever routers'.
 	telling := r.style.Capitals && (s.name == method || strings.HasPrefix(s.name, "Handle")) ||
 		strings.HasPrefix(s.name, "Map") || r.style.Decorates
-	isRoute := on.serves && (written || on.pinned || s.name != "Add") || telling && (looksLikePath(path) || r.isPath(where))
+	isRoute := on.serves && (written || on.pinned || s.name != "Add") ||
+		telling && (looksLikePath(path) || r.isPath(where))
 	if !isRoute || !decorates && (handler.isEmpty() || r.tokens[handler.from].isString && r.style.Facade == "") {
 		return false
 	}
@@ -239,7 +240,10 @@ func (r *reader) restrictMethods(s step) {
 func (r *reader) setDecorated(fact *facts.Web) {
 	if r.isAboveSymbol(fact.Line) {
 		fact.Target = facts.Expr(r.symbolAt(fact.Line).Name)
-	} else if at := slices.IndexFunc(r.Facts.Functions, func(m facts.Measure) bool { return m.Line > fact.Line }); at >= 0 {
+		return
+	}
+	at := slices.IndexFunc(r.Facts.Functions, func(m facts.Measure) bool { return m.Line > fact.Line })
+	if at >= 0 {
 		fact.EndLine = r.Facts.Functions[at].EndLine
 	}
 }
@@ -249,7 +253,8 @@ func (r *reader) setHandler(fact *facts.Web, on router, handler span) {
 		fact.Target = r.laravelAction(on, handler)
 	} else {
 		fact.Target = r.target(handler)
-		if steps, _ := r.chain(handler.from, handler.to); fact.Target != "" && steps != nil && steps[len(steps)-1].called {
+		steps, _ := r.chain(handler.from, handler.to)
+		if fact.Target != "" && steps != nil && steps[len(steps)-1].called {
 			fact.Target += facts.Or + r.spelled(steps[len(steps)-1].name, steps[len(steps)-1].line)
 		}
 	}

@@ -25,7 +25,8 @@ func (r *reader) decorate(s step) {
 // paths returns those that a decorator gives, or "" if it gives none.
 func (r *reader) paths(s step) (paths []string) {
 	where := r.option(s, pathKeys...)
-	if items, _ := r.members(s.arg(0)); where.isEmpty() && s.name != "FeignClient" && (len(items) == 0 || items[0].key == "") {
+	if items, _ := r.members(s.arg(0)); where.isEmpty() && s.name != "FeignClient" &&
+		(len(items) == 0 || items[0].key == "") {
 		where = s.arg(0)
 	}
 	for _, element := range r.elements(where) {
@@ -101,7 +102,8 @@ func (r *reader) readAction(method facts.Symbol, decorators []step, routers []fa
 		}
 		for _, path := range r.paths(s) {
 			for _, on := range routers {
-				r.addAction(facts.Web{Line: s.line, On: on, Path: path, Target: facts.Expr(method.Name)}, methods, isClient)
+				r.addAction(facts.Web{Line: s.line, On: on, Path: path, Target: facts.Expr(method.Name)}, methods,
+					isClient)
 			}
 		}
 	}
@@ -135,7 +137,8 @@ func script(r *reader, on *router, s step) bool {
 		}
 		r.listed = nil
 	case s.name == "setGlobalPrefix":
-		r.add(facts.Web{Kind: facts.Mount, Line: s.line, Path: path, Target: facts.Expr(facts.SharedRef + r.style.Root)})
+		r.add(facts.Web{Kind: facts.Mount, Line: s.line, Path: path,
+			Target: facts.Expr(facts.SharedRef + r.style.Root)})
 	default:
 		return false
 	}
@@ -163,7 +166,8 @@ func axum(r *reader, on *router, s step) bool {
 func django(r *reader, on *router, s step) bool {
 	path, written := r.path(s.arg(0))
 	if s.name == "register" && on.serves && written {
-		fact := facts.Web{Kind: facts.Route, Line: s.line, On: on.ref, Method: facts.AnyMethod, Target: r.target(s.arg(1))}
+		fact := facts.Web{Kind: facts.Route, Line: s.line, On: on.ref, Method: facts.AnyMethod,
+			Target: r.target(s.arg(1))}
 		for _, fact.Path = range []string{path + "/", path + "/<pk>/"} {
 			r.add(fact)
 		}

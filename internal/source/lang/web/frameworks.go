@@ -88,7 +88,8 @@ var (
 	// Ruby covers Rails.
 	Ruby = &Style{BareCalls: true, Interpolation: "#{", special: rails}
 	// PHP covers Laravel.
-	PHP = &Style{Groups: "prefix group", Routes: "match", Facade: "Route", Join: ".", Interpolation: "{$", special: laravel}
+	PHP = &Style{Groups: "prefix group", Routes: "match", Facade: "Route", Join: ".", Interpolation: "{$",
+		special: laravel}
 	// Rust covers axum.
 	Rust = &Style{Apps: "Router.new", Mounts: "nest merge", special: axum}
 )

@@ -28,7 +28,8 @@ var actions = []action{
 
 func singular(name string) string {
 	for _, rule := range [...][2]string{
-		{"people", "person"}, {"ies", "y"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"},
+		{"people", "person"}, {"ies", "y"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"}, {"ches", "ch"},
+		{"shes", "sh"},
 		{"ss", "ss"}, {"s", ""},
 	} {
 		if stem, ok := strings.CutSuffix(name, rule[0]); ok {

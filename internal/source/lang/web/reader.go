@@ -80,7 +80,8 @@ func (s *Style) Read(c *walk.Collector) {
 // mayHoldPaths spares most files the reading.
 func mayHoldPaths(c *walk.Collector) bool {
 	for _, sign := range [...]string{
-		`"/`, `'/`, "`/", "}/", `%s/`, "Route", "route", "Mapping", "Controller", "urlpatterns", "Blueprint", "://localhost",
+		`"/`, `'/`, "`/", "}/", `%s/`, "Route", "route", "Mapping", "Controller", "urlpatterns", "Blueprint",
+		"://localhost",
 		"Http", "GlobalPrefix", "FastAPI", "Flask", "express",
 	} {
 		if strings.Contains(c.Text, sign) {
@@ -242,7 +243,8 @@ func (r *reader) assignString(before []step, rest span) {
 func (r *reader) evaluate(steps []step, at int) (on router) {
 	call := slices.IndexFunc(steps, func(s step) bool { return s.called })
 	before := r.tokens[at-1].text
-	decorates := before == "@" || r.style.Attributes && (before == "[" || before == ",") && r.isAboveSymbol(steps[0].line)
+	decorates := before == "@" ||
+		r.style.Attributes && (before == "[" || before == ",") && r.isAboveSymbol(steps[0].line)
 	switch {
 	case decorates && len(steps) == 1:
 		r.decorate(steps[0])
@@ -307,7 +309,8 @@ func (r *reader) parameter(name step) (router, bool) {
 		return router{}, false
 	}
 	declaration := ""
-	for part := range strings.FieldsFuncSeq(function.Signature, func(r rune) bool { return strings.ContainsRune("(,)", r) }) {
+	endsPart := func(r rune) bool { return strings.ContainsRune("(,)", r) }
+	for part := range strings.FieldsFuncSeq(function.Signature, endsPart) {
 		if walk.IndexWord(part, name.name) >= 0 {
 			declaration = part
 		}
