@@ -23,6 +23,8 @@ func TestExamplesInTheDocsRun(t *testing.T) {
 			p, fenced := newShop(t), false
 			p.write("store.py", "def save(): pass\n")
 			p.write("CLAUDE.md", "# Shop\n")
+			p.write("page.ts", "function AddItem() { fetch('/api/v1/items', {method: 'POST'}) }\n")
+			p.write("items.py", "@app.post('/api/v1/items')\ndef create_item(): pass\n")
 			for line := range strings.Lines(string(text)) {
 				fenced = fenced != strings.HasPrefix(line, "```")
 				line = strings.Replace(strings.TrimPrefix(line, "$ "), "go run ./cmd/cairn ", "cairn ", 1)
