@@ -69,7 +69,8 @@ func timeHealth(cairn, dir string, rounds int) error {
 		}
 		slices.Sort(wall)
 		slices.Sort(processor)
-		fmt.Printf("  %-22s %9s, processor %9s, peak %s\n", step.name, showTime(wall[len(wall)/2]), showTime(processor[len(wall)/2]), showSize(peak))
+		fmt.Printf("  %-22s %9s, processor %9s, peak %s\n", step.name, showTime(wall[len(wall)/2]),
+			showTime(processor[len(wall)/2]), showSize(peak))
 	}
 	reports, err := filepath.Glob(filepath.Join(dir, ".prodigy", "context", "*.json"))
 	for _, report := range append(reports, filepath.Join(dir, ".prodigy", "metrics", "current.json")) {

@@ -22,7 +22,9 @@ func memoryCommand() *cobra.Command {
 		Short: "Time each memory command, as a whole process, on memories of several sizes",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return withCairn(func(cairn, scratch string) error { return timeMemory(cairn, scratch, sizes, max(runs, 1)) })
+			return withCairn(func(cairn, scratch string) error {
+				return timeMemory(cairn, scratch, sizes, max(runs, 1))
+			})
 		},
 	}
 	cmd.Flags().IntSliceVar(&sizes, "decisions", []int{1000, 10000}, "the sizes of the memory")
@@ -52,7 +54,8 @@ func (b memoryBench) fill(decisions int) error {
 	cite := []string{"decide", "Seed"}
 	for i := range citedFiles {
 		name := fmt.Sprintf("part%d.py", i)
-		text := fmt.Sprintf("def handle%d(job):\n    return job.run(%[1]d)\n", i) + strings.Repeat("\ndef other(job):\n    return job.size + 1\n", 100)
+		text := fmt.Sprintf("def handle%d(job):\n    return job.run(%[1]d)\n", i) +
+			strings.Repeat("\ndef other(job):\n    return job.size + 1\n", 100)
 		if err := os.WriteFile(filepath.Join(b.dir, name), []byte(text), 0o644); err != nil {
 			return err
 		}
@@ -73,22 +76,31 @@ func (b memoryBench) fill(decisions int) error {
 	for i := range decisions {
 		title := fmt.Sprintf("Give queue %d a retry limit of its own", i)
 		context = fmt.Appendf(context, "- %s (2025-01-02) <!-- cairn: d-%012x -->\n", title, i)
-		log = fmt.Appendf(log, "\n## Decision %03d: %s\n**Date:** 2025-01-02T03:04:05.000Z\n**Agent:** dev\n**Context:** Story %d, the rework of uploads\n"+
-			"**Decision:** Each job is tried again twice, and then parked for a person to look at\n**Rationale:** The gateway drops one request in fifty under load\n"+
-			"**Alternatives:** One limit for all queues\n**Impact:** Jobs must be safe to repeat\n**Status:** active\n**ID:** d-%012x\n**Cites:**\n%s",
+		log = fmt.Appendf(log, "\n## Decision %03d: %s\n**Date:** 2025-01-02T03:04:05.000Z\n**Agent:** dev\n"+
+			"**Context:** Story %d, the rework of uploads\n"+
+			"**Decision:** Each job is tried again twice, and then parked for a person to look at\n"+
+			"**Rationale:** The gateway drops one request in fifty under load\n"+
+			"**Alternatives:** One limit for all queues\n**Impact:** Jobs must be safe to repeat\n"+
+			"**Status:** active\n**ID:** d-%012x\n**Cites:**\n%s",
 			i+1, title, i/10, i, citations[i%len(citations)])
 	}
-	return errors.Join(os.WriteFile(file, log, 0o644), os.WriteFile(filepath.Join(b.dir, ".workspace", "context", "shared-context.md"), context, 0o644))
+	return errors.Join(os.WriteFile(file, log, 0o644),
+		os.WriteFile(filepath.Join(b.dir, ".workspace", "context", "shared-context.md"), context, 0o644))
 }
 
 // memoryLines are the timed commands. N stands for the run's number, and HASH for the log's hash.
 var memoryLines = []string{
-	"version", "decide Timed-N --cite part1.py#handle1", "decisions", "decisions --json", "decisions --topic gateway --limit 10",
-	"decisions --file part7.py", "decisions --stale", "decisions confirm 2N", "decisions deprecate 3N", "note Remark-N", "progress --add Task-N",
+	"version", "decide Timed-N --cite part1.py#handle1", "decisions", "decisions --json",
+	"decisions --topic gateway --limit 10",
+	"decisions --file part7.py", "decisions --stale", "decisions confirm 2N", "decisions deprecate 3N", "note Remark-N",
+	"progress --add Task-N",
 	"quality --overall 8N", "handoff --to qa", "resume", "session start",
-	`knowledge --type edges --data {"source_file":"partN.py","target_file":"part0.py","relation":"calls"}`, "knowledge --type edges",
-	"phase enter --slice SN --phase plan", "phase status", "memory show decisions", "memory write decisions --base HASH", "memory search gateway",
-	"memory versions decisions", "memory rollback decisions HASH", "memory lock quality", "memory status", "memory compact", "memory repair",
+	`knowledge --type edges --data {"source_file":"partN.py","target_file":"part0.py","relation":"calls"}`,
+	"knowledge --type edges",
+	"phase enter --slice SN --phase plan", "phase status", "memory show decisions",
+	"memory write decisions --base HASH", "memory search gateway",
+	"memory versions decisions", "memory rollback decisions HASH", "memory lock quality", "memory status",
+	"memory compact", "memory repair",
 	"memory clean", "memory export", "context handle7",
 }
 

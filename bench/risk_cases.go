@@ -81,9 +81,10 @@ func readRiskCase(ctx context.Context, repository, dir string, year int) (c risk
 	if err != nil {
 		return c, err
 	}
-	c.Files, err = project.With(ctx, project.Options{Root: dir, Dir: dir}, func(p *project.Project) ([]riskFile, error) {
-		return riskFiles(ctx, p, fixes)
-	})
+	c.Files, err = project.With(ctx, project.Options{Root: dir, Dir: dir},
+		func(p *project.Project) ([]riskFile, error) {
+			return riskFiles(ctx, p, fixes)
+		})
 	return c, err
 }
 

@@ -167,7 +167,8 @@ func (c whyCase) run(cairn, dir string, timing bool) (o whyOutcome, err error) {
 		return o, fmt.Errorf("why %s at %s: %w", lines, c.parent, err)
 	}
 	o.why = slices.Contains(answer.Commits, struct{ Commit string }{c.culprit})
-	blamed, err := gitIn(dir, "blame", "-w", "-l", "-s", "--root", "-L", fmt.Sprintf("%d,%d", c.first, c.last), "--", c.file)
+	blamed, err := gitIn(dir, "blame", "-w", "-l", "-s", "--root", "-L", fmt.Sprintf("%d,%d", c.first, c.last), "--",
+		c.file)
 	if err != nil {
 		return o, err
 	}
@@ -190,7 +191,8 @@ func (c whyCase) run(cairn, dir string, timing bool) (o whyOutcome, err error) {
 	timed := func(args ...string) func() (cost, error) {
 		return func() (cost, error) { return measure(exec.Command(args[0], args[1:]...), dir) }
 	}
-	costs, err := sideBySide(1, timed("git", "blame", "--", c.file), timed(cairn, "why", lines), timed(cairn, "why", c.file))
+	costs, err := sideBySide(1, timed("git", "blame", "--", c.file), timed(cairn, "why", lines),
+		timed(cairn, "why", c.file))
 	if err == nil {
 		o.linesTime = costs[1].processor.Seconds() / costs[0].processor.Seconds()
 		o.fileTime = costs[2].processor.Seconds() / costs[0].processor.Seconds()

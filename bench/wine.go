@@ -63,7 +63,8 @@ func (w wine) prepare() error {
 		}
 	}
 	return errors.Join(
-		w.write("src/Cart.py", "from src.tax import rate\r\n\r\ndef total(prices):\r\n    return sum(prices) * rate()\r\n"),
+		w.write("src/Cart.py",
+			"from src.tax import rate\r\n\r\ndef total(prices):\r\n    return sum(prices) * rate()\r\n"),
 		w.write("src/tax.py", "def rate():\r\n    return 2\r\n"),
 		w.write("web/pay.ts", "export function chargeCard() {}\n"),
 	)

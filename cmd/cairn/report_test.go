@@ -163,10 +163,12 @@ func newReportedShop(t *testing.T) project {
 		rows += fmt.Sprintf("def subtotal_%d():\n    return %d\n", i, i)
 	}
 	p.write("store/rows.py", rows)
-	p.write(".cairn.yml", "architecture:\n  layers:\n    - {name: screens, paths: web}\n    - {name: rules, paths: core}\n"+
-		"    - {name: storage, paths: store}\n  forbidden:\n    - {from: core, imports: sqlite3}\n")
+	p.write(".cairn.yml",
+		"architecture:\n  layers:\n    - {name: screens, paths: web}\n    - {name: rules, paths: core}\n"+
+			"    - {name: storage, paths: store}\n  forbidden:\n    - {from: core, imports: sqlite3}\n")
 	p.commitOnMain()
-	if out, err := p.command("git", "commit", "--amend", "-qm", "Fix the rounding "+markup).CombinedOutput(); err != nil {
+	if out, err := p.command("git", "commit", "--amend", "-qm",
+		"Fix the rounding "+markup).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	p.cairn("decide", "Round once")
@@ -201,7 +203,8 @@ func TestReportShowsEachPart(t *testing.T) {
 
 	// No box hides the link that passes a layer.
 	b.await(`(() => {
-		const path = [...document.querySelectorAll(".edge")].find((e) => e.textContent.startsWith("web → store")).lastChild;
+		const edge = [...document.querySelectorAll(".edge")].find((e) => e.textContent.startsWith("web → store"));
+		const path = edge.lastChild;
 		const box = [...document.querySelectorAll(".module")].find((m) => m.textContent.includes("core")).children[1];
 		return Array.from({length: 99}, (_, i) => path.getPointAtLength(path.getTotalLength() * i / 99))
 			.every((point) => !box.isPointInFill(point));
@@ -217,7 +220,8 @@ func TestReportShowsEachPart(t *testing.T) {
 
 func TestReportKeepsItsPlace(t *testing.T) {
 	b := newReportedShop(t).openReport()
-	b.do(chromedp.Click(chromedp.CSS("#theme")), chromedp.Focus(chromedp.CSS("#colour")), chromedp.KeyEvent(kb.ArrowDown))
+	b.do(chromedp.Click(chromedp.CSS("#theme")), chromedp.Focus(chromedp.CSS("#colour")),
+		chromedp.KeyEvent(kb.ArrowDown))
 	b.expectText("legend", "No coverage report")
 
 	// The exact name comes first, and the list opens.

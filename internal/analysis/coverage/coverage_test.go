@@ -45,13 +45,21 @@ var formats = map[string]string{
 	"go": "mode: set\nsrc/a:1.1,1.9 1 0\nmode: set\nsrc/a:1.1,1.9 1 1\nsrc/a:2.1,2.5 1 0\nsrc/a:3.1,3.2 0 0\n",
 	"lcov": "TN:\nSF:src\\a\nFN:1,2,f<a,b>\nDA:1,99999999999,sum\nend_of_record\nSF:src/a\nDA:2,0\n" +
 		"end_of_record\n",
-	"cobertura":   `<!DOCTYPE coverage SYSTEM "absent.dtd"><coverage><packages><package><classes><class filename="src/a"><lines><line number="1" hits="1"/><line number="2" hits="0"/></lines></class></classes></package></packages></coverage>`,
-	"jacoco":      `<report><group><package name="src"><sourcefile name="a"><line nr="1" ci="2"/><line nr="2" ci="0"/></sourcefile></package></group></report>`,
-	"clover":      `<coverage><project><file name="src/a"><line num="1" type="cond" truecount="1" falsecount="0"/><line num="2" type="stmt" count="0"/></file></project><testproject><file name="t"><line num="1" count="1"/></file></testproject></coverage>`,
-	"istanbul":    `{"coverageMap":{"src/a":{"data":{"statementMap":{"0":{"start":{"line":1}},"1":{"start":{"line":2,"column":null}}},"s":{"0":1,"1":0}}}},"success":true}`,
-	"coverage.py": `{"files":{"src/a":{"executed_lines":[1,5],"missing_lines":[2],"excluded_lines":[5],"summary":{"covered_lines":1}}}}`,
-	"simplecov":   `{"RSpec":{"coverage":{"src/a":{"lines":[1,0,null,"ignored"]}},"timestamp":1}}`,
-	"tarpaulin":   `{"files":[{"path":["src","a"],"traces":[{"line":1,"stats":{"Line":3}},{"line":2,"stats":{"Line":0}}]}]}`,
+	"cobertura": `<!DOCTYPE coverage SYSTEM "absent.dtd"><coverage><packages><package><classes><class ` +
+		`filename="src/a"><lines><line number="1" hits="1"/><line number="2" hits="0"/></lines></class></classes>` +
+		`</package></packages></coverage>`,
+	"jacoco": `<report><group><package name="src"><sourcefile name="a"><line nr="1" ci="2"/><line nr="2" ` +
+		`ci="0"/></sourcefile></package></group></report>`,
+	"clover": `<coverage><project><file name="src/a"><line num="1" type="cond" truecount="1" falsecount="0"/>` +
+		`<line num="2" type="stmt" count="0"/></file></project><testproject><file name="t"><line num="1" count="1"/>` +
+		`</file></testproject></coverage>`,
+	"istanbul": `{"coverageMap":{"src/a":{"data":{"statementMap":{"0":{"start":{"line":1}},` +
+		`"1":{"start":{"line":2,"column":null}}},"s":{"0":1,"1":0}}}},"success":true}`,
+	"coverage.py": `{"files":{"src/a":{"executed_lines":[1,5],"missing_lines":[2],"excluded_lines":[5],` +
+		`"summary":{"covered_lines":1}}}}`,
+	"simplecov": `{"RSpec":{"coverage":{"src/a":{"lines":[1,0,null,"ignored"]}},"timestamp":1}}`,
+	"tarpaulin": `{"files":[{"path":["src","a"],"traces":[{"line":1,"stats":{"Line":3}},{"line":2,` +
+		`"stats":{"Line":0}}]}]}`,
 }
 
 func TestFormats(t *testing.T) {
@@ -79,10 +87,14 @@ func TestMalformed(t *testing.T) {
 		"{\n\"files\": {\n,":               "r:3: malformed JSON",
 		`{"total":{"lines":{}}}`:           "r:1: a summary has no lines",
 
-		"{\"files\":{\"a\":{\n\"missing_lines\":[1,null]}}}":                      "r:2: a list of lines holds something",
-		`{"files":[{"path":["a"],"traces":[{"line":null}]}]}`:                     "r:1: a trace of a has no line number",
-		`{"a":{"statementMap":{"0":{"start":{"line":null}}}}}`:                    "r:1: a statement of a has no line number",
-		"<!DOCTYPE r [<!ENTITY e SYSTEM \"coverage.go\">]>\n<report>&e;</report>": "r:2: malformed XML: invalid character entity &e;",
+		"{\"files\":{\"a\":{\n\"missing_lines\":[1,null]}}}": "" +
+			"r:2: a list of lines holds something",
+		`{"files":[{"path":["a"],"traces":[{"line":null}]}]}`: "" +
+			"r:1: a trace of a has no line number",
+		`{"a":{"statementMap":{"0":{"start":{"line":null}}}}}`: "" +
+			"r:1: a statement of a has no line number",
+		"<!DOCTYPE r [<!ENTITY e SYSTEM \"coverage.go\">]>\n<report>&e;</report>": "" +
+			"r:2: malformed XML: invalid character entity &e;",
 	} {
 		if _, err := Parse("r", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)

@@ -22,7 +22,8 @@ func (r *Profile) readJSON(text []byte) (int, error) {
 	case bytes.HasPrefix(files, []byte("[")):
 		err = r.readTarpaulin(text)
 	case string(top["type"]) == `"llvm.coverage.json.export"`:
-		err = errors.New("LLVM's JSON has regions, not lines; use llvm-cov export -format=lcov, or cargo llvm-cov --lcov")
+		err = errors.New("LLVM's JSON has regions, not lines; " +
+			"use llvm-cov export -format=lcov, or cargo llvm-cov --lcov")
 	case isSimpleCov(top):
 		err = r.readSimpleCov(top)
 	default:

@@ -32,7 +32,9 @@ func (r *Profile) readGo(text []byte) (int, error) {
 			return nil
 		}
 		colon := strings.LastIndexByte(line, ':')
-		fields := strings.FieldsFunc(line[colon+1:], func(c rune) bool { return c == '.' || c == ',' || c == ' ' || c == '\t' })
+		fields := strings.FieldsFunc(line[colon+1:], func(c rune) bool {
+			return c == '.' || c == ',' || c == ' ' || c == '\t'
+		})
 		var numbers []int
 		for _, field := range fields {
 			if n, err := strconv.Atoi(field); err == nil {

@@ -99,7 +99,8 @@ func (x *xmlReader) enter(element xml.StartElement) error {
 		}
 	case "file>line":
 		if !strings.EqualFold(get("type"), "method") && !slices.Contains(x.open, "testproject") {
-			return x.markText(x.file, get("num"), cmp.Or(get("count"), get("truecount"), "0"), cmp.Or(get("count"), get("falsecount"), "0"))
+			return x.markText(x.file, get("num"), cmp.Or(get("count"), get("truecount"), "0"),
+				cmp.Or(get("count"), get("falsecount"), "0"))
 		}
 	}
 	return nil

@@ -59,9 +59,11 @@ func splitAdvice(text []string, m facts.Measure) string {
 			continue
 		}
 		end, weight := measureBlock(lines[:min(len(lines), start+maxLines)], start)
-		if size := end - start + 1; size >= minLines && float64(size) <= largestShare*float64(len(lines)) && weight > best {
+		size := end - start + 1
+		if size >= minLines && float64(size) <= largestShare*float64(len(lines)) && weight > best {
 			best = weight
-			advice = fmt.Sprintf("move the %s at lines %d-%d into a function of its own", kind, m.Line+start, m.Line+end)
+			advice = fmt.Sprintf("move the %s at lines %d-%d into a function of its own", kind, m.Line+start,
+				m.Line+end)
 		}
 	}
 	return advice

@@ -15,15 +15,18 @@ func isBuildScript(file string) bool {
 	if len(parts) > 2 && slices.Contains(packageFolders, parts[0]) {
 		parts = parts[2:]
 	}
-	if len(parts) > 1 && (parts[0][0] == '.' || slices.Contains([]string{"script", "scripts", "hack", "ci", "buildSrc", "build-logic", "magefiles", "xtask"}, parts[0])) {
+	toolFolders := []string{"script", "scripts", "hack", "ci", "buildSrc", "build-logic", "magefiles", "xtask"}
+	if len(parts) > 1 && (parts[0][0] == '.' || slices.Contains(toolFolders, parts[0])) {
 		return true
 	}
-	if folder := "/" + path.Dir(file); strings.HasSuffix(folder, "/migrations") || strings.HasSuffix(folder, "/db/migrate") {
+	if folder := "/" + path.Dir(file); strings.HasSuffix(folder, "/migrations") ||
+		strings.HasSuffix(folder, "/db/migrate") {
 		return true
 	}
 	name := path.Base(file)
 	switch stem := strings.ToLower(strings.TrimSuffix(name, path.Ext(name))); {
-	case slices.Contains([]string{"noxfile", "fabfile", "gulpfile", "gruntfile", "magefile"}, stem), path.Ext(name) == ".rake", strings.HasSuffix(name, ".gradle.kts"):
+	case slices.Contains([]string{"noxfile", "fabfile", "gulpfile", "gruntfile", "magefile"}, stem),
+		path.Ext(name) == ".rake", strings.HasSuffix(name, ".gradle.kts"):
 		return true
 	case name == "setup.py", name == "build.rs", name == "Package.swift", strings.HasSuffix(stem, ".config"):
 		return len(parts) == 1

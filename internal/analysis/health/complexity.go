@@ -131,7 +131,8 @@ func (p *Project) Risks(file *File) []string {
 	if file.HasCoverage() {
 		covered = file.Percent()
 	}
-	return risks(p.churn, file.File, file.Facts, p.Settings.Health, covered, file.Reached || file.Unjudged, file.InCycle)
+	spared := file.Reached || file.Unjudged
+	return risks(p.churn, file.File, file.Facts, p.Settings.Health, covered, spared, file.InCycle)
 }
 
 func risks(

@@ -141,7 +141,8 @@ type Idiom struct {
 var idiomTexts = [facts.IdiomCount]string{
 	facts.IdiomErrorCheck: "errors returned and checked", facts.IdiomErrorWrap: "errors wrapped with context",
 	facts.IdiomPropagate: "errors passed on with ?",
-	facts.IdiomUnwrap:    "unwrap and expect", facts.IdiomPanic: "panics", facts.IdiomThrow: "errors raised as exceptions",
+	facts.IdiomUnwrap:    "unwrap and expect", facts.IdiomPanic: "panics",
+	facts.IdiomThrow:        "errors raised as exceptions",
 	facts.IdiomCatch:        "exceptions caught",
 	facts.IdiomPromiseChain: "promise chains", facts.IdiomAwait: "async and await",
 	facts.IdiomCleanup: "resources released by scope", facts.IdiomGoroutine: "goroutines",

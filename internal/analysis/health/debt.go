@@ -53,9 +53,11 @@ func (p *Project) Debts(violations []Violation) (debts []Debt) {
 	for _, cycle := range p.Cycles {
 		first := cycle.Loop[0]
 		debts = append(debts, Debt{
-			Title: fmt.Sprintf("Import cycle of %d files", len(cycle.Files)), Description: "import cycle: " + DescribeLoop(cycle.Loop), Type: "CodeSmell",
-			Path: first.From, Line: first.Line, Impact: scale(4, len(cycle.Files), 2), Effort: scale(3, len(cycle.Files), 2),
-			Tags: []string{"architecture", "cycle"}, weight: len(cycle.Files),
+			Title:       fmt.Sprintf("Import cycle of %d files", len(cycle.Files)),
+			Description: "import cycle: " + DescribeLoop(cycle.Loop), Type: "CodeSmell",
+			Path: first.From, Line: first.Line, Impact: scale(4, len(cycle.Files), 2),
+			Effort: scale(3, len(cycle.Files), 2),
+			Tags:   []string{"architecture", "cycle"}, weight: len(cycle.Files),
 		})
 	}
 	for _, item := range p.Unused {
@@ -75,7 +77,8 @@ func (p *Project) Debts(violations []Violation) (debts []Debt) {
 	return debts
 }
 
-// scale adds a point to base each time that size doubles from unit, up to 8. The last two are for code that changes often.
+// scale adds a point to base each time that size doubles from unit, up to 8.
+// The last two are for code that changes often.
 func scale(base, size, unit int) int {
 	return min(8, base+int(math.Log2(max(1, float64(size)/float64(unit)))))
 }
@@ -95,7 +98,8 @@ func (p *Project) complexityDebts(file *File) (debts []Debt) {
 			continue
 		}
 		debt := Debt{
-			Title: "High complexity in " + m.Name, Description: DescribeComplexity(m, limits), Type: "Complexity", Path: file.Path, Line: m.Line,
+			Title: "High complexity in " + m.Name, Description: DescribeComplexity(m, limits), Type: "Complexity",
+			Path: file.Path, Line: m.Line,
 			Impact: scale(4, 2*m.Cognitive, limits.MaxCognitive) + p.heat(file), Effort: scale(3, m.EndLine-m.Line, 25),
 			Tags: []string{"complexity", "refactoring"}, weight: m.Cognitive * (1 + file.Changes),
 			Function: m.Name, measure: m,
@@ -122,8 +126,10 @@ func markerDebts(file *File) (debts []Debt) {
 			impact = 6
 		}
 		debts = append(debts, Debt{
-			Title: marker.Kind + " in " + path.Base(file.Path), Description: marker.Kind, Type: kind, Path: file.Path, Line: marker.Line,
-			Impact: impact, Effort: 3, Tags: []string{"comment", strings.ToLower(marker.Kind)}, weight: file.Changes, marker: marker.Kind,
+			Title: marker.Kind + " in " + path.Base(file.Path), Description: marker.Kind, Type: kind, Path: file.Path,
+			Line:   marker.Line,
+			Impact: impact, Effort: 3, Tags: []string{"comment", strings.ToLower(marker.Kind)}, weight: file.Changes,
+			marker: marker.Kind,
 		})
 	}
 	return debts
@@ -139,7 +145,8 @@ func (p *Project) coverageDebt(file *File, untested []facts.Measure) Debt {
 	return Debt{
 		Title: "Low coverage of " + path.Base(file.Path), Type: "TestCoverage", Path: file.Path, Line: untested[0].Line,
 		Description: fmt.Sprintf("%.0f%% of lines are covered; no test runs %s", *file.Percent(), NameSome(untested)),
-		Impact:      impact + p.heat(file), Effort: scale(2, paths, 5), Tags: []string{"testing"}, weight: paths * (1 + file.Changes),
+		Impact:      impact + p.heat(file), Effort: scale(2, paths, 5), Tags: []string{"testing"},
+		weight: paths * (1 + file.Changes),
 	}
 }
 
@@ -165,8 +172,10 @@ func (p *Project) duplicateDebt(d Duplicate) Debt {
 	wasted := d.Tokens * (len(d.Places) - 1)
 	return Debt{
 		Title: "Duplicated code in " + path.Base(first.File), Type: "Duplication", Path: first.File, Line: first.Line,
-		Description: fmt.Sprintf("%d lines (%d tokens) are also at %s", first.Lines(), d.Tokens, listSome(d.Places[1:], Span.String)),
-		Impact:      scale(3, wasted, 60) + p.heat(p.File(first.File)), Effort: scale(2, wasted, 100), Tags: []string{"duplication", "refactoring"}, weight: wasted / 10,
+		Description: fmt.Sprintf("%d lines (%d tokens) are also at %s", first.Lines(), d.Tokens,
+			listSome(d.Places[1:], Span.String)),
+		Impact: scale(3, wasted, 60) + p.heat(p.File(first.File)), Effort: scale(2, wasted, 100),
+		Tags: []string{"duplication", "refactoring"}, weight: wasted / 10,
 	}
 }
 

@@ -34,7 +34,8 @@ func (p *Project) Suspects(debts []Debt, n int) (suspects []Function) {
 
 // trouble grows with a function's changes and fixes, and more slowly with its complexity.
 func (p *Project) trouble(d Debt, a history.Activity) float64 {
-	return float64(a.Changes+2*a.Fixes) * math.Log2(1+float64(d.measure.Cognitive)/float64(p.Settings.Health.MaxCognitive))
+	hardness := float64(d.measure.Cognitive) / float64(p.Settings.Health.MaxCognitive)
+	return float64(a.Changes+2*a.Fixes) * math.Log2(1+hardness)
 }
 
 // FixFirst picks n of the sorted debts, no more than two from one file. First come the hard functions that are

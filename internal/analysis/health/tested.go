@@ -143,10 +143,13 @@ func (f *File) Covered(m facts.Measure) (covered, total int) {
 
 // Named returns the functions that have a name.
 func (f *File) Named() []facts.Measure {
-	return slices.DeleteFunc(slices.Clone(f.Facts.Functions), func(m facts.Measure) bool { return strings.HasSuffix(m.Name, facts.Anonymous) })
+	return slices.DeleteFunc(slices.Clone(f.Facts.Functions), func(m facts.Measure) bool {
+		return strings.HasSuffix(m.Name, facts.Anonymous)
+	})
 }
 
-// Untested returns the named functions of which no line ran; without a fresh report, all those of a file that no test reaches.
+// Untested returns the named functions of which no line ran; without a fresh report, all those of a file that no test
+// reaches.
 func (f *File) Untested() []facts.Measure {
 	return slices.DeleteFunc(f.Named(), func(m facts.Measure) bool {
 		if !f.HasCoverage() {
@@ -165,14 +168,16 @@ func Concern(text string) string {
 		for part := range terms.Parts(word) {
 			part = strings.ToLower(part)
 			switch part {
-			case "auth", "oauth", "authn", "authz", "authenticate", "authentication", "authorize", "authorization", "login", "password", "passwords", "credential", "credentials", "jwt":
+			case "auth", "oauth", "authn", "authz", "authenticate", "authentication", "authorize", "authorization",
+				"login", "password", "passwords", "credential", "credentials", "jwt":
 				return "Authentication and authorization"
 			case "security", "crypto", "encrypt", "decrypt", "csrf", "secret", "secrets":
 				return "Security and cryptography"
 			case "payment", "payments", "billing", "refund", "invoice":
 				return "Payments"
 			case "token":
-				if slices.Contains([]string{"access", "refresh", "api", "session", "bearer", "validate", "verify", "revoke"}, previous) {
+				if slices.Contains([]string{"access", "refresh", "api", "session", "bearer", "validate", "verify",
+					"revoke"}, previous) {
 					return "Authentication and authorization"
 				}
 			}
@@ -200,7 +205,8 @@ func (f *File) Criticality(m facts.Measure) string {
 	switch {
 	case Concern(name) != "" || branches && (Concern(f.Path) != "" || f.IsCentral()):
 		return High
-	case Concern(f.Path) != "" || f.FanIn >= wideUse/4 || mentions(name, "save", "delete", "update", "process", "validate", "handle") ||
+	case Concern(f.Path) != "" || f.FanIn >= wideUse/4 ||
+		mentions(name, "save", "delete", "update", "process", "validate", "handle") ||
 		branches && mentions(f.Path, "core", "api", "handler", "handlers"):
 		return Medium
 	}

@@ -41,7 +41,8 @@ func (m *Memory) Decide(ctx context.Context, n NewDecision) (done Decided, err e
 	var c cleaner
 	d := document.Decision{
 		ID: document.NewID("d"), Title: c.required("title", c.line("title", n.Title)), Status: document.Active,
-		Decision: c.text("decision", n.Decision), Rationale: c.text("rationale", n.Rationale), Context: c.text("context", n.Context),
+		Decision: c.text("decision", n.Decision), Rationale: c.text("rationale", n.Rationale),
+		Context:      c.text("context", n.Context),
 		Alternatives: c.text("list of alternatives", n.Alternatives), Impact: c.text("impact", n.Impact),
 	}
 	done.Redacted, err = m.finish(&c)
@@ -99,7 +100,9 @@ func (m *Memory) record(tx store.Tx, d *document.Decision, supersedes string) (f
 		d.Supersedes = old.ID
 	}
 	if m.options.FilePerDecision {
-		kind = document.Kind{Name: kind.Name, Path: fmt.Sprintf("%s/%03d-%s-%s.md", path.Dir(kind.Path), d.Number, slug(d.Title), d.ID)}
+		kind = document.Kind{
+			Name: kind.Name, Path: fmt.Sprintf("%s/%03d-%s-%s.md", path.Dir(kind.Path), d.Number, slug(d.Title), d.ID),
+		}
 		draft, err = tx.Open(kind)
 		if err != nil {
 			return "", nil, err
@@ -134,7 +137,9 @@ func (m *Memory) headline(tx store.Tx, added *document.Decision, retired Decisio
 	}
 	m.besides(m.editContext(tx, func(doc *md.Doc) error {
 		if line := document.Headline(retired.Decision); retired.ID != "" {
-			document.KeyDecisions.Remove(doc, func(e md.Entry) bool { return e.Tag == retired.ID || e.Tag == "" && e.Text == line })
+			document.KeyDecisions.Remove(doc, func(e md.Entry) bool {
+				return e.Tag == retired.ID || e.Tag == "" && e.Text == line
+			})
 		}
 		if added != nil && !m.options.FilePerDecision {
 			document.KeyDecisions.Add(doc, document.Headline(*added), added.ID)
@@ -146,14 +151,17 @@ func (m *Memory) headline(tx store.Tx, added *document.Decision, retired Decisio
 // change edits a decision in the file that holds it.
 func (m *Memory) change(tx store.Tx, d Decision, edit func(Decision) error) error {
 	if d.kind.Path == "" {
-		return fmt.Errorf("%s is in %s, which Cairn only reads; edit that file, or replace it with `cairn decide --supersedes %[1]s`", d.ID, d.File)
+		return fmt.Errorf("%s is in %s, which Cairn only reads; edit that file, or replace it with `cairn decide "+
+			"--supersedes %[1]s`", d.ID, d.File)
 	}
 	return tx.Edit(d.kind, func(doc *md.Doc) error {
 		if entry, ok := document.WithID(doc, d.ID); ok {
 			return edit(Decision{Decision: entry})
 		}
 		entries := m.decisionsOf(d.kind, doc)
-		at := slices.IndexFunc(entries, func(e Decision) bool { return e.ID == d.ID || document.DerivedID("h", e.ID, e.File) == d.ID })
+		at := slices.IndexFunc(entries, func(e Decision) bool {
+			return e.ID == d.ID || document.DerivedID("h", e.ID, e.File) == d.ID
+		})
 		if at < 0 {
 			return fmt.Errorf("%s changed while %s was being read; try again", d.File, d.ID)
 		}
@@ -221,7 +229,8 @@ func (m *Memory) Confirm(ctx context.Context, name string, cites []string) (Deci
 			for _, state := range states {
 				citation, err := m.checker.Cite(state.Ref())
 				if err != nil {
-					return fmt.Errorf("%s is gone; name what %s is about now with --cite, or deprecate it", state.Ref(), d.ID)
+					return fmt.Errorf("%s is gone; name what %s is about now with --cite, or deprecate it", state.Ref(),
+						d.ID)
 				}
 				citations = append(citations, citation)
 			}

@@ -125,7 +125,10 @@ func (m *Memory) adrs() []Decision {
 	seen := map[string]bool{}
 	for _, folder := range folders {
 		// A folder that cannot be read, such as a link, is not the memory's own and stops nothing.
-		files, _ := root.ReadTree(path.Clean(folder), func(base string) bool { _, ok := document.ADRNumber(base); return ok })
+		files, _ := root.ReadTree(path.Clean(folder), func(base string) bool {
+			_, ok := document.ADRNumber(base)
+			return ok
+		})
 		for _, file := range files {
 			entry, ok := document.ReadWhole(file.Data)
 			if !ok || seen[file.Name] || strings.HasPrefix(file.Name, m.store.Dir+"/") {
@@ -160,7 +163,8 @@ func find(all []Decision, name string) (Decision, error) {
 	case 1:
 		return found[0], nil
 	}
-	return Decision{}, fmt.Errorf("%d decisions have the number %d; use an id: %s", len(found), number, strings.Join(ids, ", "))
+	return Decision{},
+		fmt.Errorf("%d decisions have the number %d; use an id: %s", len(found), number, strings.Join(ids, ", "))
 }
 
 // Filter chooses decisions. An empty field chooses all.

@@ -113,7 +113,10 @@ func (m *Memory) Versions(name string) ([]store.Version, error) {
 }
 
 // locked runs a change of the document that resolve finds for name.
-func (m *Memory) locked(ctx context.Context, name string, resolve func(string) (document.Kind, error), change func(store.Tx, document.Kind) error) error {
+func (m *Memory) locked(
+	ctx context.Context, name string, resolve func(string) (document.Kind, error),
+	change func(store.Tx, document.Kind) error,
+) error {
 	kind, err := resolve(name)
 	if err == nil {
 		_, err = m.finish(&cleaner{})
@@ -190,7 +193,8 @@ func (m *Memory) Restore(ctx context.Context, name string) (paths []string, entr
 	var known []string
 	for _, a := range all {
 		known = append(known, a.Path)
-		if a.Path == rel || path.Dir(a.Path) == rel || strings.HasSuffix(a.Path, "/"+name) || path.Base(path.Dir(a.Path)) == name {
+		if a.Path == rel || path.Dir(a.Path) == rel || strings.HasSuffix(a.Path, "/"+name) ||
+			path.Base(path.Dir(a.Path)) == name {
 			chosen = append(chosen, a)
 			paths = append(paths, a.Path)
 		}

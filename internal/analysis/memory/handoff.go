@@ -226,7 +226,10 @@ func (m *Memory) Handoff(ctx context.Context, n NewHandoff) (done HandedOff, err
 }
 
 func summarize(s Summary) document.Handoff {
-	h := document.Handoff{Summary: s.Context.Focus, NextActions: slices.Concat(s.Context.NextSteps, s.Tasks.Pending), Blockers: s.Tasks.Blockers}
+	h := document.Handoff{
+		Summary: s.Context.Focus, NextActions: slices.Concat(s.Context.NextSteps, s.Tasks.Pending),
+		Blockers: s.Tasks.Blockers,
+	}
 	for d := range s.Decisions {
 		h.Decisions = append(h.Decisions, fmt.Sprintf("%s (%s, %s)", d.Title, d.ID, d.Freshness))
 		for _, cited := range d.Cites {
@@ -251,7 +254,9 @@ func summarize(s Summary) document.Handoff {
 }
 
 func addCaptured(h *document.Handoff, work capture.Work) {
-	h.Files = slices.Concat(work.Files, slices.DeleteFunc(h.Files, func(file string) bool { return slices.Contains(work.Files, file) }))
+	h.Files = slices.Concat(work.Files, slices.DeleteFunc(h.Files, func(file string) bool {
+		return slices.Contains(work.Files, file)
+	}))
 	for _, todo := range work.Todos {
 		if todo.Status == capture.Done {
 			h.Progress = append(h.Progress, "Done: "+todo.Text)

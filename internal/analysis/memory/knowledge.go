@@ -147,7 +147,10 @@ func (m *Memory) stamp(c *cleaner, common *knowledge.Common, refs []cite.Ref) er
 	return nil
 }
 
-func learn[T any](ctx context.Context, m *Memory, kind document.Kind, data string, prepare func(*cleaner, *T) (knowledge.Record, error)) (learned Learned, err error) {
+func learn[T any](
+	ctx context.Context, m *Memory, kind document.Kind, data string,
+	prepare func(*cleaner, *T) (knowledge.Record, error),
+) (learned Learned, err error) {
 	given, err := decodeList[T]("data", data)
 	if err != nil || len(given) == 0 {
 		return learned, err

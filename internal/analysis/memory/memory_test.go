@@ -107,7 +107,8 @@ func TestFilesInBMADsLayout(t *testing.T) {
 	got := fmt.Sprintf("%q", []any{all[0].Rationale, all[1].Rationale, s.Quality.Latest.Overall, s.Quality.Trend,
 		s.Tasks.Pending, s.Context.Focus,
 		s.Handoff.To, s.Handoff.Notes, document.Timestamp(s.Handoff.Time)})
-	if want := `["" "No server to run\nEasy to rebuild" "A" "improving" ["Sync" "Query"] "2.1 Indexer" "dev" "" "2025-07-23T17:21:44.000Z"]`; got != want {
+	if want := `["" "No server to run\nEasy to rebuild" "A" "improving" ["Sync" "Query"] "2.1 Indexer" "dev" "" ` +
+		`"2025-07-23T17:21:44.000Z"]`; got != want {
 		t.Errorf("got %s", got)
 	}
 }
@@ -125,7 +126,9 @@ func TestADRsAndFilePerDecision(t *testing.T) {
 		get(m, logFile) != before {
 		t.Errorf("an ADR or the log was written; error %v", err)
 	}
-	if got := titles(m, Filter{Status: "superseded"}) + ";" + titles(m, Filter{Status: "active"}); got != "Tools,Madr;Log,Own/file" || !strings.Contains(added.File, "002-own-file-d-") {
+	if got := titles(m, Filter{Status: "superseded"}) + ";" +
+		titles(m, Filter{Status: "active"}); got != "Tools,Madr;Log,Own/file" ||
+		!strings.Contains(added.File, "002-own-file-d-") {
 		t.Errorf("got %s in %s", got, added.File)
 	}
 }

@@ -27,7 +27,8 @@ func (m *Memory) overlapsOf(added document.Decision, all []Decision) (found []Ov
 			continue
 		}
 		for _, d := range all {
-			if d.Status != document.Active || d.ID == added.Supersedes || !slices.ContainsFunc(d.Citations, citesSymbol) ||
+			if d.Status != document.Active || d.ID == added.Supersedes ||
+				!slices.ContainsFunc(d.Citations, citesSymbol) ||
 				!m.checker.Touches(d.Citations, []string{cited.Path}) {
 				continue
 			}

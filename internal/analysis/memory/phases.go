@@ -34,7 +34,9 @@ type Transition struct {
 }
 
 // transit appends an event if allow, given the slice's chain and the phase's place in it, agrees.
-func (m *Memory) transit(ctx context.Context, c *cleaner, e phase.Event, allow func(*Transition, phase.Chain, int) (bool, error)) (Transition, error) {
+func (m *Memory) transit(
+	ctx context.Context, c *cleaner, e phase.Event, allow func(*Transition, phase.Chain, int) (bool, error),
+) (Transition, error) {
 	e.Slice = c.required("slice", c.line("slice", e.Slice))
 	e.Phase = strings.ToLower(e.Phase)
 	t := Transition{Slice: e.Slice, Phase: e.Phase}
@@ -74,12 +76,13 @@ func (t *Transition) inOrder(chain phase.Chain, at int) bool {
 
 // Enter begins a phase of a slice of work.
 func (m *Memory) Enter(ctx context.Context, slice, name string) (Transition, error) {
-	return m.transit(ctx, &cleaner{}, phase.Event{Slice: slice, Phase: name, Event: phase.Enter}, func(t *Transition, chain phase.Chain, at int) (bool, error) {
-		if t.inOrder(chain, at) && chain[at].Entered {
-			t.Note = "already entered"
-		}
-		return t.Reason == "" && t.Note == "", nil
-	})
+	return m.transit(ctx, &cleaner{}, phase.Event{Slice: slice, Phase: name, Event: phase.Enter},
+		func(t *Transition, chain phase.Chain, at int) (bool, error) {
+			if t.inOrder(chain, at) && chain[at].Entered {
+				t.Note = "already entered"
+			}
+			return t.Reason == "" && t.Note == "", nil
+		})
 }
 
 // Gate is the result of a phase.

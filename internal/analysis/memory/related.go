@@ -52,7 +52,9 @@ func (m *Memory) Related(files []string, task string, limit int) (memos []Memo, 
 	for _, c := range slices.Backward(all) { // The newer wins a tie.
 		c.score = c.topicScore(weights)
 		if m.checker.Touches(c.citations, files) {
-			rank := slices.IndexFunc(files, func(file string) bool { return m.checker.Touches(c.citations, []string{file}) })
+			rank := slices.IndexFunc(files, func(file string) bool {
+				return m.checker.Touches(c.citations, []string{file})
+			})
 			c.score += citesWeight * (1 + 1/float64(1+max(rank, 0)))
 		}
 		if c.score > 0 {

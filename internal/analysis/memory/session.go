@@ -47,8 +47,10 @@ func (m *Memory) Sessions() ([]Session, error) {
 			continue
 		}
 		seen := store.JSONTime(stored.LastHeartbeat)
-		sessions = append(sessions, Session{md.OneLine(md.Printable(stored.ID)), cmp.Or(md.Printable(stored.Agent), document.Unknown),
-			document.Timestamp(store.JSONTime(stored.Created)), document.Timestamp(seen), m.store.Now().Sub(seen) < sessionLife, file.Name})
+		sessions = append(sessions,
+			Session{md.OneLine(md.Printable(stored.ID)), cmp.Or(md.Printable(stored.Agent), document.Unknown),
+				document.Timestamp(store.JSONTime(stored.Created)), document.Timestamp(seen),
+				m.store.Now().Sub(seen) < sessionLife, file.Name})
 	}
 	slices.SortStableFunc(sessions, func(a, b Session) int { return cmp.Compare(a.Started, b.Started) })
 	return sessions, err
@@ -59,7 +61,10 @@ func (m *Memory) StartSession(ctx context.Context) (s Session, err error) {
 	if _, err := m.finish(&cleaner{}); err != nil {
 		return s, err
 	}
-	s = Session{ID: cmp.Or(m.store.Session, document.NewID("s")), Agent: m.agent(), Started: m.now(), LastSeen: m.now(), Active: true}
+	s = Session{
+		ID: cmp.Or(m.store.Session, document.NewID("s")), Agent: m.agent(), Started: m.now(), LastSeen: m.now(),
+		Active: true,
+	}
 	s.file = m.store.Path("sessions", s.ID+".json")
 	if slug(s.ID) != s.ID {
 		s.file = m.store.Path("sessions", document.DerivedID(slug(s.ID), s.ID)+".json")

@@ -116,7 +116,8 @@ type Progress struct {
 
 // Progress starts a story, and adds or finishes tasks and blockers.
 func (m *Memory) Progress(ctx context.Context, change ProgressChange) (progress Progress, err error) {
-	if change.Story == "" && change.FromStory == "" && len(change.Add)+len(change.Done)+len(change.Block)+len(change.Unblock) == 0 {
+	if change.Story == "" && change.FromStory == "" &&
+		len(change.Add)+len(change.Done)+len(change.Block)+len(change.Unblock) == 0 {
 		doc, err := m.store.Read(document.Progress)
 		if err != nil {
 			return progress, err
@@ -128,7 +129,8 @@ func (m *Memory) Progress(ctx context.Context, change ProgressChange) (progress 
 	if err != nil {
 		return progress, err
 	}
-	change = ProgressChange{cmp.Or(c.line("story", change.Story), story.Title), c.texts("task", change.Add), c.texts("task", change.Done),
+	change = ProgressChange{cmp.Or(c.line("story", change.Story), story.Title), c.texts("task", change.Add),
+		c.texts("task", change.Done),
 		c.texts("blocker", change.Block), c.texts("blocker", change.Unblock), change.FromStory}
 	progress.Redacted, err = m.finish(&c)
 	if err != nil {
@@ -225,9 +227,11 @@ func (m *Memory) Quality() (Quality, error) {
 func (m *Memory) Assess(ctx context.Context, given document.Assessment) (quality Quality, err error) {
 	var c cleaner
 	a := document.Assessment{
-		Story: c.line("story", given.Story), AuditScore: c.line("audit score", given.AuditScore), Overall: c.line("overall quality", given.Overall),
-		PatternCompliance: c.line("pattern compliance", given.PatternCompliance), DebtScore: c.line("debt score", given.DebtScore),
-		Details: c.text("text of the details", given.Details),
+		Story: c.line("story", given.Story), AuditScore: c.line("audit score", given.AuditScore),
+		Overall:           c.line("overall quality", given.Overall),
+		PatternCompliance: c.line("pattern compliance", given.PatternCompliance),
+		DebtScore:         c.line("debt score", given.DebtScore),
+		Details:           c.text("text of the details", given.Details),
 	}
 	c.required("assessment", a.Score()+a.PatternCompliance+a.DebtScore+a.Details)
 	redacted, err := m.finish(&c)
@@ -248,7 +252,10 @@ func (m *Memory) Assess(ctx context.Context, given document.Assessment) (quality
 			return nil
 		})
 		if err == nil && a.Score() != "" {
-			m.besides(tx.Edit(document.Progress, func(doc *md.Doc) error { document.SetQualityScore(doc, a.Score()); return nil }))
+			m.besides(tx.Edit(document.Progress, func(doc *md.Doc) error {
+				document.SetQualityScore(doc, a.Score())
+				return nil
+			}))
 		}
 		return err
 	})

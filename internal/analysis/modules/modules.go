@@ -119,7 +119,8 @@ func Links(modules []*Module, edges []index.Edge) []Link {
 	}
 	counts := map[Link]int{}
 	for _, edge := range edges {
-		if link := (Link{From: owners[edge.From], To: owners[edge.To]}); link.From != link.To && link.From != "" && link.To != "" {
+		if link := (Link{From: owners[edge.From], To: owners[edge.To]}); link.From != link.To && link.From != "" &&
+			link.To != "" {
 			counts[link]++
 		}
 	}

@@ -17,7 +17,8 @@ const purposeLength = 110
 // its README, or "". text reads a file of the index, and gives nil for nil.
 func Purpose(x *index.Index, dir string, text func(*index.File) []byte) string {
 	for _, source := range []struct{ name, opener string }{
-		{"doc.go", "// Package "}, {path.Base(dir) + ".go", "// Package "}, {"__init__.py", `"""`}, {"mod.rs", "//! "}, {"lib.rs", "//! "},
+		{"doc.go", "// Package "}, {path.Base(dir) + ".go", "// Package "}, {"__init__.py", `"""`}, {"mod.rs", "//! "},
+		{"lib.rs", "//! "},
 		{"src/lib.rs", "//! "}, {"README.md", ""},
 	} {
 		if sentence := firstSentence(string(text(x.File(path.Join(dir, source.name)))), source.opener); sentence != "" {
@@ -95,7 +96,8 @@ func isProse(line string) bool {
 }
 
 func isHeading(line string) bool {
-	return line[0] == '#' || strings.HasPrefix(line, "---") || strings.HasPrefix(line, "===") || strings.HasPrefix(line, "<h")
+	return line[0] == '#' || strings.HasPrefix(line, "---") || strings.HasPrefix(line, "===") ||
+		strings.HasPrefix(line, "<h")
 }
 
 func isAboutHeading(line string) bool {
@@ -114,5 +116,6 @@ func shorten(sentence string) string {
 	if len(sentence) <= purposeLength {
 		return sentence
 	}
-	return strings.ToValidUTF8(sentence[:max(strings.LastIndexByte(sentence[:purposeLength], ' '), purposeLength/2)], "") + "..."
+	return strings.ToValidUTF8(sentence[:max(strings.LastIndexByte(sentence[:purposeLength], ' '), purposeLength/2)],
+		"") + "..."
 }

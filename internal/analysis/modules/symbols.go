@@ -29,8 +29,12 @@ func FanIn(x *index.Index, edges []index.Edge) map[string]int {
 
 // Central returns up to n own source files, those that most others depend on first, then the longest.
 func Central(files []*index.File, fanIn map[string]int, n int) []*index.File {
-	files = slices.DeleteFunc(slices.Clone(files), func(file *index.File) bool { return !IsOwnSource(file) || file.Symbols == 0 })
-	slices.SortStableFunc(files, func(a, b *index.File) int { return cmp.Or(fanIn[b.Path]-fanIn[a.Path], int(b.Lines-a.Lines)) })
+	files = slices.DeleteFunc(slices.Clone(files), func(file *index.File) bool {
+		return !IsOwnSource(file) || file.Symbols == 0
+	})
+	slices.SortStableFunc(files, func(a, b *index.File) int {
+		return cmp.Or(fanIn[b.Path]-fanIn[a.Path], int(b.Lines-a.Lines))
+	})
 	return files[:min(n, len(files))]
 }
 
@@ -48,7 +52,8 @@ func MainSymbols(x *index.Index, files []*index.File, counts func(user *index.Fi
 			return nil, err
 		}
 		for _, symbol := range symbols {
-			if !strings.Contains(symbol.Name, ".") && (symbol.Kind.IsType() || symbol.Kind.IsCallable() || users[symbol.Name] > 0) {
+			if !strings.Contains(symbol.Name, ".") &&
+				(symbol.Kind.IsType() || symbol.Kind.IsCallable() || users[symbol.Name] > 0) {
 				if !strings.Contains(symbol.Signature, symbol.Name) {
 					symbol.Signature += " " + symbol.Name // A typedef is named after its body.
 				}

@@ -80,7 +80,11 @@ type Store struct {
 
 // New returns a run with a new id.
 func New(inWorktree bool) *Run {
-	run := &Run{Version: formatVersion, State: State{SessionID: "session-" + randomID(), CreatedAt: now(), Status: InProgress, Resumable: true}}
+	run := &Run{
+		Version: formatVersion, State: State{
+			SessionID: "session-" + randomID(), CreatedAt: now(), Status: InProgress, Resumable: true,
+		},
+	}
 	if inWorktree {
 		run.SessionID = "wt-" + randomID()
 		run.WorktreeName = run.SessionID
@@ -98,7 +102,8 @@ func (s State) Entry() string { return "cook " + s.SessionID + ", " + s.Summary 
 // IsEntry tells a run's Entry from a task.
 func IsEntry(text string) bool {
 	head, _, hasSummary := strings.Cut(text, ", ")
-	return hasSummary && strings.Count(head, " ") == 1 && (strings.HasPrefix(head, "cook wt-") || strings.HasPrefix(head, "cook session-"))
+	return hasSummary && strings.Count(head, " ") == 1 &&
+		(strings.HasPrefix(head, "cook wt-") || strings.HasPrefix(head, "cook session-"))
 }
 
 func randomID() string { return strings.ToLower(rand.Text()[:8]) }
@@ -153,9 +158,11 @@ func (s Store) read(id string) (*Run, error) {
 		err = json.Unmarshal(data, run)
 	}
 	// Folders and branches are found by the id, so a planted file must not choose it.
-	foreign := run.SessionID != id || strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || id == "" || id[0] == '-'
+	foreign := run.SessionID != id || strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || id == "" ||
+		id[0] == '-'
 	if err != nil || foreign || run.Version > formatVersion {
-		return nil, fmt.Errorf("%s is damaged or from a later version of Cairn; delete it, or upgrade", s.file(id, ".json"))
+		return nil, fmt.Errorf("%s is damaged or from a later version of Cairn; delete it, or upgrade",
+			s.file(id, ".json"))
 	}
 	if run.Status == InProgress {
 		if release, err := s.Hold(id); err == nil {

@@ -85,19 +85,23 @@ func (p *Paths) clean() error {
 		key      string
 		value    *string
 		fallback string
-	}{{"index", &p.Index, defaults.Index}, {"health", &p.Health, defaults.Health}, {"memory", &p.Memory, defaults.Memory}} {
+	}{{"index", &p.Index, defaults.Index}, {"health", &p.Health, defaults.Health},
+		{"memory", &p.Memory, defaults.Memory}} {
 		given := strings.TrimSpace(*setting.value)
 		if given == "" {
 			given = setting.fallback
 		}
 		cleaned := path.Clean(strings.ReplaceAll(given, `\`, "/"))
-		if cleaned == "." || !filepath.IsLocal(cleaned) || strings.Contains("/"+strings.ToLower(cleaned)+"/", "/.git/") {
-			return fmt.Errorf("%s: paths.%s is %q; give a path inside the project and outside .git", FileName, setting.key, given)
+		if cleaned == "." || !filepath.IsLocal(cleaned) ||
+			strings.Contains("/"+strings.ToLower(cleaned)+"/", "/.git/") {
+			return fmt.Errorf("%s: paths.%s is %q; give a path inside the project and outside .git", FileName,
+				setting.key, given)
 		}
 		*setting.value = cleaned
 	}
 	if path.Dir(p.Index) == "." {
-		return fmt.Errorf("%s: paths.index is %q; name a file in a folder, such as %s", FileName, p.Index, defaults.Index)
+		return fmt.Errorf("%s: paths.index is %q; name a file in a folder, such as %s", FileName, p.Index,
+			defaults.Index)
 	}
 	return nil
 }

@@ -117,15 +117,18 @@ func covers(pattern, file string) bool {
 func (c *Config) checkHealth() error {
 	switch h := c.Health; {
 	case h.MaxCyclomatic < 1 || h.MaxCognitive < 1:
-		return fmt.Errorf("%s: health.max_cyclomatic and health.max_cognitive are %d and %d; give 1 or more", FileName, h.MaxCyclomatic, h.MaxCognitive)
+		return fmt.Errorf("%s: health.max_cyclomatic and health.max_cognitive are %d and %d; give 1 or more", FileName,
+			h.MaxCyclomatic, h.MaxCognitive)
 	case h.DuplicateTokens < minDuplicateTokens:
-		return fmt.Errorf("%s: health.duplicate_tokens is %d; give %d or more", FileName, h.DuplicateTokens, minDuplicateTokens)
+		return fmt.Errorf("%s: health.duplicate_tokens is %d; give %d or more", FileName, h.DuplicateTokens,
+			minDuplicateTokens)
 	case c.Metrics.Limit() <= 0:
 		return fmt.Errorf("%s: metrics.timeout is %q; write it as 90s or 10m", FileName, c.Metrics.Timeout)
 	}
 	for i, layer := range c.Architecture.Layers {
 		if len(layer.Paths) == 0 {
-			return fmt.Errorf("%s: layer %d of architecture.layers has no paths; list its folders under paths", FileName, i+1)
+			return fmt.Errorf("%s: layer %d of architecture.layers has no paths; list its folders under paths",
+				FileName, i+1)
 		}
 		if layer.Name == "" {
 			c.Architecture.Layers[i].Name = layer.Paths[0]
@@ -133,7 +136,8 @@ func (c *Config) checkHealth() error {
 	}
 	for i, rule := range c.Architecture.Forbidden {
 		if len(rule.From) == 0 || len(rule.To)+len(rule.Imports) == 0 {
-			return fmt.Errorf("%s: rule %d of architecture.forbidden is incomplete; give from, and either to or imports", FileName, i+1)
+			return fmt.Errorf("%s: rule %d of architecture.forbidden is incomplete; "+
+				"give from, and either to or imports", FileName, i+1)
 		}
 	}
 	for _, pattern := range slices.Concat(c.Health.Exclude, c.Architecture.Patterns()) {

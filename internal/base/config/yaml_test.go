@@ -8,8 +8,10 @@ import (
 )
 
 func TestSpellingsOfOneSetting(t *testing.T) {
-	for _, text := range []string{"paths:\n  memory: notes/x\n", "\ufeffPATHS:\r\n    Memory:   'notes\\x\\'  # here\r\n", "---\npaths: {memory: ./notes/x/, index: }"} {
-		if config, err := Parse([]byte(text)); err != nil || config.Paths.Memory != "notes/x" || config.Paths.Index != Default().Paths.Index {
+	for _, text := range []string{"paths:\n  memory: notes/x\n",
+		"\ufeffPATHS:\r\n    Memory:   'notes\\x\\'  # here\r\n", "---\npaths: {memory: ./notes/x/, index: }"} {
+		if config, err := Parse([]byte(text)); err != nil || config.Paths.Memory != "notes/x" ||
+			config.Paths.Index != Default().Paths.Index {
 			t.Errorf("%q gave %+v, %v", text, config.Paths, err)
 		}
 	}
@@ -53,7 +55,8 @@ func TestRunawayYAMLIsRefused(t *testing.T) {
 	for i := range 40 {
 		aliases += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
-	for text, want := range map[string]string{aliases: "excessive aliasing", strings.Repeat("[", 200_000): "max depth"} {
+	for text, want := range map[string]string{aliases: "excessive aliasing",
+		strings.Repeat("[", 200_000): "max depth"} {
 		if err := DecodeYAML("f", []byte(text), new(any)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q gave %v, want %q", text, err, want)
 		}

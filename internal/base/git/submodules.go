@@ -51,7 +51,8 @@ func submodules(ctx context.Context, dir string) (modules []string) {
 	out, _ := Run(ctx, dir, "config", "-z", "--file", ".gitmodules", "--get-regexp", `\.path$`) // It fails if none has.
 	for _, entry := range Fields(out) {
 		_, module, _ := strings.Cut(entry, "\n")
-		if _, err := os.Stat(filepath.Join(dir, module, ".git")); err == nil && filepath.IsLocal(module) && module != "." {
+		if _, err := os.Stat(filepath.Join(dir, module, ".git")); err == nil && filepath.IsLocal(module) &&
+			module != "." {
 			modules = append(modules, module)
 		}
 	}

@@ -52,7 +52,8 @@ func (r Root) Stat(name string) (fs.FileInfo, error) {
 			return nil, err
 		}
 		if info.Mode()&fs.ModeSymlink != 0 {
-			return nil, fmt.Errorf("%w: %s is a link; put the real file or folder in its place", ErrUnsafe, filepath.ToSlash(walked))
+			return nil, fmt.Errorf("%w: %s is a link; put the real file or folder in its place", ErrUnsafe,
+				filepath.ToSlash(walked))
 		}
 	}
 	return info, nil

@@ -62,7 +62,8 @@ func readGit(ctx context.Context, p *project.Project) (g Git) {
 	if fork, err := git.MergeBase(ctx, p.Root, cmp.Or(base, "HEAD")); err == nil && base != "" {
 		g.Base = base
 		g.Commits = readCommits(ctx, p, fork+"..HEAD")
-		out, _ := git.Run(ctx, p.Root, "diff-tree", "-r", "-z", "--relative", "--name-only", "--no-renames", fork, "HEAD")
+		out, _ := git.Run(ctx, p.Root, "diff-tree", "-r", "-z", "--relative", "--name-only", "--no-renames", fork,
+			"HEAD")
 		g.Files = slices.DeleteFunc(git.Fields(out), p.Tree().Owns)
 	}
 	reading.Wait()

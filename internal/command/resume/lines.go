@@ -14,7 +14,8 @@ import (
 	"cairn/internal/project/tokens"
 )
 
-// budgetedLines orders the entries of a Result. Each kind of entry first gets a share of the budget, so that a thousand of
+// budgetedLines orders the entries of a Result. Each kind of entry first gets a share of the budget, so that a
+// thousand of
 // one cannot crowd out the next; what is left goes to the kinds in the order of showing.
 type budgetedLines struct {
 	render.Draft

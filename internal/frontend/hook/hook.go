@@ -146,7 +146,8 @@ func superproject(dir string, edited []string) string {
 		return ""
 	}
 	outer := git.Find(filepath.Dir(edited[0]))
-	if outer == nil || !strings.HasPrefix(inner.Top, outer.Top+string(filepath.Separator)) || inner.Common == outer.Common {
+	if outer == nil || !strings.HasPrefix(inner.Top, outer.Top+string(filepath.Separator)) ||
+		inner.Common == outer.Common {
 		return ""
 	}
 	return outer.Top

@@ -90,11 +90,13 @@ func patchedFiles(patch string) (files []string) {
 
 var (
 	exitLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(?:Exit [Cc]ode:?|(?:Process|Command) exited with code|<.*with exit code) (-?\d+)`)
+		return regexp.MustCompile(`(?m)^(?:Exit [Cc]ode:?|(?:Process|Command) exited with code|<.*with exit code) ` +
+			`(-?\d+)`)
 	})
 	runningLine = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(
-			`(?mi)^(?:Process running with session|Command (?:running in|moved to) background|<command .*still running)`)
+			`(?mi)^(?:Process running with session|Command (?:running in|moved to) background|<command .*still ` +
+				`running)`)
 	})
 )
 

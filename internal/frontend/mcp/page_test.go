@@ -6,7 +6,8 @@ import (
 )
 
 func TestPagesStayBelowTheClientsLimitAndLoseNothing(t *testing.T) {
-	for _, text := range []string{strings.Repeat("a line of an answer\n", 3000), strings.Repeat("運", 20000), "short\n"} {
+	for _, text := range []string{strings.Repeat("a line of an answer\n", 3000), strings.Repeat("運", 20000),
+		"short\n"} {
 		var joined string
 		for page, more := 1, true; more; page++ {
 			got, err := pageOf(text, page)

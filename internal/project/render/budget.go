@@ -178,7 +178,8 @@ func (d *Draft) footer(omitted map[string]int) string {
 	counts := strings.Join(parts, ", ")
 	switch {
 	case d.Cut || slices.ContainsFunc(d.lines, func(line *Line) bool { return !line.kept && !line.heading }):
-		return fmt.Sprintf("\nLeft out: %s. %s\n", cmp.Or(counts, "details"), cmp.Or(d.More, "Raise --budget for more."))
+		return fmt.Sprintf("\nLeft out: %s. %s\n", cmp.Or(counts, "details"),
+			cmp.Or(d.More, "Raise --budget for more."))
 	case counts != "":
 		return fmt.Sprintf("\nLeft out as less likely: %s.\n", counts)
 	}

@@ -61,7 +61,8 @@ func TestHistoryFollowsRenamesAndIsReadIncrementally(t *testing.T) {
 	if !bytes.Equal(log.Encode(), read(t, dir, &Log{}).Encode()) {
 		t.Error("the incremental log differs from a new one")
 	}
-	if got := fmt.Sprint(log.Activity(0), log.Partners([]string{"new"})); got != "map[b:{2 1} c:{1 0} new:{3 1}] [{b new 2 3}]" {
+	if got := fmt.Sprint(log.Activity(0),
+		log.Partners([]string{"new"})); got != "map[b:{2 1} c:{1 0} new:{3 1}] [{b new 2 3}]" {
 		t.Error(got)
 	}
 

@@ -30,7 +30,8 @@ func Command() command.Command {
 	return command.Command{
 		Use: "report", Short: "Draw the code, its health and its decisions as one HTML page that opens offline",
 		Args: []command.Arg{
-			{Name: "out", Value: &r.Out, Help: "the `FILE` to write, or its folder (default: report.html in the health folder)"},
+			{Name: "out", Value: &r.Out,
+				Help: "the `FILE` to write, or its folder (default: report.html in the health folder)"},
 			{Name: "open", Value: &r.Open, Help: "open it in the browser"},
 			command.CoverageArg(&r.Coverage),
 		},

@@ -120,7 +120,8 @@ func (d *Data) addFixes(ctx context.Context, s *project.Snapshot, places map[str
 	if len(ids) == 0 {
 		return
 	}
-	out, err := git.Pipe(ctx, s.Root, []byte(strings.Join(ids, "\n")+"\n"), "log", "--stdin", "--no-walk=unsorted", "-z",
+	out, err := git.Pipe(ctx, s.Root, []byte(strings.Join(ids, "\n")+"\n"), "log", "--stdin", "--no-walk=unsorted",
+		"-z",
 		"--no-notes", "--encoding=UTF-8", "--format=%as %s")
 	entries := git.Fields(out)
 	if err != nil || len(entries) != len(ids) {
@@ -143,7 +144,9 @@ func (d *Data) addRoutes(ctx context.Context, p *project.Project) error {
 	if err != nil {
 		return err
 	}
-	own := slices.DeleteFunc(all.Routes, func(route routes.Route) bool { return files.Categorize(route.Path) == files.Test })
+	own := slices.DeleteFunc(all.Routes, func(route routes.Route) bool {
+		return files.Categorize(route.Path) == files.Test
+	})
 	var more int
 	d.Routes, more = render.First(own, maxRoutes)
 	for i := range d.Routes {

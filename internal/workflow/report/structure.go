@@ -32,7 +32,8 @@ func (d *Data) addStructure(p *health.Project, violations []health.Violation, pl
 		}
 	}
 	if max(len(p.Cycles), len(violations)) > maxFindings {
-		d.Warnings = append(d.Warnings, fmt.Sprintf("Only the first %d cycles and broken rules are listed.", maxFindings))
+		d.Warnings = append(d.Warnings,
+			fmt.Sprintf("Only the first %d cycles and broken rules are listed.", maxFindings))
 	}
 	for _, edge := range p.Edges {
 		marks := 0
@@ -113,7 +114,9 @@ func (d *Data) inferLayers() (layers []Layer) {
 	layers = make([]Layer, len(stack)+1)
 	layers[len(stack)].Name = "not linked"
 	for place, module := range d.Modules {
-		if at := slices.IndexFunc(stack, func(paths []string) bool { return slices.Contains(paths, module.Path) }); at >= 0 {
+		if at := slices.IndexFunc(stack, func(paths []string) bool {
+			return slices.Contains(paths, module.Path)
+		}); at >= 0 {
 			layers[at].Name = fmt.Sprintf("layer %d (inferred)", at+1)
 			layers[at].Modules = append(layers[at].Modules, place)
 		} else if module.Broken {

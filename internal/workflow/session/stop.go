@@ -61,7 +61,8 @@ func (t *turn) newFindings(ctx context.Context) (string, error) {
 	}
 	found.Findings = slices.DeleteFunc(found.Findings, func(f check.Finding) bool {
 		// A broken import or use may lie in any file, and not every one has a known cause.
-		isOwn := slices.Contains(t.record.Files, f.Path) || f.Cause != nil && slices.Contains(t.record.Files, f.Cause.Path) ||
+		isOwn := slices.Contains(t.record.Files, f.Path) ||
+			f.Cause != nil && slices.Contains(t.record.Files, f.Cause.Path) ||
 			f.Cause == nil && (f.Rule == check.Reference || f.Rule == check.Import)
 		return f.Severity == check.Notice || !isOwn || !t.tell(document.DerivedID("f", f.Path, f.Message))
 	})

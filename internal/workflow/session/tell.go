@@ -137,7 +137,9 @@ func (t *turn) hint(ctx context.Context) (string, error) {
 func hintText(files []contextcmd.File, decisions []memory.Decision) (text string) {
 	for _, file := range files {
 		text += render.Path(file.Path)
-		ranges := render.Map(file.Code, func(run excerpt.Code) string { return fmt.Sprintf("%d-%d", run.Line, run.EndLine) })
+		ranges := render.Map(file.Code, func(run excerpt.Code) string {
+			return fmt.Sprintf("%d-%d", run.Line, run.EndLine)
+		})
 		if len(ranges) > 0 {
 			text += ":" + strings.Join(ranges, ",")
 		}

@@ -72,7 +72,8 @@ func factPart(file, table, fact string) part {
 			if present, err := has(text); present || err != nil {
 				return text, err
 			}
-			list := regexp.MustCompile(`(?m)^[ \t]*(?:` + table + `\.)?` + key + `[ \t]*=[ \t]*\[`).FindStringIndex(text)
+			list := regexp.MustCompile(`(?m)^[ \t]*(?:` + table + `\.)?` + key +
+				`[ \t]*=[ \t]*\[`).FindStringIndex(text)
 			header := regexp.MustCompile(`(?m)^[ \t]*\[` + table + `\].*\n`).FindStringIndex(text)
 			switch {
 			case list != nil:

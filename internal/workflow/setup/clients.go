@@ -54,7 +54,8 @@ var (
 	commandHandler = handler{Type: "command", Timeout: hookTimeout}
 	claudeHooks    = hookFile{
 		file: ".claude/settings.json", localFile: ".claude/settings.local.json", handler: commandHandler, nested: true,
-		events: "SessionStart SubagentStart UserPromptSubmit PreToolUse=" + claudeEdits + " PostToolUse=" + claudeEdits +
+		events: "SessionStart SubagentStart UserPromptSubmit PreToolUse=" + claudeEdits + " PostToolUse=" +
+			claudeEdits +
 			"|Bash|PowerShell|TodoWrite|TaskCreate|TaskUpdate PostToolUseFailure=Bash|PowerShell Stop",
 	}
 	// VS Code and Copilot CLI both run every file in this folder.
@@ -134,7 +135,8 @@ var clients = []client{{
 }, {
 	name: "opencode", signs: ".opencode opencode.json opencode.jsonc", programs: "opencode",
 	server: serverFile{
-		file: "opencode.json", otherFile: "opencode.jsonc", key: "mcp", entry: `{"type":"local","command":["cairn","mcp"]}`,
+		file: "opencode.json", otherFile: "opencode.jsonc", key: "mcp",
+		entry: `{"type":"local","command":["cairn","mcp"]}`,
 	},
 	rules:  rulesFile{file: agentsFile},
 	skills: agentsFolder,
@@ -148,7 +150,8 @@ var clients = []client{{
 	name: "zed", signs: ".zed", programs: "zed zeditor",
 	server: serverFile{file: ".zed/settings.json", key: "context_servers", entry: plainServer},
 	rules: rulesFile{
-		file: agentsFile, before: ".rules .cursorrules .windsurfrules .clinerules .github/copilot-instructions.md AGENT.md",
+		file:   agentsFile,
+		before: ".rules .cursorrules .windsurfrules .clinerules .github/copilot-instructions.md AGENT.md",
 	},
 	skills:  agentsFolder,
 	approve: "Zed: trust the project when it asks",

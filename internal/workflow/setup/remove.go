@@ -47,7 +47,8 @@ func (p *plan) hidden(c client) bool {
 	}
 	exclude, err := p.openAt(safefile.At(p.project.Repo.Common), "info/exclude")
 	return err == nil && slices.ContainsFunc(c.parts(p), func(part part) bool {
-		return p.marks(c, part) && (!p.holds(part) || slices.Contains(strings.Fields(exclude.before), p.fromTop(part.file)))
+		return p.marks(c, part) &&
+			(!p.holds(part) || slices.Contains(strings.Fields(exclude.before), p.fromTop(part.file)))
 	})
 }
 

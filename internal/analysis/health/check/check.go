@@ -226,7 +226,8 @@ func (c *Change) Touched(path, symbol string) (file string, line int, touched bo
 		}
 		var now *facts.Facts
 		if present := c.project.Index.File(file); present != nil {
-			if version := health.ParseVersion(c.project.Index.ReadAs(file), c.project.Index.Text(present)); version != nil {
+			x := c.project.Index
+			if version := health.ParseVersion(x.ReadAs(file), x.Text(present)); version != nil {
 				now = version.Facts
 			}
 		}

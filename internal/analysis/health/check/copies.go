@@ -76,7 +76,8 @@ func (c *Change) duplication(ctx context.Context) (findings []Finding, err error
 		span := c.project.Span(copied)
 		enough := (c.project.Settings.Health.DuplicateTokens - gram) * 4 / 5
 		if n := added(copied); n >= enough && 2*n > pair.Tokens && 2*reported.Add(span) > span.Lines() {
-			message := fmt.Sprintf("%d lines (%d tokens) are a copy of %s; share the code", span.Lines(), pair.Tokens, c.project.Span(original))
+			message := fmt.Sprintf("%d lines (%d tokens) are a copy of %s; share the code", span.Lines(), pair.Tokens,
+				c.project.Span(original))
 			findings = append(findings, newFinding(Duplication, span.File, span.Line, Warning, message))
 		}
 	}

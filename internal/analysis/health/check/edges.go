@@ -32,13 +32,15 @@ func (c *Change) cycles() (findings []Finding) {
 	}
 	for _, cycle := range c.project.Cycles {
 		inside := slices.DeleteFunc(slices.Clone(c.project.Edges), func(e graph.Edge) bool {
-			return !c.project.File(e.From).InCycle || !health.Binds(e) || !slices.Contains(cycle.Files, e.From) || !slices.Contains(cycle.Files, e.To)
+			return !c.project.File(e.From).InCycle || !health.Binds(e) || !slices.Contains(cycle.Files, e.From) ||
+				!slices.Contains(cycle.Files, e.To)
 		})
 		at := slices.IndexFunc(inside, func(e graph.Edge) bool {
 			return !existed[[2]string{e.From, e.To}] && (group[e.From] == 0 || group[e.From] != group[e.To])
 		})
 		if at >= 0 {
-			findings = append(findings, newFinding(Cycle, inside[at].From, inside[at].Line, Error, "import cycle: "+health.DescribeLoop(graph.LoopThrough(inside[at], inside))))
+			findings = append(findings, newFinding(Cycle, inside[at].From, inside[at].Line, Error,
+				"import cycle: "+health.DescribeLoop(graph.LoopThrough(inside[at], inside))))
 		}
 	}
 	return findings
@@ -64,11 +66,15 @@ func (c *Change) layers() (findings []Finding, err error) {
 	}
 	edges = slices.DeleteFunc(edges, func(edge graph.Edge) bool { return c.before[edge.From] == nil })
 	earlier := health.Violations(c.project.Settings.Architecture, edges, imports)
-	present = slices.DeleteFunc(present, func(v health.Violation) bool { _, changed := c.earlier.Texts[v.Path]; return !changed })
+	present = slices.DeleteFunc(present, func(v health.Violation) bool {
+		_, changed := c.earlier.Texts[v.Path]
+		return !changed
+	})
 	for _, samePath := range []bool{true, false} {
 		present = slices.DeleteFunc(present, func(v health.Violation) bool {
 			at := slices.IndexFunc(earlier, func(was health.Violation) bool {
-				return was.Rule == v.Rule && c.targetNow(was.Target) == v.Target && (!samePath || c.now(was.Path) == v.Path)
+				return was.Rule == v.Rule && c.targetNow(was.Target) == v.Target &&
+					(!samePath || c.now(was.Path) == v.Path)
 			})
 			if at >= 0 {
 				earlier = slices.Delete(earlier, at, at+1)

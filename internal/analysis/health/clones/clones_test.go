@@ -19,7 +19,8 @@ func find(t *testing.T, texts ...string) (found []string) {
 	}
 	pairs, _ := Find(t.Context(), sources, 60)
 	for _, p := range pairs {
-		found = append(found, fmt.Sprintf("%d:%d-%d %d:%d-%d", p.A.Source, p.A.Line, p.A.EndLine, p.B.Source, p.B.Line, p.B.EndLine))
+		found = append(found,
+			fmt.Sprintf("%d:%d-%d %d:%d-%d", p.A.Source, p.A.Line, p.A.EndLine, p.B.Source, p.B.Line, p.B.EndLine))
 	}
 	return found
 }
@@ -32,7 +33,9 @@ func TestFind(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"[0:1-30 1:3-32]":  {body, "# A comment.\nother\n" + strings.ReplaceAll(body, ", ", ",") + "more\n"},
 		"[0:1-30 0:32-61]": {body + "between\n" + body},
-		"[]":               {strings.Repeat("total = add(total, x)\n", 5000), "table = [" + strings.Repeat("1, 2,\n", 30000) + "]"},
+		"[]": {
+			strings.Repeat("total = add(total, x)\n", 5000), "table = [" + strings.Repeat("1, 2,\n", 30000) + "]",
+		},
 	} {
 		if got := fmt.Sprint(find(t, texts...)); got != want {
 			t.Errorf("got %s, want %s", got, want)

@@ -52,7 +52,9 @@ func (s Store) load() (history *History, stored []byte, err error) {
 
 // Record adds a measurement to the history if it is new, and writes current.json and the report
 // that describe gives. It returns the measurement as written.
-func (s Store) Record(ctx context.Context, m Metrics, commit string, describe func(Metrics, Trends) string) (Metrics, Trends, error) {
+func (s Store) Record(
+	ctx context.Context, m Metrics, commit string, describe func(Metrics, Trends) string,
+) (Metrics, Trends, error) {
 	waiting, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	unlock, err := s.Root.Lock(waiting, path.Join(s.Dir, "history.lock"))

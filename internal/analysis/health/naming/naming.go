@@ -70,7 +70,8 @@ func Of(file, language string, symbols []facts.Symbol) (names []Name) {
 		}
 	}
 	// As in Gruntfile.js and package-info.java.
-	namedByTool := strings.HasSuffix(stem, "file") && Pascal.Fits(stem) || stem == "package-info" || stem == "module-info"
+	namedByTool := strings.HasSuffix(stem, "file") && Pascal.Fits(stem) || stem == "package-info" ||
+		stem == "module-info"
 	if isFree(stem) && !namedByTool && !IsLocale(file) && files.TestSubject(path.Base(file)) == "" {
 		names = append(names, Name{Kind: File, Text: stem, Line: 1, Settled: namedAfterSymbol})
 	}
@@ -86,15 +87,17 @@ func IsLocale(file string) bool {
 
 // mirrorsC reports whether a type is named after one of a C library.
 func mirrorsC(name string) bool {
-	return strings.HasSuffix(name, "_t") || strings.HasSuffix(name, "_p") || strings.HasSuffix(name, "_st") || strings.Contains(name, "_") && Screaming.Fits(name)
+	return strings.HasSuffix(name, "_t") || strings.HasSuffix(name, "_p") || strings.HasSuffix(name, "_st") ||
+		strings.Contains(name, "_") && Screaming.Fits(name)
 }
 
 // isFree leaves out operators, dunder names, numbered files, and names too short to show a style.
 func isFree(name string) bool {
 	core := strings.Trim(name, "_")
-	return len(core) > 2 && unicode.IsLetter(rune(core[0])) && !strings.HasSuffix(name, "__") && !strings.ContainsFunc(core, func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
-	})
+	return len(core) > 2 && unicode.IsLetter(rune(core[0])) && !strings.HasSuffix(name, "__") &&
+		!strings.ContainsFunc(core, func(r rune) bool {
+			return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
+		})
 }
 
 // isDictated reports whether a function's spelling is set by a language or a framework.
@@ -110,7 +113,8 @@ func isDictated(name string, symbol facts.Symbol, language string) bool {
 	case !lang.Has(language, lang.UnittestNames):
 		return false
 	}
-	for _, prefix := range [...]string{"setUp", "tearDown", "asyncSetUp", "asyncTearDown", "assert", "visit_", "depart_", "do_"} {
+	for _, prefix := range [...]string{"setUp", "tearDown", "asyncSetUp", "asyncTearDown", "assert", "visit_",
+		"depart_", "do_"} {
 		if strings.HasPrefix(strings.TrimLeft(name, "_"), prefix) && strings.ToLower(name) != name {
 			return true
 		}

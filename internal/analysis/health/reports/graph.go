@@ -53,7 +53,10 @@ func buildGraph(p *health.Project, layers []layer) graphReport {
 	edges := slices.Clone(p.Edges)
 	slices.SortStableFunc(edges, func(a, b index.Edge) int { return last(a) - last(b) })
 	return jsonfile.Fit(graphSize, depth, anyNumber, func(cut *jsonfile.Cut) graphReport {
-		r := graphReport{Nodes: map[string]node{}, Edges: []edge{}, Cycles: [][]string{}, Layers: cutLayers(cut, layers, 1+cut.Keep/10), Omitted: cut.Omitted}
+		r := graphReport{
+			Nodes: map[string]node{}, Edges: []edge{}, Cycles: [][]string{},
+			Layers: cutLayers(cut, layers, 1+cut.Keep/10), Omitted: cut.Omitted,
+		}
 		r.Coupling.High = [][2]any{}
 		for _, file := range jsonfile.First(cut, "nodes", files, 1+cut.Keep/edgesPerNode) {
 			r.Nodes[file.Path] = node{moduleType(file), file.FanOut, len(exported(file)), coupling(file)}
@@ -63,7 +66,9 @@ func buildGraph(p *health.Project, layers []layer) graphReport {
 		}
 		among, _ := slices.BinarySearchFunc(edges, len(r.Nodes), func(e index.Edge, n int) int { return last(e) - n })
 		for _, e := range jsonfile.First(cut, "edges", edges, among) {
-			r.Edges = append(r.Edges, edge{e.From, e.To, map[bool]string{false: "Import", true: "Export"}[e.Type == index.Reexport]})
+			r.Edges = append(r.Edges, edge{
+				e.From, e.To, map[bool]string{false: "Import", true: "Export"}[e.Type == index.Reexport],
+			})
 		}
 		for _, cycle := range jsonfile.First(cut, "cycles", p.Cycles, 1+cut.Keep/4) {
 			r.Cycles = append(r.Cycles, jsonfile.First(cut, "cycle_files", health.LoopFiles(cycle.Loop), anyNumber))
@@ -77,20 +82,24 @@ func buildGraph(p *health.Project, layers []layer) graphReport {
 }
 
 func exported(file *health.File) []facts.Symbol {
-	return slices.DeleteFunc(slices.Clone(file.Facts.Symbols), func(s facts.Symbol) bool { return !s.Exported || strings.Contains(s.Name, ".") })
+	return slices.DeleteFunc(slices.Clone(file.Facts.Symbols), func(s facts.Symbol) bool {
+		return !s.Exported || strings.Contains(s.Name, ".")
+	})
 }
 
 func moduleType(file *health.File) string {
 	name := path.Base(file.Path)
 	stem, _, _ := strings.Cut(name, ".")
 	switch {
-	case slices.Contains([]string{"build.rs", "setup.py", "noxfile.py", "build.gradle.kts", "gulpfile.js", "magefile.go"}, name):
+	case slices.Contains([]string{"build.rs", "setup.py", "noxfile.py", "build.gradle.kts", "gulpfile.js",
+		"magefile.go"}, name):
 		return "Build"
 	case strings.Contains(name, ".config.") || slices.Contains([]string{"config", "settings", "conf"}, stem):
 		return "Config"
 	case stem == "__main__" || slices.ContainsFunc(file.Facts.Symbols, func(s facts.Symbol) bool {
 		_, plain := facts.Expr(s.Name).Cut()
-		return s.Kind.IsCallable() && (s.Name == "main" || lang.Has(file.Language, lang.MainMethod) && strings.EqualFold(plain, "main"))
+		return s.Kind.IsCallable() &&
+			(s.Name == "main" || lang.Has(file.Language, lang.MainMethod) && strings.EqualFold(plain, "main"))
 	}):
 		return "Binary"
 	}

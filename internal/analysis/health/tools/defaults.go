@@ -58,7 +58,8 @@ func WithDefaults(settings config.Metrics, p Project) config.Metrics {
 		d = config.Metrics{
 			Coverage: coverage + " run" + data + " --source=. -m pytest -q && " +
 				coverage + " json --fail-under=0" + data + " -o " + out("coverage.json"),
-			Lint: p.pythonProgram("ruff", "ruff") + " check --no-fix --no-fix-only --no-cache --output-format=concise .",
+			Lint: p.pythonProgram("ruff", "ruff") +
+				" check --no-fix --no-fix-only --no-cache --output-format=concise .",
 		}
 	case "javascript":
 		d = nodeDefaults(p.Read("package.json"))

@@ -9,16 +9,21 @@ import (
 	"cairn/internal/base/config"
 )
 
-const lintOutput = "# pkg\n./a.go:3:2: unreachable code\nsrc/b.py:1:8: F401 unused\nc.ts(4,1): error TS1\n\n/ci/d.js\n  1:1  error  no\n  2:1  \x1b[33mwarning\x1b[0m  no\nFound 5 at 12:30:01\n"
+const lintOutput = "# pkg\n./a.go:3:2: unreachable code\nsrc/b.py:1:8: F401 unused\nc.ts(4,1): error TS1\n\n" +
+	"/ci/d.js\n  1:1  error  no\n  2:1  \x1b[33mwarning\x1b[0m  no\nFound 5 at 12:30:01\n"
 
-const benchOutput = "BenchmarkParse-2   \t 100\t  1520 ns/op\t 3 B/op\ntest sort ... bench:   1,200,000 ns/iter (+/- 9)\nfib 20   time:   [26.0 us 26.2 us 26.5 us]\nload: 1.5s\n"
+const benchOutput = "BenchmarkParse-2   \t 100\t  1520 ns/op\t 3 B/op\ntest sort ... " +
+	"bench:   1,200,000 ns/iter (+/- 9)\nfib 20   time:   [26.0 us 26.2 us 26.5 us]\nload: 1.5s\n"
 
 func TestOutput(t *testing.T) {
-	counts := CountWarnings(lintOutput, func(path string) string { return map[bool]string{true: path}[strings.Contains(path, ".")] })
+	counts := CountWarnings(lintOutput, func(path string) string {
+		return map[bool]string{true: path}[strings.Contains(path, ".")]
+	})
 	if got, want := fmt.Sprint(counts), "map[./a.go:1 /ci/d.js:2 c.ts:1 src/b.py:1]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got, want := fmt.Sprint(ReadBenchmarks(benchOutput)), "map[Parse:1.52µs fib 20:26.2µs load:1.5s sort:1.2ms]"; got != want {
+	if got, want := fmt.Sprint(ReadBenchmarks(benchOutput)),
+		"map[Parse:1.52µs fib 20:26.2µs load:1.5s sort:1.2ms]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -86,7 +86,8 @@ func (r Runner) run(ctx context.Context, name, line string) (output string, err 
 	r.Announce("running %s", line)
 	tail := &process.Tail{Size: maxOutput}
 	err = process.Command{
-		Args: process.Shell(line), Dir: r.Root, Env: slices.Concat(r.Env, []string{Variable + "=" + r.Out, "NO_COLOR=1"}),
+		Args: process.Shell(line), Dir: r.Root,
+		Env:    slices.Concat(r.Env, []string{Variable + "=" + r.Out, "NO_COLOR=1"}),
 		Stdout: tail, Stderr: tail, Limit: r.Commands.Limit(),
 	}.Run(ctx)
 	output = tail.String()
@@ -112,7 +113,8 @@ func (r Runner) binarySize() (*int64, error) {
 	if r.Commands.Binary != "" {
 		info, err := os.Stat(filepath.Join(r.Root, r.Commands.Binary))
 		if err != nil || !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("the build left no file %s; fix metrics.binary in %s", r.Commands.Binary, config.FileName)
+			return nil, fmt.Errorf("the build left no file %s; fix metrics.binary in %s", r.Commands.Binary,
+				config.FileName)
 		}
 		return new(info.Size()), nil
 	}
@@ -120,7 +122,8 @@ func (r Runner) binarySize() (*int64, error) {
 	for _, folder := range []string{filepath.Join(r.Out, "bin"), filepath.Join(r.Root, "target", "release")} {
 		entries, _ := os.ReadDir(folder) // A folder that is absent holds no program.
 		for _, entry := range entries {
-			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && (info.Mode()&0o100 != 0 || filepath.Ext(entry.Name()) == ".exe") {
+			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() &&
+				(info.Mode()&0o100 != 0 || filepath.Ext(entry.Name()) == ".exe") {
 				largest = max(largest, info.Size())
 			}
 		}

@@ -104,7 +104,9 @@ func (w *Work) Plan(todos []Todo, merge bool) {
 	for _, todo := range todos {
 		todo.ID = clean(todo.ID)
 		todo.Text = clean(todo.Text)
-		at := slices.IndexFunc(w.Todos, func(old Todo) bool { return old.ID == todo.ID && (todo.ID != "" || old.Text == todo.Text) })
+		at := slices.IndexFunc(w.Todos, func(old Todo) bool {
+			return old.ID == todo.ID && (todo.ID != "" || old.Text == todo.Text)
+		})
 		if at < 0 {
 			at = len(w.Todos)
 			w.Todos = append(w.Todos, Todo{ID: todo.ID, Status: Pending})

@@ -7,17 +7,23 @@ import (
 
 func TestRunsOfTestsAreRecognised(t *testing.T) {
 	for run, want := range map[Run]string{
-		{"cd api && python3 -m pytest -x 2>&1 | tail", "2 failed, 9 passed in 1s", Passed}: "failed (2 failed, 9 passed): python3 -m pytest -x",
-		{"go test ./... -run 'A|B'", "ok  \tx\n", ""}:                                      "passed: go test ./... -run 'A|B'",
-		{"CI=1 npm run test:unit", "Tests: \x1b[32m4 passed\x1b[0m", ""}:                   "passed (4 passed): CI=1 npm run test:unit",
-		{"cargo test", "test result: ok. 3 passed; 0 failed", ""}:                          "passed (3 passed, 0 failed): cargo test",
-		{"./gradlew :app:test", "", Failed}:                                                "failed: ./gradlew :app:test",
-		{"python tests/runtests.py basic", "Ran 5 tests\n\nOK\n", ""}:                      "passed: python tests/runtests.py basic",
-		{"npx vitest | head", "", Passed}:                                                  "ran: npx vitest",
-		{`git commit -m "fix; go test passes"`, "", Passed}:                                "",
-		{"cat > run.sh <<E\npytest\nE", "", Passed}:                                        "",
-		{"pip install pytest", "", Passed}:                                                 "",
-		{"npm install test-utils", "", Passed}:                                             "",
+		{"cd api && python3 -m pytest -x 2>&1 | tail", "2 failed, 9 passed in 1s", Passed}: "" +
+			"failed (2 failed, 9 passed): python3 -m pytest -x",
+		{"go test ./... -run 'A|B'", "ok  \tx\n", ""}: "" +
+			"passed: go test ./... -run 'A|B'",
+		{"CI=1 npm run test:unit", "Tests: \x1b[32m4 passed\x1b[0m", ""}: "" +
+			"passed (4 passed): CI=1 npm run test:unit",
+		{"cargo test", "test result: ok. 3 passed; 0 failed", ""}: "" +
+			"passed (3 passed, 0 failed): cargo test",
+		{"./gradlew :app:test", "", Failed}: "" +
+			"failed: ./gradlew :app:test",
+		{"python tests/runtests.py basic", "Ran 5 tests\n\nOK\n", ""}: "" +
+			"passed: python tests/runtests.py basic",
+		{"npx vitest | head", "", Passed}:                   "ran: npx vitest",
+		{`git commit -m "fix; go test passes"`, "", Passed}: "",
+		{"cat > run.sh <<E\npytest\nE", "", Passed}:         "",
+		{"pip install pytest", "", Passed}:                  "",
+		{"npm install test-utils", "", Passed}:              "",
 	} {
 		if got, ok := run.Test(); ok != (want != "") || ok && got.String() != want {
 			t.Errorf("%q gave %q, want %q", run.Command, got, want)
@@ -30,7 +36,8 @@ func TestAuditScores(t *testing.T) {
 	if got := (Run{Command: "npm run reality-audit", Output: report}).AuditScore(); got != "82/100" {
 		t.Errorf("an audit gave %q", got)
 	}
-	if got := (Run{Command: "cat old-audit.md", Output: report}).AuditScore() + StoryScore("## Goal\n"+report); got != "" {
+	if got := (Run{Command: "cat old-audit.md", Output: report}).AuditScore() +
+		StoryScore("## Goal\n"+report); got != "" {
 		t.Errorf("a text that only mentions a score gave %q", got)
 	}
 }

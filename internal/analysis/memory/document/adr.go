@@ -44,7 +44,8 @@ func ReadWhole(data []byte) (d Decision, ok bool) {
 	d.ID = cmp.Or(d.ID, DerivedID("h", d.Title, d.Date))
 	d.Sections = sections[title:]
 	// adr-tools leaves "Accepted" in place and adds the news below it.
-	if status := strings.ToLower(v.text(statusField)); strings.Contains(status, "superseded by") || strings.Contains(status, "superceded by") {
+	if status := strings.ToLower(v.text(statusField)); strings.Contains(status, "superseded by") ||
+		strings.Contains(status, "superceded by") {
 		d.Status = Superseded
 	}
 	return d, d.Decision != "" || v.text(statusField) != ""

@@ -100,7 +100,8 @@ func (t *Taken) takeOld(l *List, doc *md.Doc, space int) {
 
 // Summarize leaves a line in doc that says what went to which archive.
 func (t Taken) Summarize(doc *md.Doc, archive string) {
-	line := fmt.Sprintf("`%s` holds %d older %s", archive, t.Entries, map[bool]string{true: "entry", false: "entries"}[t.Entries == 1])
+	line := fmt.Sprintf("`%s` holds %d older %s", archive, t.Entries,
+		map[bool]string{true: "entry", false: "entries"}[t.Entries == 1])
 	if t.highest > 0 {
 		line += highestMark + strconv.Itoa(t.highest)
 	}

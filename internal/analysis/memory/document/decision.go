@@ -47,14 +47,22 @@ func (d Decision) Retired() bool {
 }
 
 var (
-	idField      = field{label: LabelID}
-	agentField   = field{LabelAgent, Unknown, []string{"author", "deciders", "decision makers", "decision-makers", "by"}}
+	idField    = field{label: LabelID}
+	agentField = field{
+		LabelAgent, Unknown, []string{"author", "deciders", "decision makers", "decision-makers", "by"},
+	}
 	citesField   = field{LabelCites, "", []string{"files"}}
 	dateField    = field{"Date", "", []string{"timestamp", "created", "when"}}
 	contextField = field{"Context", "No context provided", []string{"context and problem statement", "problem"}}
 	whatField    = field{"Decision", "", []string{"decision outcome"}}
-	whyField     = field{"Rationale", "No rationale provided", []string{"reason", "reasoning", "why", "decision drivers"}}
-	otherField   = field{"Alternatives", "No alternatives considered", []string{"alternatives considered", "considered options", "options"}}
+	whyField     = field{
+		"Rationale", "No rationale provided", []string{"reason", "reasoning", "why", "decision drivers"},
+	}
+	otherField = field{
+		"Alternatives", "No alternatives considered", []string{
+			"alternatives considered", "considered options", "options",
+		},
+	}
 	impactField  = field{"Impact", "Impact not assessed", []string{"consequences"}}
 	statusField  = field{label: "Status"}
 	replaceField = field{label: "Supersedes"}
@@ -89,7 +97,8 @@ func IsDecision(s *md.Section) bool {
 		return true
 	}
 	v := values{fields: s.Fields()}
-	return s.Level > 0 && !isList(s) && !whatField.named(md.Name(s.Title)) && (v.text(whatField) != "" || v.text(whyField) != "")
+	return s.Level > 0 && !isList(s) && !whatField.named(md.Name(s.Title)) &&
+		(v.text(whatField) != "" || v.text(whyField) != "")
 }
 
 // ReadDecisions returns a file's decisions in order.
@@ -142,8 +151,10 @@ func readDecision(group []*md.Section) Decision {
 
 func fromValues(v values) Decision {
 	d := Decision{
-		ID: v.line(idField), Date: v.short(dateField), Agent: cmp.Or(v.short(agentField), Unknown), Context: v.text(contextField),
-		Decision: v.text(whatField), Rationale: v.text(whyField), Alternatives: v.text(otherField), Impact: v.text(impactField),
+		ID: v.line(idField), Date: v.short(dateField), Agent: cmp.Or(v.short(agentField), Unknown),
+		Context:  v.text(contextField),
+		Decision: v.text(whatField), Rationale: v.text(whyField), Alternatives: v.text(otherField),
+		Impact: v.text(impactField),
 		Status: Status(v.short(statusField)), Supersedes: v.line(replaceField), SupersededBy: v.line(replacedBy),
 		Citations: cite.Parse(v.text(citesField)),
 	}
@@ -163,8 +174,10 @@ func AddDecision(doc *md.Doc, d Decision) {
 			break
 		}
 	}
-	body := dateField.text(d.Date) + agentField.text(d.Agent) + contextField.text(d.Context) + whatField.text(d.Decision) +
-		whyField.text(d.Rationale) + otherField.text(d.Alternatives) + impactField.text(d.Impact) + statusField.text(d.Status) + idField.text(d.ID)
+	body := dateField.text(d.Date) + agentField.text(d.Agent) + contextField.text(d.Context) +
+		whatField.text(d.Decision) +
+		whyField.text(d.Rationale) + otherField.text(d.Alternatives) + impactField.text(d.Impact) +
+		statusField.text(d.Status) + idField.text(d.ID)
 	if d.Supersedes != "" {
 		body += replaceField.text(d.Supersedes)
 	}

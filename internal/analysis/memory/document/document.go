@@ -147,7 +147,10 @@ func Updated(doc *md.Doc) string { return field{label: LastUpdated}.get(doc) }
 
 // Volatile reports whether a field only says who or what came last, so that of two values the later is right.
 func Volatile(label string) bool {
-	return slices.ContainsFunc([]string{LastUpdated, LabelUpdated, confirmed, LabelSession, activeSessions.label, primaryAgent.label, qualityScore.label},
+	return slices.ContainsFunc([]string{
+		LastUpdated, LabelUpdated, confirmed, LabelSession, activeSessions.label, primaryAgent.label,
+		qualityScore.label,
+	},
 		func(name string) bool { return strings.EqualFold(name, label) })
 }
 

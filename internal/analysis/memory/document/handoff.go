@@ -91,7 +91,8 @@ func ReadHandoff(data []byte) (h Handoff, ok bool) {
 	h.NextActions = openItems(doc, "next", "recommendations")
 	h.Files = openItems(doc, "files")
 	h.Blockers = openItems(doc, "blockers")
-	return h, named || h.ID != "" || strings.Contains(md.Name(heading)+" ", "handoff ") && !strings.Contains(md.Name(heading), "audit trail")
+	return h, named || h.ID != "" ||
+		strings.Contains(md.Name(heading)+" ", "handoff ") && !strings.Contains(md.Name(heading), "audit trail")
 }
 
 func prose(s *md.Section, empty string) string {

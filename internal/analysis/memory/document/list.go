@@ -24,8 +24,10 @@ var (
 	NextSteps    = &List{"Next Steps", nil, "- No next steps defined yet", ""}
 	Notes        = &List{"Session Notes", []string{"notes"}, "No session notes available", ""}
 	Completed    = &List{"Completed Tasks", []string{"completed", "done"}, "- No tasks completed yet", "✅ "}
-	Pending      = &List{"Pending Tasks", []string{"pending", "open tasks", "todo", "to do"}, "- No pending tasks", "⏳ "}
-	Blockers     = &List{"Blockers", nil, "- No blockers identified", "🚫 "}
+	Pending      = &List{
+		"Pending Tasks", []string{"pending", "open tasks", "todo", "to do"}, "- No pending tasks", "⏳ ",
+	}
+	Blockers = &List{"Blockers", nil, "- No blockers identified", "🚫 "}
 	// Archived holds one line for each archive that was taken from the document.
 	Archived = &List{"Archived Entries", nil, "", ""}
 )
@@ -69,7 +71,9 @@ func IsPlaceholder(raw string) bool {
 // isPlaceholder also knows the "None" that people write in an empty list.
 func isPlaceholder(e md.Entry) bool {
 	text := strings.Trim(e.Raw, "-_*(). \r\n")
-	return IsPlaceholder(e.Raw) || slices.ContainsFunc([]string{"none", "none yet", "none currently", "none at this time", "n/a", "no blockers"},
+	return IsPlaceholder(e.Raw) || slices.ContainsFunc([]string{
+		"none", "none yet", "none currently", "none at this time", "n/a", "no blockers",
+	},
 		func(phrase string) bool { return strings.EqualFold(text, phrase) })
 }
 
@@ -176,7 +180,8 @@ func Tidy(doc *md.Doc) {
 
 // Same reports whether two entries' texts differ only in case and spacing.
 func Same(a, b string) bool {
-	return strings.EqualFold(a, b) || strings.EqualFold(strings.Join(strings.Fields(a), " "), strings.Join(strings.Fields(b), " "))
+	return strings.EqualFold(a, b) ||
+		strings.EqualFold(strings.Join(strings.Fields(a), " "), strings.Join(strings.Fields(b), " "))
 }
 
 // Has reports whether the list has an entry with the same text.

@@ -88,7 +88,9 @@ func Complete(doc *md.Doc, text string) {
 	story := md.Tag(currentStory.get(doc))
 	task := same[max(0, slices.IndexFunc(same, func(e md.Entry) bool { return parseTag(e.Tag).title == story }))]
 	Pending.Remove(doc, func(e md.Entry) bool { return e == task })
-	if !slices.ContainsFunc(Completed.Entries(doc), func(e md.Entry) bool { return e.Text == task.Text && e.Tag == task.Tag }) {
+	if !slices.ContainsFunc(Completed.Entries(doc), func(e md.Entry) bool {
+		return e.Text == task.Text && e.Tag == task.Tag
+	}) {
 		Completed.Add(doc, task.Text, task.Tag)
 	}
 }

@@ -41,14 +41,16 @@ var (
 
 func isAssessment(s *md.Section) bool {
 	v := values{fields: s.Fields()}
-	return s.Level > 0 && (strings.HasPrefix(md.Name(s.Title)+" ", "quality assessment ") || v.line(overallField) != "" || v.line(auditField) != "")
+	return s.Level > 0 && (strings.HasPrefix(md.Name(s.Title)+" ", "quality assessment ") ||
+		v.line(overallField) != "" || v.line(auditField) != "")
 }
 
 // AddAssessment appends an assessment.
 func AddAssessment(doc *md.Doc, a Assessment) {
-	doc.Add(2, assessmentTitle+" - "+a.Date, agentField.text(a.Agent)+storyField.text(a.Story)+auditField.text(a.AuditScore)+
-		patternField.text(a.PatternCompliance)+debtField.text(a.DebtScore)+overallField.text(a.Overall)+
-		"\n"+detailsField.text("\n"+detailsField.stored(a.Details))+"\n---\n")
+	doc.Add(2, assessmentTitle+" - "+a.Date,
+		agentField.text(a.Agent)+storyField.text(a.Story)+auditField.text(a.AuditScore)+
+			patternField.text(a.PatternCompliance)+debtField.text(a.DebtScore)+overallField.text(a.Overall)+
+			"\n"+detailsField.text("\n"+detailsField.stored(a.Details))+"\n---\n")
 }
 
 // ReadAssessments returns the assessments oldest first, whatever their order in the file.
@@ -69,7 +71,8 @@ func ReadAssessments(doc *md.Doc) []Assessment {
 		if t, ok := ParseTime(date); ok {
 			last = t
 		}
-		all = append(all, Assessment{date, cmp.Or(v.line(agentField), Unknown), v.line(storyField), v.line(auditField), v.line(patternField),
+		all = append(all, Assessment{date, cmp.Or(v.line(agentField), Unknown), v.line(storyField), v.line(auditField),
+			v.line(patternField),
 			v.line(debtField), v.line(overallField), v.text(detailsField), last, group})
 	}
 	slices.SortStableFunc(all, func(a, b Assessment) int { return a.time.Compare(b.time) })
@@ -81,7 +84,8 @@ func ReadAssessments(doc *md.Doc) []Assessment {
 func Trend(history []Assessment) string {
 	for i := len(history) - 2; i >= 0; i-- {
 		latest := history[len(history)-1]
-		for _, pair := range [][2]string{{history[i].Overall, latest.Overall}, {history[i].AuditScore, latest.AuditScore}} {
+		for _, pair := range [][2]string{{history[i].Overall, latest.Overall},
+			{history[i].AuditScore, latest.AuditScore}} {
 			before, scale := measure(pair[0])
 			if after, same := measure(pair[1]); scale != "" && scale == same {
 				return [...]string{"declining", "stable", "improving"}[cmp.Compare(after, before)+1]
@@ -101,7 +105,8 @@ func measure(score string) (value float64, scale string) {
 		}
 		return value, "number"
 	}
-	for _, ranks := range []string{"f e d- d d+ c- c c+ b- b b+ a- a a+", "poor fair good excellent", "low medium high", "fail concerns pass"} {
+	for _, ranks := range []string{"f e d- d d+ c- c c+ b- b b+ a- a a+", "poor fair good excellent", "low medium high",
+		"fail concerns pass"} {
 		if rank := slices.Index(strings.Fields(ranks), strings.ToLower(word)); rank >= 0 {
 			return float64(rank), ranks
 		}

@@ -21,7 +21,8 @@ func Status(text string) string {
 	}
 	word, rest, _ := strings.Cut(md.Name(text), " ")
 	switch word {
-	case "", "active", "accepted", "approved", "adopted", "implemented", "decided", "done", "final", "current", "amended":
+	case "", "active", "accepted", "approved", "adopted", "implemented", "decided", "done", "final", "current",
+		"amended":
 		if strings.Contains(rest, "superseded by") && !strings.Contains(rest, "part") {
 			return Superseded
 		}

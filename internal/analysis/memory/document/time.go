@@ -50,10 +50,14 @@ var dateLayouts = [...][]string{
 }
 
 func withClock(day time.Time, parts []string) time.Time {
-	layouts := []string{"15:04:05Z07:00", "15:04:05Z0700", "15:04:05 Z07:00", "15:04:05 Z0700", "15:04Z07:00", "3:04:05 PM", "3:04 PM", "15:04:05", "15:04"}
+	layouts := []string{
+		"15:04:05Z07:00", "15:04:05Z0700", "15:04:05 Z07:00", "15:04:05 Z0700", "15:04Z07:00", "3:04:05 PM", "3:04 PM",
+		"15:04:05", "15:04",
+	}
 	for n := min(2, len(parts)); n > 0; n-- {
 		if clock, ok := parseAny(strings.ToUpper(strings.Join(parts[:n], " ")), layouts); ok {
-			return time.Date(day.Year(), day.Month(), day.Day(), clock.Hour(), clock.Minute(), clock.Second(), clock.Nanosecond(), clock.Location())
+			return time.Date(day.Year(), day.Month(), day.Day(), clock.Hour(), clock.Minute(), clock.Second(),
+				clock.Nanosecond(), clock.Location())
 		}
 	}
 	return day
@@ -76,7 +80,8 @@ func dateParts(text string) []string {
 	var parts []string
 	for _, word := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
 		word = strings.Trim(word, "*_`'\"[]().")
-		if _, weekday := parseAny(word, []string{"Monday", "Mon"}); weekday || word == "" || word == "at" || word == "of" {
+		if _, weekday := parseAny(word, []string{"Monday", "Mon"}); weekday || word == "" || word == "at" ||
+			word == "of" {
 			continue
 		}
 		if digits := strings.TrimRight(word, "stndrh"); digits != "" && strings.Trim(digits, "0123456789") == "" {

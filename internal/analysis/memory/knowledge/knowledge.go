@@ -87,7 +87,10 @@ func (f Flow) Record() Record {
 		line, _ := json.Marshal(step) // Three strings always encode.
 		steps += "\n- " + string(line)
 	}
-	return Record{document.DerivedID("f", f.Name), "Flow: " + f.Name, [][2]string{{"Description", f.Description}, {"Steps", steps}}, f.Common}
+	return Record{
+		document.DerivedID("f", f.Name), "Flow: " + f.Name,
+		[][2]string{{"Description", f.Description}, {"Steps", steps}}, f.Common,
+	}
 }
 
 // Upsert stores records, and counts those that it added. One that is there already is updated if
@@ -107,7 +110,8 @@ func Upsert(doc *md.Doc, records []Record, replace bool) (added int) {
 			continue
 		}
 		before := s.Body
-		for _, f := range append(r.fields, [2]string{"Confidence", r.common.Confidence}, [2]string{document.LabelCites, cite.Format(r.common.Citations)}) {
+		for _, f := range append(r.fields, [2]string{"Confidence", r.common.Confidence},
+			[2]string{document.LabelCites, cite.Format(r.common.Citations)}) {
 			s.Set(f[0], f[1])
 		}
 		if s.Body != before {
@@ -119,7 +123,10 @@ func Upsert(doc *md.Doc, records []Record, replace bool) (added int) {
 }
 
 func common(values map[string]string, refs []cite.Ref) Common {
-	c := Common{cmp.Or(strings.ToLower(values["confidence"]), Validated), values["session"], values["updated"], cite.Parse(values["cites"])}
+	c := Common{
+		cmp.Or(strings.ToLower(values["confidence"]), Validated), values["session"], values["updated"],
+		cite.Parse(values["cites"]),
+	}
 	if len(c.Citations) != len(refs) { // Typed by hand: the places are known, and their fingerprints are not.
 		c.Citations = nil
 		for _, ref := range refs {
@@ -133,7 +140,10 @@ func common(values map[string]string, refs []cite.Ref) Common {
 func ReadEdges(doc *md.Doc) (edges []Edge) {
 	for _, s := range doc.Sections {
 		v := s.Values()
-		e := Edge{v["source file"], v["source symbol"], v["target file"], v["target symbol"], strings.ToLower(v["relation"]), v["context"], Common{}}
+		e := Edge{
+			v["source file"], v["source symbol"], v["target file"], v["target symbol"], strings.ToLower(v["relation"]),
+			v["context"], Common{},
+		}
 		if e.SourceFile != "" && e.TargetFile != "" {
 			e.Common = common(v, e.Refs())
 			edges = append(edges, e)
@@ -154,7 +164,9 @@ func ReadFlows(doc *md.Doc) (flows []Flow) {
 				step.Action = line
 			}
 			if step != (Step{}) {
-				f.Steps = append(f.Steps, Step{md.Printable(step.File), md.Printable(step.Symbol), md.Printable(step.Action)})
+				f.Steps = append(f.Steps, Step{
+					md.Printable(step.File), md.Printable(step.Symbol), md.Printable(step.Action),
+				})
 			}
 		}
 		if len(f.Steps) > 0 {

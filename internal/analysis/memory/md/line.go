@@ -194,7 +194,8 @@ func plainLabel(line string) (label string, value int) {
 		label, after, found = strings.Cut(line[bullet(line):], wideColon)
 	}
 	notWord := func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' && r != '-' }
-	if !found || label == "" || label[0] == ' ' || strings.Count(label, " ") > 2 || strings.HasPrefix(after, "//") || strings.ContainsFunc(label, notWord) {
+	if !found || label == "" || label[0] == ' ' || strings.Count(label, " ") > 2 || strings.HasPrefix(after, "//") ||
+		strings.ContainsFunc(label, notWord) {
 		return "", 0
 	}
 	return strings.TrimSpace(label), len(line) - len(after)

@@ -19,7 +19,8 @@ func TestMain(m *testing.M) {
 
 // awkward makes text from pieces that look like structure.
 var awkward = rapid.Custom(func(t *rapid.T) string {
-	pieces := []string{"\n", "\n", "\n\n", " ", "  ", "\t", "a", "é", "# ", "## Decision 002: x", "**Status:** gone", "- ", "1. ", "```",
+	pieces := []string{"\n", "\n", "\n\n", " ", "  ", "\t", "a", "é", "# ", "## Decision 002: x", "**Status:** gone",
+		"- ", "1. ", "```",
 		"~~~", "---", "===", `\`, "<<<<<<< HEAD", "=======", "<!--", " <!-- cairn: x -->", "Date: ", " #", "__A__:"}
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 12).Draw(t, "pieces"), "")
 })
@@ -47,7 +48,9 @@ func checkIdentity(t interface{ Fatalf(string, ...any) }, data []byte) {
 
 func TestParseThenWriteIsTheIdentity(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		enc := encoding{bom: rapid.SampledFrom([]charset.BOM{"", charset.UTF8, charset.UTF16LE, charset.UTF16BE}).Draw(t, "bom")}
+		enc := encoding{
+			bom: rapid.SampledFrom([]charset.BOM{"", charset.UTF8, charset.UTF16LE, charset.UTF16BE}).Draw(t, "bom"),
+		}
 		eol := rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "eol")
 		checkIdentity(t, enc.encode(strings.ReplaceAll(awkward.Draw(t, "a")+awkward.Draw(t, "b"), "\n", eol)))
 	})
@@ -87,7 +90,8 @@ func TestStoredTextComesBackTheSame(t *testing.T) {
 
 func TestHeadings(t *testing.T) {
 	var got []string
-	for _, s := range Parse([]byte("Top\n===\n```\n# code\n```\n#tag\n### C# ##\n**A:** b\n---\n~~~\n## After an open fence\n##\u00a0Pasted\n\x1b[1m## Coloured\x1b[0m")).Sections {
+	for _, s := range Parse([]byte("Top\n===\n```\n# code\n```\n#tag\n### C# ##\n**A:** b\n---\n~~~\n" +
+		"## After an open fence\n##\u00a0Pasted\n\x1b[1m## Coloured\x1b[0m")).Sections {
 		got = append(got, s.Title)
 	}
 	if want := []string{"Top", "C#", "After an open fence", "Pasted", "Coloured"}; !slices.Equal(got, want) {

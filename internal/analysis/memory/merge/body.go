@@ -66,7 +66,8 @@ func (m *merger) body(base, ours, theirs *md.Section, isRecord bool) {
 		if block != t.ours {
 			next.Lead = ours.Local(block.Lead)
 			next.Raw = ours.Local(block.Raw)
-			if t.ours == nil && next.Kind == md.Prose && next.Lead == "" && block == &theirBlocks[0] && len(merged) > 0 {
+			if t.ours == nil && next.Kind == md.Prose && next.Lead == "" && block == &theirBlocks[0] &&
+				len(merged) > 0 {
 				next.Lead = ours.Local("\n") // Two paragraphs must not run into one.
 			}
 		}
@@ -133,6 +134,8 @@ func (m *merger) checkRewritten(section *md.Section, base []md.Block, aligned []
 		rewritten = rewritten || !kept[&base[i]] && base[i].Kind == md.Prose && !document.IsPlaceholder(base[i].Raw)
 	}
 	if rewritten && len(ours) > 0 && len(theirs) > 0 {
-		m.conflicts = append(m.conflicts, Conflict{Section: section.Title, Ours: strings.Join(ours, "\n"), Theirs: strings.Join(theirs, "\n")})
+		m.conflicts = append(m.conflicts, Conflict{
+			Section: section.Title, Ours: strings.Join(ours, "\n"), Theirs: strings.Join(theirs, "\n"),
+		})
 	}
 }

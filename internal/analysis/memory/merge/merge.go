@@ -177,7 +177,8 @@ func (m *merger) node(t trio[node]) []*md.Section {
 	ours := t.ours.sections[0]
 	theirs := t.theirs.sections[0]
 	m.body(base, ours, theirs, t.ours.isRecord)
-	switch heads := (trio[md.Section]{base, ours, theirs}); heads.choose(func(s *md.Section) string { return s.Title }) {
+	heads := trio[md.Section]{base, ours, theirs}
+	switch heads.choose(func(s *md.Section) string { return s.Title }) {
 	case takeTheirs:
 		ours.Head = ours.Local(plain(theirs.Head) + "\n")
 		ours.Title = theirs.Title

@@ -39,7 +39,9 @@ func edit(t *rapid.T, from []byte, side string, alive map[string]bool) []byte {
 			list.Remove(doc, func(e md.Entry) bool { return e.Text == text })
 			delete(alive, text)
 		case action == 2:
-			document.AddDecision(doc, document.Decision{ID: "d-" + name, Number: 7, Title: name, Rationale: "Shared\nlines"})
+			document.AddDecision(doc, document.Decision{
+				ID: "d-" + name, Number: 7, Title: name, Rationale: "Shared\nlines",
+			})
 			alive[name] = true
 		default:
 			list.Add(doc, name+"\n## more", "")
@@ -88,7 +90,8 @@ func TestResolveReadsGitsOwnConflicts(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		git := exec.Command("git", "merge-file", "-p", rapid.SampledFrom([]string{"--no-diff3", "--diff3"}).Draw(t, "style"), "ours", "base", "theirs")
+		git := exec.Command("git", "merge-file", "-p",
+			rapid.SampledFrom([]string{"--no-diff3", "--diff3"}).Draw(t, "style"), "ours", "base", "theirs")
 		git.Dir = dir
 		marked, _ := git.Output()
 		if split, ok := Split(marked); ok {
@@ -100,10 +103,12 @@ func TestResolveReadsGitsOwnConflicts(t *testing.T) {
 
 // Git leaves the lines that the two entries share outside the markers.
 func TestResolveRebuildsEntriesFromTheMarkersAlone(t *testing.T) {
-	split, _ := Split([]byte("# Log\n\n<<<<<<< HEAD\n## Decision 1: A\n=======\n## Decision 1: B\n>>>>>>> side\n**Rationale:** Same\n" +
+	split, _ := Split([]byte("# Log\n\n<<<<<<< HEAD\n## Decision 1: A\n=======\n## Decision 1: B\n>>>>>>> side\n" +
+		"**Rationale:** Same\n" +
 		"<<<<<<< HEAD\n**ID:** a\n=======\n**ID:** b\n>>>>>>> side\n"))
 	got, _ := split.Resolve(Sides{})
-	if string(got) != "# Log\n\n## Decision 1: A\n**Rationale:** Same\n**ID:** a\n\n## Decision 1: B\n**Rationale:** Same\n**ID:** b\n" {
+	if string(got) != "# Log\n\n## Decision 1: A\n**Rationale:** Same\n**ID:** a\n\n## Decision 1: B\n"+
+		"**Rationale:** Same\n**ID:** b\n" {
 		t.Errorf("got:\n%s", got)
 	}
 }
@@ -121,7 +126,8 @@ func TestFilesThatBothSidesMadeKeepTheOnlyStory(t *testing.T) {
 
 func TestConfirmingOnBothSidesIsNoConflict(t *testing.T) {
 	entry := func(n string) []byte {
-		return []byte("## Decision 1: A\n**ID:** d-1\n**Cites:**\n- `a.go` @" + n + "/" + n + "\n**Confirmed:** 2025-01-0" + n + "\n")
+		return []byte("## Decision 1: A\n**ID:** d-1\n**Cites:**\n- `a.go` @" + n + "/" + n +
+			"\n**Confirmed:** 2025-01-0" + n + "\n")
 	}
 	if _, conflicts := Merge(entry("1"), entry("2"), entry("3"), Mark); conflicts != nil {
 		t.Errorf("conflicts %+v", conflicts)
@@ -131,14 +137,17 @@ func TestConfirmingOnBothSidesIsNoConflict(t *testing.T) {
 func TestKeepBothKeepsBothValues(t *testing.T) {
 	entry := func(why string) []byte { return []byte("## Decision 1: A\n**ID:** d-1\n**Rationale:** " + why + "\n") }
 	merged, conflicts := Merge(entry("old"), entry("ours"), entry("theirs"), KeepBoth)
-	if len(conflicts) != 1 || !strings.HasSuffix(string(merged), "**Rationale:** ours\n**Rationale (other side):** theirs\n") {
+	if len(conflicts) != 1 ||
+		!strings.HasSuffix(string(merged), "**Rationale:** ours\n**Rationale (other side):** theirs\n") {
 		t.Errorf("%+v gave:\n%s", conflicts, merged)
 	}
 }
 
 func FuzzReaders(f *testing.F) {
-	f.Add([]byte("# T\n<<<<<<< a\n## Decision 1: A\n**Cites:** \"a\"#\"b\" @1/2, c\n=======\n## Notes\n- [x] a\n>>>>>>> b\n**Date:** 1/2/2024 3:04 pm\n"))
-	f.Add([]byte("---\nstatus: x\n---\n# Agent Handoff: a → b\n## Quality Assessment - 2024-01-02\n**Overall:** 9/10\n"))
+	f.Add([]byte("# T\n<<<<<<< a\n## Decision 1: A\n**Cites:** \"a\"#\"b\" @1/2, c\n=======\n## Notes\n- [x] a\n" +
+		">>>>>>> b\n**Date:** 1/2/2024 3:04 pm\n"))
+	f.Add([]byte("---\nstatus: x\n---\n# Agent Handoff: a → b\n## Quality Assessment - 2024-01-02\n" +
+		"**Overall:** 9/10\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if split, ok := Split(data); ok {
 			data, _ = split.Resolve(Sides{})
@@ -151,7 +160,8 @@ func FuzzReaders(f *testing.F) {
 		document.ReadContext(doc)
 		before := len(document.ReadDecisions(doc))
 		document.AddDecision(doc, document.Decision{ID: "d-new", Title: "New"})
-		if after := document.ReadDecisions(md.Parse(doc.Bytes())); len(after) != before+1 || after[before].Title != "New" {
+		if after := document.ReadDecisions(md.Parse(doc.Bytes())); len(after) != before+1 ||
+			after[before].Title != "New" {
 			t.Fatalf("the new decision is lost in %q", doc.Bytes())
 		}
 	})

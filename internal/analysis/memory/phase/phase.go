@@ -67,7 +67,10 @@ func Read(doc *md.Doc) Log {
 	var last time.Time
 	for _, s := range doc.Sections {
 		v := s.Values()
-		e := Event{strings.ToLower(v["phase"]), strings.ToLower(v["event"]), v["at"], v["id"], v["slice"], v["session"], v["outputs"], v["detail"], last}
+		e := Event{
+			strings.ToLower(v["phase"]), strings.ToLower(v["event"]), v["at"], v["id"], v["slice"], v["session"],
+			v["outputs"], v["detail"], last,
+		}
 		if at, ok := document.ParseTime(e.At); ok {
 			e.time = at
 			last = at
@@ -83,7 +86,8 @@ func Read(doc *md.Doc) Log {
 // Append adds an event to the document.
 func Append(doc *md.Doc, e Event) {
 	body := ""
-	for _, f := range [][2]string{{document.LabelID, e.ID}, {"Slice", e.Slice}, {"Phase", e.Phase}, {"Event", e.Event}, {"At", e.At},
+	for _, f := range [][2]string{{document.LabelID, e.ID}, {"Slice", e.Slice}, {"Phase", e.Phase}, {"Event", e.Event},
+		{"At", e.At},
 		{document.LabelSession, e.Session}, {"Outputs", e.Outputs}, {"Detail", e.Detail}} {
 		if f[1] != "" {
 			body += md.FieldText(f[0], f[1])

@@ -52,7 +52,8 @@ func (tx Tx) archive(kind document.Kind, text []byte, threshold, minSize int) (s
 	_, _ = writer.Write(old) // A buffer takes every write.
 	_ = writer.Close()
 	now := tx.Now().UTC()
-	name = path.Join("archive", now.Format(time.DateOnly), kind.Name+"-"+document.Stamp(now)+"-"+Hash(old)[:minPrefix]+archiveSuffix)
+	name = path.Join("archive", now.Format(time.DateOnly),
+		kind.Name+"-"+document.Stamp(now)+"-"+Hash(old)[:minPrefix]+archiveSuffix)
 	taken.Summarize(doc, name)
 	return doc.Bytes(), tx.Path(name), tx.Root.Write(tx.Path(name), packed.Bytes())
 }
@@ -155,7 +156,8 @@ func (tx Tx) Restore(a Archive) (int, error) {
 	restored := document.Restore(draft.Doc, archive, a.Path[len(tx.Dir)+1:])
 	text := draft.Bytes()
 	if restored > 0 && len(text) > tx.Threshold {
-		tx.Notify("%s is past the threshold, so its next write will compact it again; raise memory.compact_threshold to prevent that", tx.Path(a.Kind.Path))
+		tx.Notify("%s is past the threshold, so its next write will compact it again; "+
+			"raise memory.compact_threshold to prevent that", tx.Path(a.Kind.Path))
 	}
 	return restored, tx.save(a.Kind, draft.old, text)
 }

@@ -23,7 +23,8 @@ type Lease struct {
 type HeldError struct{ Lease }
 
 func (e *HeldError) Error() string {
-	return fmt.Sprintf("%s is locked by %s until %s; wait, or free it with `cairn memory unlock %[1]s --force`", e.Document, e.Holder, e.Expires)
+	return fmt.Sprintf("%s is locked by %s until %s; wait, or free it with `cairn memory unlock %[1]s --force`",
+		e.Document, e.Holder, e.Expires)
 }
 
 // leaseFile has the original tool's keys.

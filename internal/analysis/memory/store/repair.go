@@ -147,7 +147,8 @@ type Repaired struct {
 	Source string `json:"source"`
 }
 
-// Repair restores a damaged document, resolves its conflict markers and converts it to UTF-8. It returns nil for an intact one.
+// Repair restores a damaged document, resolves its conflict markers and converts it to UTF-8.
+// It returns nil for an intact one.
 func (tx Tx) Repair(kind document.Kind) (*Repaired, error) {
 	old, err := tx.Raw(kind)
 	if err != nil {

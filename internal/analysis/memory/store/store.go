@@ -83,7 +83,8 @@ func (s *Store) Read(kind document.Kind) (*md.Doc, error) {
 	}
 	if data != nil || s.leftTraces(kind) {
 		if damage := s.damage(kind, data, 1); damage.harmful() {
-			s.Notify("%s is %s, so entries may be missing; run `cairn memory repair`", s.Path(kind.Path), damage.Problem)
+			s.Notify("%s is %s, so entries may be missing; run `cairn memory repair`", s.Path(kind.Path),
+				damage.Problem)
 		}
 	}
 	return s.Parse(kind, data), nil
@@ -94,7 +95,8 @@ func (s *Store) Parse(kind document.Kind, data []byte) *md.Doc {
 	s.warnOfEncoding(kind, data)
 	resolved, had := s.resolve(kind, data)
 	if had {
-		s.Notify("%s has conflict markers, and both sides were read; `cairn memory repair` resolves them", s.Path(kind.Path))
+		s.Notify("%s has conflict markers, and both sides were read; `cairn memory repair` resolves them",
+			s.Path(kind.Path))
 	}
 	return md.Parse(resolved)
 }
@@ -106,7 +108,8 @@ func (s *Store) resolve(kind document.Kind, data []byte) (resolved []byte, had b
 	}
 	resolved, conflicts := sides.Resolve(s.History.Unmerged(s.Path(kind.Path), data))
 	for _, c := range conflicts {
-		s.Notify("%s: the sides disagree on %q %s; both texts are kept, so choose one", s.Path(kind.Path), c.Section, c.Field)
+		s.Notify("%s: the sides disagree on %q %s; both texts are kept, so choose one", s.Path(kind.Path), c.Section,
+			c.Field)
 	}
 	return resolved, true
 }
@@ -167,9 +170,11 @@ func (tx Tx) Open(kind document.Kind) (*Draft, error) {
 		return nil, err
 	}
 	if damage := tx.damage(kind, old, 1); damage.Problem == Deleted {
-		return nil, fmt.Errorf("%s is deleted; bring it back with `cairn memory repair`, or give a new text to `cairn memory write %s --base %s`", tx.Path(kind.Path), kind.Name, Hash([]byte(kind.Template)))
+		return nil, fmt.Errorf("%s is deleted; bring it back with `cairn memory repair`, or give a new text to "+
+			"`cairn memory write %s --base %s`", tx.Path(kind.Path), kind.Name, Hash([]byte(kind.Template)))
 	} else if damage.harmful() {
-		return nil, fmt.Errorf("%s is %s; run `cairn memory repair` first, or keep the text as it is with `cairn memory write`", tx.Path(kind.Path), damage.Problem)
+		return nil, fmt.Errorf("%s is %s; run `cairn memory repair` first, or keep the text as it is with `cairn "+
+			"memory write`", tx.Path(kind.Path), damage.Problem)
 	}
 	tx.warnOfEncoding(kind, old)
 	start, _ := tx.resolve(kind, old)

@@ -75,7 +75,9 @@ func (s *Store) versions(kind document.Kind) ([]Version, error) {
 			continue
 		}
 		if at, ok := document.ParseStamp(rest[:document.StampSize]); ok {
-			versions = append(versions, Version{id, document.Timestamp(at), "", rest[document.StampSize+1:], path.Join(folder, entry.Name()), at})
+			versions = append(versions, Version{
+				id, document.Timestamp(at), "", rest[document.StampSize+1:], path.Join(folder, entry.Name()), at,
+			})
 		}
 	}
 	return versions, err

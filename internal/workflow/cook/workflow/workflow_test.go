@@ -22,11 +22,14 @@ func TestForms(t *testing.T) {
 	for text, want := range map[string]string{
 		"steps:\n- name: Tidy up\n  command: /prodigy-lint":                   "/prodigy-lint||false|0|30m0s",
 		"\ufeffSteps:\r\n  - Shell:  make  \r\n    Commit-Required: true\r\n": "|make|true|0|30m0s",
-		"workflow:\n  commands:\n  - mmm-lint\n  - Fix the build":             "/mmm-lint||true|0|30m0s; Fix the build||true|0|30m0s",
-		"- claude: /a-b\n  timeout: 2m":                                       "/a-b||true|0|2m0s",
+		"workflow:\n  commands:\n  - mmm-lint\n  - Fix the build": "" +
+			"/mmm-lint||true|0|30m0s; Fix the build||true|0|30m0s",
+		"- claude: /a-b\n  timeout: 2m": "/a-b||true|0|2m0s",
 		"commands:\n- name: my-step\n  args: [$ARG]\n  options: {focus: speed}\n" +
-			"  metadata: {retries: 2, timeout: 90, commit_required: false}": "/my-step $ARG --focus=speed||false|2|1m30s",
-		"commands:\n- shell: make test\n  on_failure: {claude: /fix, max_attempts: 3}": "|make test|true|2|30m0s; /fix||false|0|30m0s",
+			"  metadata: {retries: 2, timeout: 90, commit_required: false}": "" +
+			"/my-step $ARG --focus=speed||false|2|1m30s",
+		"commands:\n- shell: make test\n  on_failure: {claude: /fix, max_attempts: 3}": "" +
+			"|make test|true|2|30m0s; /fix||false|0|30m0s",
 	} {
 		if w, err := Parse("w.yml", []byte(text)); err != nil || describe(w) != want {
 			t.Errorf("%q: %v, want %q", text, err, want)
