@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -70,8 +71,7 @@ func (p project) runExample(line string) {
 		args = append(args, "--dry-run")
 	}
 	out, err := p.command("cairn", args[1:]...).CombinedOutput()
-	if exit, _ := err.(*exec.ExitError); err != nil &&
-		(exit == nil || exit.ExitCode() != 3) { //nolint:errorlint // It is not wrapped.
+	if exit, _ := errors.AsType[*exec.ExitError](err); err != nil && (exit == nil || exit.ExitCode() != 3) {
 		p.t.Errorf("%s: %v: %s", line, err, out)
 	}
 }

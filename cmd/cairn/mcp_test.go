@@ -189,6 +189,7 @@ func TestMCPKeepsTheWarningsOfAnAnswerThatIsCut(t *testing.T) {
 	}
 }
 
+//nolint:staticcheck // Roots are deprecated, and the clients of today use them.
 func TestMCPFollowsTheClientsRoots(t *testing.T) {
 	for _, version := range []string{"2025-11-25", "2026-07-28"} {
 		first, second := newProject(t, 1), newProject(t, 1)

@@ -140,7 +140,7 @@ func (p *Project) coverageDebt(file *File, untested []facts.Measure) Debt {
 	paths := 0
 	for _, m := range untested {
 		impact = max(impact, map[string]int{High: 7, Medium: 5}[file.Criticality(m)])
-		paths = paths + m.Cyclomatic
+		paths += m.Cyclomatic
 	}
 	return Debt{
 		Title: "Low coverage of " + path.Base(file.Path), Type: "TestCoverage", Path: file.Path, Line: untested[0].Line,

@@ -97,8 +97,8 @@ func (p *Project) Percent() *float64 {
 	total := 0
 	for _, file := range p.Files {
 		c, t := file.Coverage.Total()
-		covered = covered + c
-		total = total + t
+		covered += c
+		total += t
 	}
 	return Percent(covered, total)
 }

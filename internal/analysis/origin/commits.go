@@ -3,6 +3,7 @@ package origin
 import (
 	"bytes"
 	"context"
+	"errors"
 	"regexp"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"unicode"
 
 	"cairn/internal/base/git"
+	"cairn/internal/base/parallel"
 	"cairn/internal/source/history"
 )
 
@@ -71,17 +73,18 @@ func (t *tracer) describe(ctx context.Context, hunks []hunk) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	var reading sync.WaitGroup
-	defer reading.Wait()
-	reading.Go(func() {
+	var reading parallel.Group
+	reading.Go(func() error {
 		texts, _ := git.Blobs(ctx, t.top, versions) // A commit that cannot be compared counts as a real change.
 		for i := 0; i+1 < len(texts); i += 2 {
 			if texts[i] != nil && sameButForLayout(texts[i], texts[i+1]) {
 				edited[i/2].cosmetic = true
 			}
 		}
+		return nil
 	})
-	return t.readMessages(ctx, []byte(strings.Join(ids, "\n")+"\n"), "--stdin", "--no-walk=unsorted", "--name-only")
+	err := t.readMessages(ctx, []byte(strings.Join(ids, "\n")+"\n"), "--stdin", "--no-walk=unsorted", "--name-only")
+	return errors.Join(err, reading.Wait())
 }
 
 // maxCompared bounds the commits of one blame whose versions of the file are read.

@@ -88,7 +88,7 @@ func runTools(ctx context.Context, before *project.Snapshot) (*project.Snapshot,
 	if err != nil {
 		return nil, err
 	}
-	s, err := before.Project.Snapshot(ctx)
+	s, err := before.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func FixFirst(ctx context.Context, s *project.Snapshot, a *Assessment, n int) []
 	for _, f := range suspects {
 		activity[f] = known[name(f)]
 	}
-	return a.Project.FixFirst(a.Debt, activity, n)
+	return a.FixFirst(a.Debt, activity, n)
 }
 
 // readActivity counts each function's commits of the last year. One that git cannot trace has none.

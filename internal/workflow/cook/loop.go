@@ -62,7 +62,7 @@ func (r *run) loop(ctx context.Context) error {
 var errNoneKept = errors.New("every iteration failed")
 
 func (r *run) nextInput() {
-	r.Input = r.Input + 1
+	r.Input++
 	r.Round = 0
 	r.Failures = 0
 }
@@ -242,7 +242,7 @@ func (r *run) steps(ctx context.Context) error {
 			Iteration: len(r.Log) + 1, LastCommand: step.Text(), LastSpecID: r.specID(),
 			FilesModified: append([]string{}, files...),
 		}
-		r.Step = r.Step + 1
+		r.Step++
 		r.StepStart = ""
 		err = errors.Join(err, r.tally(), r.save())
 		if err != nil {

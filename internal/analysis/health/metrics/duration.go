@@ -15,7 +15,7 @@ func (d Duration) String() string {
 	unit := "s"
 	for _, smaller := range [...]string{"ms", "µs", "ns"} {
 		if value > 0 && value < 1 {
-			value = value * 1000
+			value *= 1000
 			unit = smaller
 		}
 	}

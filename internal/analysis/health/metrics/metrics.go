@@ -85,14 +85,14 @@ func Static(p *health.Project) Metrics {
 	var duplicated, spanned, typed, typeable, documented, exported int
 	for _, file := range p.Files {
 		*m.TotalLines += file.Facts.CodeLines
-		duplicated = duplicated + file.DuplicatedLines
-		spanned = spanned + int(file.Lines)
+		duplicated += file.DuplicatedLines
+		spanned += int(file.Lines)
 		for _, f := range file.Facts.Functions {
 			functions = append(functions, Hotspot{file.Path, f.Name, f.Cyclomatic, f.Cognitive})
 			*m.MaxNesting = max(*m.MaxNesting, f.Nesting)
 			have, could := typedSlots(file.Language, f)
-			typed = typed + have
-			typeable = typeable + could
+			typed += have
+			typeable += could
 		}
 		for _, symbol := range file.Facts.Symbols {
 			if symbol.Exported && (symbol.Kind.IsType() || symbol.Kind.IsCallable()) {
@@ -139,16 +139,16 @@ func (m *Metrics) setFunctions(functions []Hotspot, limit int) {
 	c := Complexity{ByFile: map[string]FileComplexity{}, Functions: len(functions)}
 	for _, f := range functions {
 		file := c.ByFile[f.File]
-		file.MeanCyclomatic = file.MeanCyclomatic + float64(f.Cyclomatic)
-		file.MeanCognitive = file.MeanCognitive + float64(f.Cognitive)
+		file.MeanCyclomatic += float64(f.Cyclomatic)
+		file.MeanCognitive += float64(f.Cognitive)
 		file.MaxCyclomatic = max(file.MaxCyclomatic, f.Cyclomatic)
 		file.MaxCognitive = max(file.MaxCognitive, f.Cognitive)
 		if file.Functions++; f.Cyclomatic > limit {
 			file.High++
 		}
 		c.ByFile[f.File] = file
-		c.Cyclomatic = c.Cyclomatic + f.Cyclomatic
-		c.Cognitive = c.Cognitive + f.Cognitive
+		c.Cyclomatic += f.Cyclomatic
+		c.Cognitive += f.Cognitive
 	}
 	for path, file := range c.ByFile {
 		n := float64(file.Functions)

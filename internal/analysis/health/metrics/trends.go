@@ -39,8 +39,8 @@ func Compare(before, now Metrics) (t Trends) {
 	shared := 0.0
 	for _, name := range slices.Sorted(maps.Keys(now.Benchmarks)) {
 		if was, is := before.Benchmarks[name], now.Benchmarks[name]; was > 0 && is > 0 {
-			logs = logs + math.Log(float64(is/was))
-			shared = shared + 1
+			logs += math.Log(float64(is/was))
+			shared++
 		}
 	}
 	if shared > 0 {
@@ -105,8 +105,8 @@ func velocity(series []Metrics) *float64 {
 	steps := 0.0
 	for i := max(1, len(series)-window); i < len(series); i++ {
 		if gain, ok := qualityGain(series[i-1], series[i]); ok {
-			sum = sum + gain
-			steps = steps + 1
+			sum += gain
+			steps++
 		}
 	}
 	if steps == 0 {

@@ -29,7 +29,7 @@ func TestDictatedNamesAreLeftOut(t *testing.T) {
 		{Name: "A.visit_Call", Kind: facts.Method}, {Name: "A.FILES", Kind: facts.Method},
 		{Name: "char_p", Kind: facts.Class}, {Name: "A.getData", Kind: facts.Method},
 	}
-	if got := fmt.Sprint(Of("locale/pt_BR.py", "python", symbols)); got != "[{function getData 0}]" {
+	if got := fmt.Sprint(Of("locale/pt_BR.py", "python", symbols)); got != "[{function getData 0 false}]" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -214,7 +214,7 @@ func gapOf(file *health.File, trends Trends) (g priorityGap) {
 		{q.Changes > 5, 0, "frequent changes"}, {q.Bugs > 0.5, 0, "high bug frequency"},
 	} {
 		if cause.holds {
-			g.Score = g.Score + cause.points
+			g.Score += cause.points
 			reasons = append(reasons, cause.text)
 		}
 	}
@@ -259,11 +259,11 @@ func correlationOf(p *health.Project) correlation {
 func pearson(xs, ys []float64) (r float64, ok bool) {
 	var x, y, xx, yy, xy float64
 	for i := range xs {
-		x = x + xs[i]
-		y = y + ys[i]
-		xx = xx + xs[i]*xs[i]
-		yy = yy + ys[i]*ys[i]
-		xy = xy + xs[i]*ys[i]
+		x += xs[i]
+		y += ys[i]
+		xx += xs[i]*xs[i]
+		yy += ys[i]*ys[i]
+		xy += xs[i]*ys[i]
 	}
 	n := float64(len(xs))
 	spread := (n*xx - x*x) * (n*yy - y*y)

@@ -170,7 +170,7 @@ func (c *Checker) current(ref Ref) (Citation, bool) {
 	found := false
 	for _, s := range c.outline(f).Symbols {
 		if s.Name == ref.Symbol { // Overloads share a name, and count as one in any order.
-			now.Fingerprint = now.Fingerprint + s.Fingerprint
+			now.Fingerprint += s.Fingerprint
 			found = true
 		}
 	}
