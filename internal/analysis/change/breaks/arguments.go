@@ -44,10 +44,21 @@ func (f *finder) callsOf(file *change.File, s change.Symbol) error {
 	}
 	others, err := f.otherOverloads(s)
 	signature := s.After[0].Signature
+	whole, isExact := onlyFit(s.Before)
+	needsMore := isExact && !accepts(s.After, whole) && !accepts(others, whole)
 	for _, site := range sites {
-		if breaks(site) && !accepts(others, site.Args) {
-			f.report(check.Arguments, isEnforced(file, s, site.Args) && !isSample(site.Path),
-				check.Place{Path: site.Path, Line: site.Line}, placeOf(s), "this call no longer fits %s", signature)
+		at := check.Place{Path: site.Path, Line: site.Line}
+		switch {
+		case breaks(site) && !accepts(others, site.Args):
+			certain := isEnforced(file, s, site.Args) && !isSample(site.Path)
+			f.report(check.Arguments, certain, at, placeOf(s), "this call no longer fits %s", signature)
+		case !needsMore || f.isEditedAt(at):
+		case site.Args.Spread:
+			// What is spread may have changed too, unless nothing else did.
+			certain := isEnforced(file, s, whole) && !isSample(site.Path) && len(f.Symbols()) == 1
+			f.report(check.Arguments, certain, at, placeOf(s), "this call no longer fits %s", signature)
+		case site.Kind == facts.Use && !lang.Has(file.After.Facts.Language, lang.AnyArguments):
+			f.report(check.Arguments, false, at, placeOf(s), "this passes on a function that is now %s", signature)
 		}
 	}
 	possible = slices.DeleteFunc(possible, func(site graph.Site) bool { return !breaks(site) })
@@ -58,10 +69,30 @@ func (f *finder) callsOf(file *change.File, s change.Symbol) error {
 	return err
 }
 
+// onlyFit returns the arguments that every working call gave, if a function had no optional ones.
+func onlyFit(definitions []facts.Symbol) (args facts.Args, isExact bool) {
+	params := definitions[0].Params
+	isExact = len(definitions) == 1 && params.Known && !slices.ContainsFunc(params.List, func(p facts.Param) bool {
+		return !p.Required() || p.KeywordOnly
+	})
+	return facts.Args{Known: true, Count: len(params.List)}, isExact
+}
+
+// isEditedAt reports whether the change wrote a line.
+func (f *finder) isEditedAt(at check.Place) bool {
+	file := f.File(at.Path)
+	if file == nil {
+		return false
+	}
+	lines := strings.Split(file.After.Text, "\n")
+	return at.Line > len(lines) || !strings.Contains(file.Before.Text, lines[at.Line-1]+"\n")
+}
+
 // otherOverloads returns the definitions in other places that a call bound to a function may mean: a base's, a
 // header's with default arguments, or those in another file of the same package.
 func (f *finder) otherOverloads(s change.Symbol) (others []facts.Symbol, _ error) {
-	if !lang.Has(f.Index.File(s.Path).Language, lang.Overloads) {
+	language := f.Index.File(s.Path).Language
+	if !lang.Has(language, lang.Overloads) {
 		return nil, nil
 	}
 	bases, err := f.Graph.Overridden(s.Target())
@@ -73,7 +104,10 @@ func (f *finder) otherOverloads(s change.Symbol) (others []facts.Symbol, _ error
 		file := &f.Index.Files()[id]
 		for _, other := range f.definitionsIn(file.Path) {
 			symbol := graph.Symbol{Path: file.Path, Name: other.Name}
-			if other.Kind.IsCallable() && file.Path != s.Path && (other.Name == s.Name || slices.Contains(bases, symbol)) {
+			// Macros may open a namespace, so in C++ only the plain name is sure.
+			isSame := other.Name == s.Name || slices.Contains(bases, symbol) ||
+				lang.Has(language, lang.Preprocessed) && plainName(other.Name) == plainName(s.Name)
+			if other.Kind.IsCallable() && symbol != s.Target() && isSame {
 				others = append(others, other)
 			}
 		}
