@@ -42,13 +42,19 @@ type Reach struct {
 	Commands []runners.Command
 }
 
-// Follow finds what depends on a change, up to a depth; 0 is any.
-func Follow(x *index.Index, g *graph.Graph, start graph.Change, depth int) (reach Reach, err error) {
+// Quick bounds a search whose result is only read. In a large project, a few steps through common interfaces lead to
+// nearly every file, which takes seconds to find and tells nothing.
+var Quick = graph.Bounds{Files: 200, Possible: 100}
+
+// Follow finds what depends on a change.
+func Follow(x *index.Index, g *graph.Graph, start graph.Change, bounds graph.Bounds) (reach Reach, err error) {
 	defer trace.Step("follow the change")()
-	reach.Affected, reach.Possible, err = g.Impact(start, depth)
+	reached, err := g.Impact(start, bounds)
 	if err != nil {
 		return reach, err
 	}
+	reach.Affected = reached.Certain
+	reach.Possible = reached.Possible
 	changed := slices.Clone(start.Files)
 	for _, symbol := range start.Symbols {
 		changed = append(changed, symbol.Path)
@@ -68,6 +74,10 @@ func Follow(x *index.Index, g *graph.Graph, start graph.Change, depth int) (reac
 		}
 	}
 	doubted, err := reach.doubt(x, g, start, changed)
+	if reached.Cut {
+		reach.Doubts = append(reach.Doubts, "the change reaches more files than are listed; --limit 0 finds them all")
+		doubted = slices.Concat(changed, pathsOf(reach.Affected))
+	}
 	reach.Commands = runners.Commands(x, slices.Concat(reach.Tests, reach.PossibleTests), doubted)
 	return reach, err
 }

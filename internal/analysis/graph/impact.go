@@ -32,23 +32,44 @@ type Change struct {
 	Earlier Earlier
 }
 
-// Impact returns the files that depend on a change, nearest first, up to a depth; 0 is any. From
-// a file it follows every edge. From a symbol it follows only references, from symbol to symbol.
+// Bounds limit a search. Zero is no bound.
+type Bounds struct {
+	// Depth is the longest chain.
+	Depth int
+	// Files is how many files the certain search follows, and Possible how many more the other does.
+	Files, Possible int
+}
+
+// Reached is what Impact finds. Cut is set if a search stopped at its bound of files.
+type Reached struct {
+	Certain, Possible []Affected
+	Cut               bool
+}
+
+// Impact returns the files that depend on a change, nearest first. From a file it follows every edge. From a
+// symbol it follows only references, from symbol to symbol.
 //
-// possible is the same search, which also goes from each method to those that it overrides or implements, and
+// Possible is the same search, which also goes from each method to those that it overrides or implements, and
 // from a changed method to the calls of its name on receivers of unknown type.
-func (g *Graph) Impact(change Change, depth int) (certain, possible []Affected, err error) {
+func (g *Graph) Impact(change Change, bounds Bounds) (reached Reached, err error) {
 	if _, err := g.Routes(); err != nil {
-		return nil, nil, err
+		return reached, err
 	}
 	former, err := g.FormerUsers(change.Earlier)
-	if err == nil {
-		certain, err = (&impactSearch{Graph: g, former: former}).run(change, depth)
+	if err != nil {
+		return reached, err
 	}
-	if err == nil {
-		possible, err = (&impactSearch{Graph: g, former: former, dispatches: true}).run(change, depth)
+	certain := &impactSearch{Graph: g, former: former, maxFiles: bounds.Files}
+	reached.Certain, err = certain.run(change, bounds.Depth)
+	possible := &impactSearch{Graph: g, former: former, dispatches: true}
+	if bounds.Possible > 0 {
+		possible.maxFiles = len(reached.Certain) + bounds.Possible
 	}
-	return certain, possible, err
+	if err == nil && !certain.cut {
+		reached.Possible, err = possible.run(change, bounds.Depth)
+	}
+	reached.Cut = certain.cut || possible.cut
+	return reached, err
 }
 
 // ReachesTest reports whether a search for what a symbol may affect comes to a test. It stops at the first.
@@ -70,6 +91,9 @@ type impactSearch struct {
 	dispatches            bool
 	wantsOneTest, metTest bool
 	depth                 int
+	// cut is set once the search has stopped because it had listed more than maxFiles.
+	maxFiles int
+	cut      bool
 	// next is the frontier, and later what joins the one after it.
 	next, later []Symbol
 	// seen holds what has been reached, each with its Through.
@@ -110,6 +134,11 @@ func (s *impactSearch) run(change Change, depth int) ([]Affected, error) {
 		}
 		s.next, s.later = s.later, nil
 		for _, file := range slices.Sorted(maps.Keys(frontier)) {
+			// The first step is always whole, and following a whole file costs little.
+			if s.maxFiles > 0 && len(s.affected) > s.maxFiles && s.depth > 1 && !slices.Contains(frontier[file], "") {
+				s.cut = true
+				continue
+			}
 			if err := s.from(file, frontier[file]); err != nil || s.wantsOneTest && s.metTest {
 				return nil, err
 			}

@@ -101,10 +101,7 @@ func (g *Graph) ChangesRequests(file string, before []byte) (bool, error) {
 			versions[1] = then.Web
 		}
 	}
-	return !slices.EqualFunc(versions[0], versions[1], func(a, b facts.Web) bool {
-		a.Line, a.EndLine = b.Line, b.EndLine
-		return a == b
-	}), err
+	return !facts.SameWeb(versions[0], versions[1]), err
 }
 
 // EarlierRoutes gives the HTTP routes, without their clients, with some files as they used to be.

@@ -74,7 +74,7 @@ func isOwn(file *index.File) bool {
 
 const measuredSections = facts.SymbolSection | facts.HealthSection
 
-// Load reads the index. The log may be empty.
+// Load reads the index, but for its edges. The log may be empty.
 func Load(ctx context.Context, x *index.Index, log *history.Log, settings config.Config) (*Project, error) {
 	p := &Project{Index: x, Settings: settings, byPath: map[string]*File{}, churn: ChurnOf(log)}
 	p.pasts = sync.OnceValue(func() pasts { return p.readPasts(log) })
@@ -108,10 +108,14 @@ func Load(ctx context.Context, x *index.Index, log *history.Log, settings config
 		return nil, err
 	}
 	slices.SortFunc(p.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
-	return p, p.link()
+	return p, nil
 }
 
-func (p *Project) link() error {
+// Link sets Edges and Cycles, and each file's FanIn, FanOut and InCycle. It takes longer than Load.
+func (p *Project) Link() error {
+	if p.Edges != nil {
+		return nil
+	}
 	edges, err := graph.New(p.Index).Edges()
 	for _, edge := range edges {
 		if from, to := p.byPath[edge.From], p.byPath[edge.To]; from != nil && to != nil {

@@ -55,7 +55,7 @@ func Command() command.Command {
 			case r.Format == "sarif":
 				return newSARIF(ctx, p, result)
 			case r.Format == "markdown" && result.diff != nil:
-				reach, err := change.Follow(result.diff.Index, result.diff.Graph, result.diff.Start(), 0)
+				reach, err := change.Follow(result.diff.Index, result.diff.Graph, result.diff.Start(), change.Quick)
 				return markdown{result, reach}, err
 			case r.Format == "markdown":
 				return markdown{Result: result}, nil
@@ -116,7 +116,7 @@ func (r *Request) checkWhole(ctx context.Context, p *project.Project, result *Re
 	if err != nil {
 		return err
 	}
-	measured, err := assess.Load(ctx, s, r.Coverage)
+	measured, err := assess.LoadUnlinked(ctx, s, r.Coverage)
 	if err != nil {
 		return err
 	}
@@ -146,7 +146,7 @@ func (r *Request) checkDiff(ctx context.Context, p *project.Project, result *Res
 	if err != nil || !slices.ContainsFunc(r.Rules, func(rule string) bool { return !slices.Contains(check.BreakRules, rule) }) {
 		return err
 	}
-	measured, err := assess.Load(ctx, s, r.Coverage)
+	measured, err := assess.LoadUnlinked(ctx, s, r.Coverage)
 	if err != nil {
 		return err
 	}

@@ -49,6 +49,9 @@ func (h *HealthSummary) addConventions(habits health.Habits, file *index.File) {
 
 func addArchitecture(ctx context.Context, s *project.Snapshot, found *findings, module string) error {
 	measured, err := health.Load(ctx, s.Index, s.History, s.Config)
+	if err == nil {
+		err = measured.Link()
+	}
 	if err != nil {
 		return err
 	}

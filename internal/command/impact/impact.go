@@ -51,7 +51,12 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	if err != nil || len(changed) == 0 {
 		return result, err
 	}
-	reach, err := change.Follow(s.Index, s.Graph, start, r.Depth)
+	var bounds graph.Bounds
+	if p.Options.TextOnly && r.Limit > 0 {
+		bounds = change.Quick
+	}
+	bounds.Depth = r.Depth
+	reach, err := change.Follow(s.Index, s.Graph, start, bounds)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"cairn/internal/analysis/health/metrics"
 	"cairn/internal/analysis/health/tools"
 	"cairn/internal/base/safefile"
+	"cairn/internal/base/trace"
 	"cairn/internal/index"
 	"cairn/internal/project"
 	"cairn/internal/project/render"
@@ -17,6 +18,16 @@ import (
 // Load returns the project's own source with its metrics and coverage, but without its duplicates.
 // reports names coverage reports to read in place of the usual ones.
 func Load(ctx context.Context, s *project.Snapshot, reports []string) (*health.Project, error) {
+	measured, err := LoadUnlinked(ctx, s, reports)
+	if err != nil {
+		return nil, err
+	}
+	return measured, measured.Link()
+}
+
+// LoadUnlinked is Load without the edges between the files.
+func LoadUnlinked(ctx context.Context, s *project.Snapshot, reports []string) (*health.Project, error) {
+	defer trace.Step("read the project's metrics")()
 	found, err := CoverageReports(s, reports)
 	if err != nil {
 		return nil, err

@@ -92,7 +92,7 @@ func (f *finder) isEditedAt(at check.Place) bool {
 // header's with default arguments, or those in another file of the same package.
 func (f *finder) otherOverloads(s change.Symbol) (others []facts.Symbol, _ error) {
 	language := f.Index.File(s.Path).Language
-	if !lang.Has(language, lang.Overloads) {
+	if !lang.Has(language, lang.Overloads|lang.Preprocessed) { // A header may be C or C++.
 		return nil, nil
 	}
 	bases, err := f.Graph.Overridden(s.Target())

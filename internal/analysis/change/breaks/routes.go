@@ -13,7 +13,9 @@ import (
 // routes reports the requests that a route took before the change, and takes no longer.
 func (f *finder) routes() error {
 	if !slices.ContainsFunc(f.Files, func(file *change.File) bool {
-		return slices.ContainsFunc(file.Before.Facts.Web, func(w facts.Web) bool { return w.Kind != facts.Request })
+		before := file.Before.Facts.Web
+		return slices.ContainsFunc(before, func(w facts.Web) bool { return w.Kind != facts.Request }) &&
+			!facts.SameWeb(before, file.After.Facts.Web)
 	}) {
 		return nil
 	}

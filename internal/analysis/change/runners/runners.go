@@ -76,7 +76,13 @@ func Commands(x *index.Index, tests, doubted []string) (commands []Command) {
 		s := add(test)
 		chosen[s] = append(chosen[s], relative(s.dir, test))
 	}
+	searched := map[[2]string]bool{}
 	for _, file := range doubted {
+		part := [2]string{p.above(file, packageFiles...), files.Language(file)}
+		if searched[part] {
+			continue
+		}
+		searched[part] = true
 		for _, test := range p.testsAround(file) {
 			whole[add(test)] = true
 		}
@@ -163,9 +169,12 @@ func (p project) testsAround(file string) (tests []string) {
 		seen := map[string]bool{}
 		for i := range below {
 			f := &below[i]
+			if seen[files.Dir(f.Path)] {
+				continue
+			}
 			isTest := f.Category == files.Test && files.IsTestCase(f.Path) ||
 				f.Path == file && lang.Has(f.Language, lang.InlineTests)
-			if isTest && isKin(f) && !seen[files.Dir(f.Path)] && f.Flags&(files.Example|files.Vendored) == 0 {
+			if isTest && isKin(f) && f.Flags&(files.Example|files.Vendored) == 0 {
 				seen[files.Dir(f.Path)] = true
 				tests = append(tests, f.Path)
 			}

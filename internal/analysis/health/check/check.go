@@ -11,6 +11,7 @@ import (
 
 	"cairn/internal/analysis/graph"
 	"cairn/internal/analysis/health"
+	"cairn/internal/base/trace"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang/facts"
 )
@@ -190,6 +191,7 @@ func traces(path string, parsed *facts.Facts) []string {
 
 // Findings applies those of the given rules that are HealthRules.
 func (c *Change) Findings(ctx context.Context, rules []string) (findings []Finding, err error) {
+	defer trace.Step("find what got worse")()
 	pairs := sync.OnceValue(c.pairFunctions)
 	for _, rule := range rules {
 		var found []Finding
@@ -199,7 +201,7 @@ func (c *Change) Findings(ctx context.Context, rules []string) (findings []Findi
 		case Duplication:
 			found, err = c.duplication(ctx)
 		case Cycle:
-			found = c.cycles()
+			found, err = c.cycles()
 		case Layer:
 			found, err = c.layers()
 		case Naming:

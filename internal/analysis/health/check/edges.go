@@ -10,9 +10,12 @@ import (
 )
 
 // cycles reports each group of files in which a new import ties together files that were not tied before.
-func (c *Change) cycles() (findings []Finding) {
-	if len(c.project.Cycles) == 0 {
-		return nil
+func (c *Change) cycles() (findings []Finding, _ error) {
+	if gained, err := c.gainedAnEdge(); !gained || err != nil {
+		return nil, err
+	}
+	if err := c.project.Link(); err != nil || len(c.project.Cycles) == 0 {
+		return nil, err
 	}
 	earlier := slices.Clone(c.edges)
 	for _, edge := range c.project.Edges {
@@ -43,7 +46,23 @@ func (c *Change) cycles() (findings []Finding) {
 				"import cycle: "+health.DescribeLoop(graph.LoopThrough(inside[at], inside))))
 		}
 	}
-	return findings
+	return findings, nil
+}
+
+// gainedAnEdge spares most changes the search for cycles, which reads every edge of the project.
+func (c *Change) gainedAnEdge() (bool, error) {
+	had := map[[2]string]bool{}
+	for _, edge := range c.edges {
+		had[[2]string{edge.From, edge.To}] = health.Binds(edge)
+	}
+	for _, file := range c.files {
+		edges, err := c.project.Index.EdgesFrom(file.Path)
+		isGained := func(e graph.Edge) bool { return health.Binds(e) && !had[[2]string{e.From, e.To}] }
+		if err != nil || c.isNew(file.Path) || slices.ContainsFunc(edges, isGained) {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 func (c *Change) isNew(path string) bool {

@@ -1,5 +1,7 @@
 package facts
 
+import "slices"
+
 // WebKind says what a Web fact states.
 type WebKind uint8
 
@@ -58,4 +60,12 @@ type Web struct {
 	Partial bool
 	// Replaces is set for a Mount whose Path stands in the place of the router's own.
 	Replaces bool
+}
+
+// SameWeb reports whether two versions of a file have the same routes and requests, on whatever lines.
+func SameWeb(a, b []Web) bool {
+	return slices.EqualFunc(a, b, func(a, b Web) bool {
+		a.Line, a.EndLine = b.Line, b.EndLine
+		return a == b
+	})
 }
