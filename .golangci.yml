@@ -26,6 +26,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # A language's table is a list of package walk's rules, and reads best without its name on each.
+      - path: internal/source/lang/
+        text: dot-imports
 formatters:
   enable:
     - gofmt

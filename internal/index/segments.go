@@ -88,8 +88,8 @@ func (s *syncer) mergeSegments() error {
 			if more > 2*size || size+more > batchPostings {
 				break
 			}
-			docs = docs + moreDocs
-			size = size + more
+			docs += moreDocs
+			size += more
 		}
 		if end-start > 1 || 2*docs <= s.segments[start].docs {
 			if err := s.merge(start, end, docs); err != nil {

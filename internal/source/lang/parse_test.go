@@ -51,6 +51,13 @@ func TestSectionsCanBeStoredApart(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	eachFixture(f, func(_ string, source txtar.File) { f.Add(source.Name, string(source.Data)) })
+	frameworks, err := txtar.ParseFile("../../../cmd/cairn/testdata/script/graph_routes.txtar")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, source := range frameworks.Files {
+		f.Add(source.Name, string(source.Data))
+	}
 	f.Fuzz(func(t *testing.T, file, text string) {
 		parsed, err := Parse(file, []byte(text))
 		if errors.Is(err, walk.ErrTooComplex) || errors.Is(err, walk.ErrTimeout) {

@@ -75,7 +75,7 @@ func (b *Binder) inHeaders(f *sourceFile, name string) entity {
 	if len(sources) > 1 {
 		sources = slices.DeleteFunc(sources, func(file string) bool { return bareName(file) != bareName(t.file.path) })
 	}
-	t.alternates = append(sources, overloads...)
+	t.alternates = slices.Concat(sources, overloads)
 	return t
 }
 

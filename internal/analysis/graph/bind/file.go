@@ -105,14 +105,15 @@ func (f *sourceFile) addAlias(from *facts.Import, b facts.Binding) {
 	}
 	a, taken := f.aliases[name]
 	next := alias{from: from, name: b.Name}
-	if !taken {
+	switch {
+	case !taken:
 		a = next
-	} else if from.Kind == facts.Submodule && a.from.Kind != facts.Submodule {
+	case from.Kind == facts.Submodule && a.from.Kind != facts.Submodule:
 		next.function = new(a)
 		a = next
-	} else if a.from.Kind == facts.Submodule && from.Kind != facts.Submodule {
+	case a.from.Kind == facts.Submodule && from.Kind != facts.Submodule:
 		a.function = &next
-	} else if f.dialect.importsRebind && (a.from.Path != from.Path || a.name != b.Name) {
+	case f.dialect.importsRebind && (a.from.Path != from.Path || a.name != b.Name):
 		a.contested = true
 	}
 	f.aliases[name] = a

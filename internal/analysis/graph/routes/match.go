@@ -44,10 +44,20 @@ func isPlain(segment string) bool {
 	return segment != "" && segment[0] != ':' && !strings.ContainsAny(segment, `{<[($\`)
 }
 
+// mostRivals is the number of routes that fit equally past which a request says nothing about any.
+const mostRivals = 100
+
 // matcher finds the routes that take a request.
 type matcher struct {
 	// byWord holds each route under the last word of its pattern, or under "".
 	byWord map[string][]candidate
+	// answers holds what best has found, by its arguments.
+	answers map[[3]string]answer
+}
+
+type answer struct {
+	best  []*Route
+	whole bool
 }
 
 type candidate struct {
@@ -59,7 +69,7 @@ type candidate struct {
 }
 
 func newMatcher(routes []*Route) matcher {
-	m := matcher{map[string][]candidate{}}
+	m := matcher{map[string][]candidate{}, map[[3]string]answer{}}
 	for _, route := range routes {
 		parts, prefixed := segments(route.Pattern)
 		if prefixed && len(parts) == 0 {
@@ -124,6 +134,17 @@ func (c candidate) fit(parts []string, prefixed bool) (way int, closeness string
 // Its method may be "",
 // and so may the file that sends it.
 func (m matcher) best(method, url, file string) (best []*Route, whole bool) {
+	a, known := m.answers[[3]string{method, url, file}]
+	if !known {
+		if a.best, a.whole = m.search(method, url, file); len(a.best) > mostRivals {
+			a = answer{}
+		}
+		m.answers[[3]string{method, url, file}] = a
+	}
+	return a.best, a.whole
+}
+
+func (m matcher) search(method, url, file string) (best []*Route, whole bool) {
 	parts, prefixed := segments(url)
 	if prefixed && len(parts) == 0 {
 		return nil, false

@@ -1,6 +1,7 @@
 package c
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -133,7 +134,7 @@ func (r *repairer) body(i int) int {
 			if depth--; depth == 0 {
 				return i
 			}
-		case !t.isWord() || t.class() != plainWord || !strings.Contains(";{}", r.tokens[i-1].text):
+		case !t.isWord() || t.class() != plainWord || !slices.Contains([]string{"", ";", "{", "}"}, r.tokens[i-1].text):
 		case t.isMacro() && r.tokens[i+1].text == "{":
 			r.blank(i, i)
 		case r.tokens[i+1].text == "(" && r.tokens[i+1].closer > 0:

@@ -11,11 +11,12 @@ import (
 // moduleOf returns the full name of the module that a node names, past any alias, or "".
 func moduleOf(w *Walker, n Node) string {
 	written := n.Text()
-	if n.Is("dot") && n.Field("right").Is("alias") && n.Field("left").Text() == "__MODULE__" {
+	switch {
+	case n.Is("dot") && n.Field("right").Is("alias") && n.Field("left").Text() == "__MODULE__":
 		return Qualify(w.Module, n.Field("right").Text())
-	} else if n.Is("identifier") && written == "__MODULE__" {
+	case n.Is("identifier") && written == "__MODULE__":
 		return w.Module
-	} else if !n.Is("alias") {
+	case !n.Is("alias"):
 		return ""
 	}
 	first, _, _ := strings.Cut(written, ".")
@@ -68,9 +69,10 @@ func directive(w *Walker, keyword string, n, arguments Node) {
 			return
 		}
 		i := facts.Import{Path: name}
-		if keyword == "import" {
+		switch keyword {
+		case "import":
 			i.Names = importedNames(option(arguments, "only"))
-		} else if keyword == "alias" {
+		case "alias":
 			i.Kind = facts.Deferred // An alias loads nothing.
 		}
 		w.AddImport(i, n.Span())

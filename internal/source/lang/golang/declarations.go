@@ -24,6 +24,7 @@ type goWalker struct {
 	function string
 }
 
+// Extract parses a file, and reports it to the collector.
 func Extract(c *walk.Collector) error {
 	if err := scanGo(c); err != nil {
 		return err

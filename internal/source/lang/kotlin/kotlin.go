@@ -9,7 +9,7 @@ import (
 	. "cairn/internal/source/lang/walk"
 )
 
-// Kotlin's grammar gives its children no roles, so these rules go by kind and order.
+// Language goes by the kinds and order of nodes, since Kotlin's grammar gives its children no roles.
 var Language = &Table{
 	Grammar:            treesitter.Load(grammar.GetLanguage),
 	Rules:              kotlinRules,

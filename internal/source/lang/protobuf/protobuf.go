@@ -97,7 +97,7 @@ func (r reader) types(first, limit int) {
 	for at := first; at < limit; at++ {
 		joined := r.Span(at-1).End == r.Span(at).Start
 		switch word := r.At(at); {
-		case word == "." && !(joined && r.IsWord(at-1)):
+		case word == "." && (!joined || !r.IsWord(at-1)):
 			path = r.Global(facts.StepGlobal)
 		case word == ".":
 		case r.IsWord(at) && r.At(at-1) == ".":

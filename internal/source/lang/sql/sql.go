@@ -94,7 +94,7 @@ func (r *reader) columns(table string, first, limit int, onlyAdded bool) {
 			first = end
 		}
 		// A column may be named like the start of an index, whose name or columns are in brackets.
-		isConstraint := r.is(first, constraints) && !(r.is(first, " KEY INDEX ") && r.isColumnType(first+1))
+		isConstraint := r.is(first, constraints) && (!r.is(first, " KEY INDEX ") || !r.isColumnType(first+1))
 		if word, _ := r.nameAfter(first - 1); word >= 0 && word < end && !isConstraint {
 			r.DefineField(r.Definition(table+"."+r.At(word), first, end, min(end, limit)-1), walk.Unknown)
 			r.done[word] = true
@@ -120,7 +120,7 @@ func (r *reader) tables(first, last int) (named map[string]walk.AccessPath, only
 	// After these, ON names a table, and no condition.
 	isAttached := r.Current != facts.TopLevel && !r.Facts.Symbols[r.Current].Kind.IsType()
 	for at := first; at < last; at++ {
-		if !r.is(at, beforeTable) && !(isAttached && len(named) == 0 && r.is(at, " ON ")) {
+		if !r.is(at, beforeTable) && (!isAttached || len(named) > 0 || !r.is(at, " ON ")) {
 			continue
 		}
 		word, next := r.nameAfter(at)

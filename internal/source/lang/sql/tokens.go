@@ -20,7 +20,7 @@ func literalEnd(text string, at int) int {
 		case strings.HasPrefix(rest, "''"), strings.HasPrefix(rest, `\\`):
 			at++
 		// A backslash escapes a quote in MySQL, and may end a string elsewhere.
-		case strings.HasPrefix(rest, `\'`) && len(rest) > 2 && !strings.Contains(",); \r\n", rest[2:3]):
+		case strings.HasPrefix(rest, `\'`) && len(rest) > 2 && !strings.ContainsAny(rest[2:3], ",); \r\n"):
 			at++
 		case rest[0] == '\'':
 			return at + 1

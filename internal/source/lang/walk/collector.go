@@ -73,6 +73,7 @@ var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
 // maxPooledText keeps the buffers of a rare huge file from staying in memory.
 const maxPooledText = 512 << 10
 
+// NewCollector starts on a file. The text must not change until Release.
 func NewCollector(file, text string) *Collector {
 	c := &Collector{
 		File:     file,
@@ -90,6 +91,7 @@ func NewCollector(file, text string) *Collector {
 	return c
 }
 
+// Release hands the buffers on to the next file. The Facts stay good.
 func (c *Collector) Release() {
 	if len(c.Text) <= maxPooledText {
 		bufferPool.Put(c.buffers)
@@ -134,6 +136,7 @@ func (c *Collector) symbolOf(d Definition) facts.Symbol {
 	}
 }
 
+// Qualify joins a name to that of its owner, which may be "".
 func Qualify(owner, name string) string {
 	if owner == "" {
 		return name
@@ -223,6 +226,7 @@ func (c *Collector) Inherit(name string, base AccessPath, kind facts.RefKind, at
 	}
 }
 
+// AddImport records an import. Its span is left out of clone detection.
 func (c *Collector) AddImport(i facts.Import, at Span) {
 	i.Path = strings.Clone(i.Path)
 	i.Line = c.Line(at.Start)
@@ -236,6 +240,7 @@ func (c *Collector) AddImport(i facts.Import, at Span) {
 	}
 }
 
+// AddExport lets other files see a name as alias.
 func (c *Collector) AddExport(name, alias string) {
 	c.Facts.Exports = append(c.Facts.Exports, facts.Binding{Name: strings.Clone(name), Alias: strings.Clone(alias)})
 }
@@ -259,6 +264,7 @@ func (c *Collector) Descend() bool {
 	return true
 }
 
+// Finish computes what needs the whole file: fingerprints, lines, markers and clones.
 func (c *Collector) Finish() *facts.Facts {
 	f := c.Facts
 	f.Fingerprint = c.fingerprint(Span{Start: 0, End: len(c.Text)})

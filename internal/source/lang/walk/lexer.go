@@ -16,7 +16,8 @@ type Words struct{ *Collector }
 // Scan reports a file's tokens and comments.
 func (l Lexer) Scan(c *Collector) Words {
 	text := c.Text
-	for at, end := 0, 0; at < len(text); at = end {
+	var end int
+	for at := 0; at < len(text); at = end {
 		c.checkTime()
 		switch end = at + 1; {
 		case text[at] <= ' ':

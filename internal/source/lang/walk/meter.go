@@ -56,6 +56,7 @@ func (c *Collector) CountLogical(operator string) {
 	c.Operator = operator
 }
 
+// CountParameter counts one of the function being measured.
 func (c *Collector) CountParameter(typed bool) {
 	m := c.Measure()
 	m.Params++
@@ -64,4 +65,5 @@ func (c *Collector) CountParameter(typed bool) {
 	}
 }
 
+// CountIdiom counts one use in the file.
 func (c *Collector) CountIdiom(i facts.Idiom) { c.Facts.Idioms[i]++ }

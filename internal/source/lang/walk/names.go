@@ -95,6 +95,7 @@ func (n *names) Step(parent AccessPath, name string) AccessPath {
 	return id
 }
 
+// IsName tells a name from a step such as a call.
 func IsName(step string) bool { return IsWordByte(step[0]) || step[0] == '#' || step[0] == '@' }
 
 // Global is the access path of a dotted name, whatever locals there are.

@@ -12,6 +12,7 @@ type Patch struct {
 	patched []byte
 }
 
+// Put overwrites as many bytes as it is given.
 func (p *Patch) Put(at int, with string) {
 	if p.patched == nil {
 		p.patched = []byte(p.Text)
@@ -19,6 +20,7 @@ func (p *Patch) Put(at int, with string) {
 	copy(p.patched[at:], with)
 }
 
+// Blank overwrites bytes with spaces.
 func (p *Patch) Blank(at, length int) { p.Put(at, strings.Repeat(" ", length)) }
 
 func (p *Patch) String() string {
@@ -41,8 +43,10 @@ func (p *Patch) Find(piece string) iter.Seq[int] {
 	}
 }
 
+// Blanks are the bytes of white space.
 const Blanks = " \t\r\n"
 
+// EndsInAny reports whether a text has one of the endings.
 func EndsInAny(text string, endings ...string) bool {
 	for _, ending := range endings {
 		if strings.HasSuffix(text, ending) {
@@ -77,6 +81,7 @@ func BlockEnd(text string, open int) int {
 	return 0
 }
 
+// IsNamePart reports whether a character may be in a name, in most languages.
 func IsNamePart(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$'
 }

@@ -51,8 +51,9 @@ func (c *Collector) spell(target AccessPath, at int) AccessPath {
 }
 
 func (c *Collector) addRef(target AccessPath, kind facts.RefKind, at int) *facts.Ref {
-	refs := append(c.Facts.Refs, facts.Ref{Target: c.Expr(target), Kind: kind, Line: c.Line(at), From: c.Current})
-	c.Facts.Refs = refs
+	ref := facts.Ref{Target: c.Expr(target), Kind: kind, Line: c.Line(at), From: c.Current}
+	c.Facts.Refs = append(c.Facts.Refs, ref)
+	refs := c.Facts.Refs
 	c.steps[target].ref = int32(len(refs))
 	return &refs[len(refs)-1]
 }

@@ -116,6 +116,7 @@ func (w *Walker) methodAt(first int) (name string) {
 	return ""
 }
 
+// HasWord looks in a list that has spaces between its words.
 func HasWord(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
 func (w *Walker) rescueLine(first, indent int, open []indented) (symbol int, ok bool) {
@@ -191,6 +192,7 @@ func (c *Collector) sortSymbols() {
 	}
 }
 
+// IsPublicInPython goes by underscores.
 func IsPublicInPython(name string) bool {
 	return !strings.HasPrefix(name, "_") || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
 }

@@ -109,6 +109,7 @@ func Decorator(inner Rule) Rule {
 	}
 }
 
+// IsDecorated reports whether the last run of attributes stands right before an offset.
 func (w *Walker) IsDecorated(start int) bool {
 	return w.Decoration.End > 0 && w.Decoration.End <= start && w.tokenAt(w.Decoration.End) == w.tokenAt(start)
 }
@@ -146,6 +147,7 @@ func typeBody(n Node) Node {
 	return n.Field("body").Or(n.Child("class_body", "enum_class_body")).Or(n.Token("end"))
 }
 
+// EnterType makes what follows a type's members. The caller puts the Context back.
 func (w *Walker) EnterType(name string) { w.Owner, w.InType, w.Self = name, true, w.Global(name) }
 
 // Bases is the rule of a list of types that the type being defined extends or implements.
@@ -187,6 +189,7 @@ type Function struct {
 	Receiver, ClassReceiver bool
 }
 
+// FunctionAt picks out the parts of a function by their usual roles.
 func (w *Walker) FunctionAt(n Node) Function {
 	return Function{
 		Holder: n, Node: n, NameNode: n.Field("name"), Name: n.Field("name").Text(), Body: n.Field("body"),
@@ -197,6 +200,7 @@ func (w *Walker) FunctionAt(n Node) Function {
 // FunctionDefinition is the rule of a named function or method.
 func FunctionDefinition(w *Walker, n Node) AccessPath { return w.DefineFunction(w.FunctionAt(n)) }
 
+// DefineFunction walks a function, and makes it a symbol unless it is a local.
 func (w *Walker) DefineFunction(f Function) AccessPath {
 	if w.Local || f.Name == "" {
 		if !w.InType && f.Name != "" {
@@ -301,10 +305,12 @@ func (w *Walker) parameters(f Function, measured bool) {
 	}
 }
 
+// IsUpperCase reports whether a name has letters, all of them capitals.
 func IsUpperCase(name string) bool {
 	return strings.ToUpper(name) == name && strings.ToLower(name) != name
 }
 
+// IsCapitalized reports whether a name starts with an ASCII capital.
 func IsCapitalized(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
 
 // DefineModule defines a namespace that qualifies the names inside it.

@@ -11,8 +11,10 @@ import (
 // Identifier is the rule of a bare name.
 func Identifier(w *Walker, n Node) AccessPath { return w.SpellBare(n.Text(), n.Start()) }
 
+// This is the rule of "this" and "self".
 func This(w *Walker, _ Node) AccessPath { return w.Self }
 
+// Super is the rule of "super" and "base".
 func Super(w *Walker, _ Node) AccessPath { return w.Step(w.Self, facts.StepSuper) }
 
 // First is the rule of a node with the value of its first child, such as parentheses.
@@ -106,6 +108,7 @@ func Element(w *Walker, n Node) AccessPath { return w.Step(w.UseFirst(n), facts.
 // Many is the rule of an array type.
 func Many(w *Walker, n Node) AccessPath { return w.Step(w.UseFirst(n), facts.StepMany) }
 
+// UseFirst walks a node's children, and returns the access path of the first.
 func (w *Walker) UseFirst(n Node) AccessPath {
 	r := w.Use(n.Head())
 	w.ChildrenBut(n, n.Head())
@@ -129,6 +132,7 @@ func MethodCall(receiverRole, nameRole string) Rule {
 	return func(w *Walker, n Node) AccessPath { return w.CallMethod(n, n.Field(receiverRole), n.Field(nameRole)) }
 }
 
+// CallMethod walks the call n, whose receiver need not exist.
 func (w *Walker) CallMethod(n, receiver, name Node) AccessPath {
 	from := NoReceiver
 	if receiver.Exists() {
@@ -177,6 +181,7 @@ func Generic(wrappers, collections string) Rule {
 	}
 }
 
+// Applied is the access path of a generic type with its argument. See Generic.
 func (w *Walker) Applied(base, argument AccessPath, isWrapper, isCollection map[string]bool) AccessPath {
 	switch name := w.LastStep(base); {
 	case isWrapper[name]:
@@ -187,6 +192,7 @@ func (w *Walker) Applied(base, argument AccessPath, isWrapper, isCollection map[
 	return base
 }
 
+// WordSet makes a set of a list that has spaces between its words.
 func WordSet(words string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
@@ -218,6 +224,7 @@ func Dotted(name string) string {
 	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r < 0x80 && !IsWordByte(byte(r)) }), ".")
 }
 
+// LastName is what follows the last dot.
 func LastName(dottedName string) string {
 	_, name := facts.Expr(dottedName).Cut()
 	return name

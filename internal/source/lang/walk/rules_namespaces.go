@@ -54,6 +54,7 @@ func SettleNamespaces(w *Walker) {
 	}
 }
 
+// PackageDeclaration is the rule of "package a.b".
 func PackageDeclaration(w *Walker, n Node) AccessPath {
 	w.setPackage(Dotted(n.Tail().Text()))
 	return Unknown

@@ -11,6 +11,7 @@ type Variable struct {
 	Node, Target, Declared, Value Node
 }
 
+// VariableAt picks out the parts of a variable by their usual roles.
 func VariableAt(n Node) Variable {
 	v := Variable{
 		Node:     n,

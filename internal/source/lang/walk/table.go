@@ -10,6 +10,7 @@ import (
 	"cairn/internal/source/lang/treesitter"
 )
 
+// Node is a part of a syntax tree.
 type Node = treesitter.Node
 
 // Rule walks one node and returns the access path of its value, or of the type that it names.
@@ -99,8 +100,10 @@ func (t *Table) compile() {
 	}
 }
 
+// ParseLimits bounds one parse.
 func ParseLimits() treesitter.Limits { return treesitter.Limits{Time: ParseLimit, Bytes: memoryLimit} }
 
+// Extract parses a file, and reports it to the collector.
 func (t *Table) Extract(c *Collector) error {
 	text := c.Text
 	if t.Prepare != nil {

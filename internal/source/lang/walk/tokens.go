@@ -51,10 +51,12 @@ func (l *tokenList) nextToken(start, end int, class tokenClass) token {
 // IsString reports whether the token is a literal, or a word of prose.
 func (t token) IsString() bool { return t.class == stringToken }
 
+// IsWordByte reports whether a byte may be in a name or a number.
 func IsWordByte(b byte) bool {
 	return b|0x20 >= 'a' && b|0x20 <= 'z' || IsDigit(b) || b == '_' || b == '$' || b >= 0x80
 }
 
+// IsDigit reports whether a byte is an ASCII digit.
 func IsDigit(b byte) bool { return b >= '0' && b <= '9' }
 
 func isCloser(b byte) bool { return b == ')' || b == ']' || b == '}' || b == '>' }

@@ -64,6 +64,7 @@ func (w *Walker) Use(n Node) AccessPath {
 	return result
 }
 
+// Children walks all of a node, which has no value.
 func (w *Walker) Children(n Node) AccessPath {
 	for child := n.First(); child.Exists(); child = child.Next() {
 		w.Use(child)

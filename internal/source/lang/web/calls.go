@@ -186,13 +186,7 @@ func (r *reader) route(on router, s step, decorates bool) bool {
 	if first, rest, ok := strings.Cut(path, " "); ok && methodOf(first) != "" {
 		methods, path = []string{methodOf(first)}, strings.TrimSpace(rest) // net/http's "GET /path"
 	}
-	handler := r.option(s, "view_func", "endpoint")
-	if len(args) > 0 {
-		handler = args[len(args)-1]
-	}
-	if len(args) > 0 && r.style.Capitals && strings.Contains(r.Text, "labstack/echo") {
-		handler = args[0] // Its middleware comes last.
-	}
+	handler := r.handlerAmong(s, args)
 	// These names are only ever routers'.
 	telling := r.style.Capitals && (s.name == method || strings.HasPrefix(s.name, "Handle")) ||
 		strings.HasPrefix(s.name, "Map") || r.style.Decorates
@@ -210,6 +204,17 @@ func (r *reader) route(on router, s step, decorates bool) bool {
 	r.addRoutes(fact, methods)
 	r.walkArguments(s)
 	return true
+}
+
+// handlerAmong picks the handler from the arguments after a route's path.
+func (r *reader) handlerAmong(s step, args []span) span {
+	switch {
+	case len(args) == 0:
+		return r.option(s, "view_func", "endpoint")
+	case len(args) > 1 && r.style.Capitals && strings.Contains(r.Text, "labstack/echo"):
+		return args[0] // Its middleware comes last.
+	}
+	return args[len(args)-1]
 }
 
 func (r *reader) addRoutes(fact facts.Web, methods []string) {

@@ -12,7 +12,7 @@ import (
 func readFileRoutes(c *walk.Collector) {
 	file := "/" + strings.TrimSuffix(c.File, path.Ext(c.File))
 	name := path.Base(file)
-	folder := ""
+	var folder string
 	// defaultMethod is that of the default export. Without one, each export that is named after a method is a route.
 	defaultMethod := ""
 	switch {
