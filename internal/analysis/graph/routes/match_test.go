@@ -14,7 +14,8 @@ func tableOf(routes ...string) *Table {
 	for _, route := range routes {
 		fields := strings.Fields(route)
 		table.Routes = append(table.Routes, &Route{
-			Method: fields[0], Pattern: fields[1], Path: "app.py", Handler: bind.Target{Path: "app.py", Name: fields[2]},
+			Method: fields[0], Pattern: fields[1], Path: "app.py",
+				Handler: bind.Target{Path: "app.py", Name: fields[2]},
 		})
 	}
 	return table

@@ -117,7 +117,14 @@ func (w *Walker) methodAt(first int) (name string) {
 }
 
 // HasWord looks in a list that has spaces between its words.
-func HasWord(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+func HasWord(list, word string) bool {
+	for item := range strings.FieldsSeq(list) {
+		if item == word {
+			return true
+		}
+	}
+	return false
+}
 
 func (w *Walker) rescueLine(first, indent int, open []indented) (symbol int, ok bool) {
 	name, kind := w.definitionAt(first)

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,8 @@ func (c *Collector) signature(d Definition) string {
 		switch {
 		case text == "":
 			continue
+		case t.class != stringToken && strings.ContainsAny(text, "\r\n"): // Elixir's "key:" takes the space after it.
+			text = cmp.Or(strings.Join(strings.Fields(text), " "), " ")
 		case t.isType && isHarmless(text) && !namesSecret(string(line)):
 		case t.class == stringToken:
 			text = `"…"`

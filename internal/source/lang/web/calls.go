@@ -126,6 +126,7 @@ func (r *reader) mounted(arg span) facts.Expr {
 	if steps, _ := r.chain(arg.from, arg.to); len(steps) == 1 && steps[0].name == "require" {
 		return facts.Expr(facts.ModuleRef + r.word(steps[0].arg(0)))
 	}
+	r.wanted = arg.from
 	return r.walk(arg).ref
 }
 

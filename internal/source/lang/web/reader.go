@@ -30,6 +30,8 @@ type reader struct {
 	decorations map[int][]step
 	// decorates is set while a decorator's chain is read.
 	decorates bool
+	// wanted is a token whose chain is followed even if it has no sign of HTTP.
+	wanted int
 	// refs and innermost are indexed by line.
 	refs      [][]facts.Expr
 	innermost []int
@@ -73,22 +75,9 @@ func (s *Style) Read(c *walk.Collector) {
 	for _, ref := range c.Facts.Refs {
 		r.refs[ref.Line] = append(r.refs[ref.Line], ref.Target)
 	}
+	r.markSigns()
 	r.walk(span{padding, len(r.tokens) - padding})
 	r.readControllers()
-}
-
-// mayHoldPaths spares most files the reading.
-func mayHoldPaths(c *walk.Collector) bool {
-	for _, sign := range [...]string{
-		`"/`, `'/`, "`/", "}/", `%s/`, "Route", "route", "Mapping", "Controller", "urlpatterns", "Blueprint",
-		"://localhost",
-		"Http", "GlobalPrefix", "FastAPI", "Flask", "express",
-	} {
-		if strings.Contains(c.Text, sign) {
-			return true
-		}
-	}
-	return false
 }
 
 // symbolAt returns the innermost symbol around a line, or one without a name.
@@ -103,7 +92,7 @@ func (r *reader) symbolAt(line int) facts.Symbol {
 func (r *reader) spelled(name string, line int) facts.Expr {
 	const searched = 200 // A line with more is minified.
 	for _, expr := range r.refs[line][:min(len(r.refs[line]), searched)] {
-		if last := walk.LastName(string(expr)); last == name || last[0] == '@' && strings.HasSuffix(last, name) {
+		if last := walk.LastName(string(expr)); last == name || strings.HasPrefix(last, "@") && strings.HasSuffix(last, name) {
 			return expr
 		}
 	}
@@ -143,6 +132,10 @@ func (r *reader) walk(s span) (result router) {
 		}
 		if !t.isName() {
 			at++
+			continue
+		}
+		if end := r.plainChainEnd(at, s.to); end > 0 && at != r.wanted {
+			at = end
 			continue
 		}
 		r.enter(t.line)
@@ -294,7 +287,7 @@ func (r *reader) isRouterType(name step) bool {
 
 func containsAny(text, words string) bool {
 	for word := range strings.FieldsSeq(words) {
-		if strings.Contains(text, word+" ") || strings.HasSuffix(text, word) {
+		if strings.HasSuffix(text, word) || strings.Contains(text, word) && strings.Contains(text, word+" ") {
 			return true
 		}
 	}

@@ -13,6 +13,8 @@ type token struct {
 	line     int
 	isString bool
 	closer   int
+	// signsBefore counts the earlier tokens that hint at HTTP.
+	signsBefore int
 }
 
 // span is a run of tokens, without the one at to.
