@@ -3,6 +3,7 @@ package coverage
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 )
 
 // simpleCovRuns returns the files of each run: those of the JSON formatter's one, or of each suite in .resultset.json.
@@ -35,10 +36,15 @@ func (r *Profile) readSimpleCov(top map[string]json.RawMessage) error {
 		}
 		for name, file := range files {
 			for i, line := range file.Lines {
-				if hits, ok := line.(float64); ok {
-					if err := r.mark(name, i+1, i+1, hits > 0); err != nil {
-						return err
-					}
+				if line == nil || line == "ignored" {
+					continue
+				}
+				hits, ok := line.(float64)
+				if !ok {
+					return fmt.Errorf("the count of line %d of %s is no number", i+1, name)
+				}
+				if err := r.mark(name, i+1, i+1, hits > 0); err != nil {
+					return err
 				}
 			}
 		}

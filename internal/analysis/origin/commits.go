@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -58,6 +59,12 @@ func (c *Commit) mechanical() bool {
 func (t *tracer) describe(ctx context.Context, hunks []hunk) error {
 	var ids, versions []string
 	var edited []*Commit
+	shares := map[string]int{}
+	for _, h := range hunks {
+		shares[h.commit] += h.size()
+	}
+	hunks = slices.Clone(hunks)
+	slices.SortStableFunc(hunks, func(a, b hunk) int { return shares[b.commit] - shares[a.commit] })
 	for _, h := range hunks {
 		if t.commits[h.commit] != nil {
 			continue
@@ -83,12 +90,22 @@ func (t *tracer) describe(ctx context.Context, hunks []hunk) error {
 		}
 		return nil
 	})
-	err := t.readMessages(ctx, []byte(strings.Join(ids, "\n")+"\n"), "--stdin", "--no-walk=unsorted", "--name-only")
+	read := func(ids []string, options ...string) error {
+		input := []byte(strings.Join(ids, "\n") + "\n")
+		return t.readMessages(ctx, input, append(options, "--stdin", "--no-walk=unsorted")...)
+	}
+	err := read(ids[:min(len(ids), maxCounted)], "--name-only")
+	if err == nil && len(ids) > maxCounted {
+		err = read(ids[maxCounted:])
+	}
 	return errors.Join(err, reading.Wait())
 }
 
-// maxCompared bounds the commits of one blame whose versions of the file are read.
-const maxCompared = 12
+// Of one blame's commits, those with the most lines have their versions of the file compared, and their files counted.
+const (
+	maxCompared = 6
+	maxCounted  = 20
+)
 
 // sameButForLayout ignores what formatters change: spaces, quotation marks, trailing commas and semicolons.
 func sameButForLayout(before, after []byte) bool {

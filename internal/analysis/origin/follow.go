@@ -14,7 +14,8 @@ const (
 	maxLooks  = 2
 	// enough is how many commits with a reason of their own end the search for earlier versions.
 	enough = 3
-	// A commit is looked behind if it is mechanical and has minShare of the lines. With largeShare it may be a move.
+	// A commit with largeShare of the lines is looked behind, since it may have moved them. For a mechanical one
+	// minShare is enough, but for a whole file, where each look takes as long as the first blame.
 	minShare   = 0.1
 	largeShare = 0.3
 	// What a line counts: in an earlier version, for a commit that moved it, and for a mechanical change.
@@ -151,7 +152,7 @@ func (t *tracer) choose(leads []lead, few bool) (chosen, rest []lead) {
 		switch {
 		case t.shallow[l.commit]:
 			return 0
-		case t.commits[l.commit].mechanical() && (share >= minShare || few):
+		case t.commits[l.commit].mechanical() && (share >= minShare && t.ofLines || share >= largeShare || few):
 			return 1 + share
 		case few || share >= largeShare:
 			return share

@@ -28,7 +28,9 @@ type Result struct {
 }
 
 type tracer struct {
-	top     string
+	top string
+	// ofLines is unset if the whole file is traced.
+	ofLines bool
 	commits map[string]*Commit
 	// ignored holds the commits of .git-blame-ignore-revs, and shallow those whose parents the clone lacks.
 	ignored, shallow map[string]bool
@@ -38,7 +40,7 @@ type tracer struct {
 // No spans is the whole file.
 func Trace(ctx context.Context, repo *git.Repo, file string, text []byte, spans []Span) (*Result, error) {
 	t := &tracer{
-		top: repo.Top, commits: map[string]*Commit{},
+		top: repo.Top, ofLines: len(spans) > 0, commits: map[string]*Commit{},
 		ignored: readIDs(repo.Top, ".git-blame-ignore-revs"), shallow: readIDs(repo.Common, "shallow"),
 	}
 	lines := bytes.Split(bytes.TrimSuffix(text, []byte("\n")), []byte("\n"))
@@ -66,7 +68,7 @@ func Trace(ctx context.Context, repo *git.Repo, file string, text []byte, spans 
 	if err := t.follow(ctx, hunks); err != nil {
 		return nil, err
 	}
-	t.rank(result, len(spans) > 0)
+	t.rank(result)
 	return result, nil
 }
 
@@ -125,7 +127,7 @@ func (c *Commit) score() float64 {
 	return score
 }
 
-func (t *tracer) rank(result *Result, ofLines bool) {
+func (t *tracer) rank(result *Result) {
 	for _, c := range t.commits {
 		switch {
 		case t.shallow[c.ID]: // It seems to have written all that is older.
@@ -144,7 +146,7 @@ func (t *tracer) rank(result *Result, ofLines bool) {
 			latest = i
 		}
 	}
-	if ofLines && latest >= enough {
+	if t.ofLines && latest >= enough {
 		c := result.Commits[latest]
 		result.Commits = slices.Insert(slices.Delete(result.Commits, latest, latest+1), enough-1, c)
 	}

@@ -39,7 +39,7 @@ func Compare(before, now Metrics) (t Trends) {
 	shared := 0.0
 	for _, name := range slices.Sorted(maps.Keys(now.Benchmarks)) {
 		if was, is := before.Benchmarks[name], now.Benchmarks[name]; was > 0 && is > 0 {
-			logs += math.Log(float64(is/was))
+			logs += math.Log(float64(is / was))
 			shared++
 		}
 	}

@@ -261,9 +261,9 @@ func pearson(xs, ys []float64) (r float64, ok bool) {
 	for i := range xs {
 		x += xs[i]
 		y += ys[i]
-		xx += xs[i]*xs[i]
-		yy += ys[i]*ys[i]
-		xy += xs[i]*ys[i]
+		xx += xs[i] * xs[i]
+		yy += ys[i] * ys[i]
+		xy += xs[i] * ys[i]
 	}
 	n := float64(len(xs))
 	spread := (n*xx - x*x) * (n*yy - y*y)

@@ -19,6 +19,8 @@ var (
 		return regexp.MustCompile(`(?m)^\s*(?:@|#\[|\[|//\s*export |//go:(?:linkname|wasm))|__attribute|` +
 			`(?i:unused|noqa|nolint|\boverride\b|\bextern\b|\bpartial\b|\bdeclare\b)`)
 	})
+	// namesAType matches a method like _print_Matrix, which a visitor picks by the type of a value.
+	namesAType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z]_[A-Z]`) })
 	// buildsNames and buildsMembers are the signs of a file that makes such names at run time, or by a macro.
 	buildsNames   = []string{"globals()", "locals()", "sys.modules", "eval(", "paste!"}
 	buildsMembers = []string{
@@ -115,6 +117,9 @@ func (f *Finder) mayBeHook(file *index.File, symbol facts.Symbol, all []facts.Sy
 	has := func(sign string) bool { return bytes.Contains(text, []byte(sign)) }
 	if slices.ContainsFunc(buildsNames, has) || owner != "" && slices.ContainsFunc(buildsMembers, has) ||
 		lang.Has(file.Language, lang.Preprocessed) && has("##") {
+		return true, nil
+	}
+	if owner != "" && namesAType().MatchString(name) {
 		return true, nil
 	}
 	// A base cannot call a private method, but for the engines that look capitalised ones up, as Unity does.
