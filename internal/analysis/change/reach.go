@@ -44,7 +44,7 @@ type Reach struct {
 
 // Quick bounds a search whose result is only read. In a large project, a few steps through common interfaces lead to
 // nearly every file, which takes seconds to find and tells nothing.
-var Quick = graph.Bounds{Files: 200, Possible: 100}
+var Quick = graph.Bounds{Files: 200, Possible: 100, OneOverride: true}
 
 // Follow finds what depends on a change.
 func Follow(x *index.Index, g *graph.Graph, start graph.Change, bounds graph.Bounds) (reach Reach, err error) {

@@ -38,6 +38,8 @@ type Bounds struct {
 	Depth int
 	// Files is how many files the certain search follows, and Possible how many more the other does.
 	Files, Possible int
+	// OneOverride keeps a chain from going through a base or an interface a second time.
+	OneOverride bool
 }
 
 // Reached is what Impact finds. Cut is set if a search stopped at its bound of files.
@@ -61,7 +63,7 @@ func (g *Graph) Impact(change Change, bounds Bounds) (reached Reached, err error
 	}
 	certain := &impactSearch{Graph: g, former: former, maxFiles: bounds.Files}
 	reached.Certain, err = certain.run(change, bounds.Depth)
-	possible := &impactSearch{Graph: g, former: former, dispatches: true}
+	possible := &impactSearch{Graph: g, former: former, dispatches: true, dispatchesOnce: bounds.OneOverride}
 	if bounds.Possible > 0 {
 		possible.maxFiles = len(reached.Certain) + bounds.Possible
 	}
@@ -72,9 +74,10 @@ func (g *Graph) Impact(change Change, bounds Bounds) (reached Reached, err error
 	return reached, err
 }
 
-// ReachesTest reports whether a search for what a symbol may affect comes to a test. It stops at the first.
+// ReachesTest reports whether a search for what a symbol may affect comes to a test, through at most one
+// override. It stops at the first.
 func (g *Graph) ReachesTest(symbol Symbol) (bool, error) {
-	search := &impactSearch{Graph: g, dispatches: true, wantsOneTest: true}
+	search := &impactSearch{Graph: g, dispatches: true, dispatchesOnce: true, wantsOneTest: true}
 	change := Change{Symbols: []Symbol{symbol}}
 	if symbol.Name == "" {
 		change = Change{Files: []string{symbol.Path}}
@@ -88,9 +91,9 @@ type impactSearch struct {
 	*Graph
 	former map[string][]string
 	// dispatches lets the search go from a method to those that it overrides.
-	dispatches            bool
-	wantsOneTest, metTest bool
-	depth                 int
+	dispatches, dispatchesOnce bool
+	wantsOneTest, metTest      bool
+	depth                      int
 	// cut is set once the search has stopped because it had listed more than maxFiles.
 	maxFiles int
 	cut      bool
@@ -268,6 +271,9 @@ func (s *impactSearch) dispatch(method Symbol) (own []Symbol, err error) {
 	// What tests put in the place of an interface is not what its callers run.
 	if file := s.index.File(method.Path); !s.dispatches || file == nil || file.Category == files.Test ||
 		ownerOf(method).Name == "" || s.outline(method.Path)[method.Name].Kind != facts.Method {
+		return nil, nil
+	}
+	if s.dispatchesOnce && s.seen[method] != (Symbol{}) {
 		return nil, nil
 	}
 	if s.bases[method] {

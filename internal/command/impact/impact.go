@@ -56,6 +56,8 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 		bounds = change.Quick
 	}
 	bounds.Depth = r.Depth
+	// A second override leads from one function to most of a project, and so would choose all its tests.
+	bounds.OneOverride = len(r.Targets) == 0
 	reach, err := change.Follow(s.Index, s.Graph, start, bounds)
 	if err != nil {
 		return nil, err

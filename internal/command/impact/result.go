@@ -205,7 +205,14 @@ func (a *Result) writeSection(out *strings.Builder, title, empty string, lines [
 // changed.
 func (f Affected) text(withEnd bool) string {
 	text := render.Path(f.Path)
+	const shownSteps = 2 // The rest is on the lines of those files.
+	steps := 0
 	for c := f.Chain.before; c != nil && (c.before != nil || withEnd); c = c.before {
+		steps++
+		if steps > shownSteps {
+			text += " -> …"
+			break
+		}
 		text += " -> " + render.Path(c.path)
 	}
 	if f.Through != "" {

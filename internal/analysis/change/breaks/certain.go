@@ -75,7 +75,7 @@ func (f *finder) isCertain(r bind.Bound, user string, l loss) bool {
 		return false
 	case definition.Kind == facts.Field && isDynamic, r.Kind == facts.Write && isDynamic:
 		return false // It may be assigned anywhere.
-	case f.stillSpelled(home, name):
+	case f.stillSpelled(home, name), !isRenamed && answersToAnyName(home.After.Text, ownerName(l.Name) != ""):
 		return false
 	case definition.Kind == facts.Method || definition.Kind == facts.Field:
 		return isRenamed || !f.mayInherit(graph.Symbol{Path: l.Path, Name: ownerName(l.Name)})
@@ -98,7 +98,15 @@ func (f *finder) stillSpelled(home *change.File, name string) bool {
 			return true
 		}
 	}
-	return strings.Contains(home.After.Text, "__getattr__") || strings.Contains(home.After.Text, "method_missing")
+	return false
+}
+
+// answersToAnyName reports whether a file's classes, or else the module itself, make up what they are asked for.
+func answersToAnyName(text string, ofClass bool) bool {
+	if ofClass {
+		return strings.Contains(text, " def __getattr__") || strings.Contains(text, "method_missing")
+	}
+	return strings.Contains(text, "\ndef __getattr__")
 }
 
 // mayInherit reports whether a type has a base, however far up, that is not the project's own.

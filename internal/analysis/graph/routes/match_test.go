@@ -15,7 +15,7 @@ func tableOf(routes ...string) *Table {
 		fields := strings.Fields(route)
 		table.Routes = append(table.Routes, &Route{
 			Method: fields[0], Pattern: fields[1], Path: "app.py",
-				Handler: bind.Target{Path: "app.py", Name: fields[2]},
+			Handler: bind.Target{Path: "app.py", Name: fields[2]},
 		})
 	}
 	return table
