@@ -69,6 +69,9 @@ func (p *Snapshot) Definitions(typed string) ([]Definition, error) {
 		return nil, Usagef("the name is empty; give %s", NameForms)
 	}
 	found, err := p.defined(name, within)
+	if err == nil {
+		found, err = p.withInherited(found, name, within)
+	}
 	if err == nil && found == nil {
 		found, err = p.inPackage(name)
 	}
@@ -159,6 +162,27 @@ func (p *Snapshot) defined(name string, within []index.File) ([]Definition, erro
 		}
 	}
 	return p.matching(likely, func(file, symbol string) bool { return goesBy(file, symbol, name) })
+}
+
+// withInherited adds, for "Type.member", the members that types of that name have from their bases.
+func (p *Snapshot) withInherited(found []Definition, name string, within []index.File) ([]Definition, error) {
+	owner, member := facts.Expr(name).Cut()
+	if owner == "" {
+		return found, nil
+	}
+	types, err := p.defined(string(owner), within)
+	for i := 0; err == nil && i < len(types); i++ {
+		target, ok := p.Graph.MemberOf(types[i].Target(), member)
+		if !ok || slices.ContainsFunc(found, func(d Definition) bool { return d.Target() == target }) {
+			continue
+		}
+		var inherited []Definition
+		inherited, err = p.matching(p.index.Under(target.Path), func(_, name string) bool {
+			return name == target.Name
+		})
+		found = append(found, inherited...)
+	}
+	return found, err
 }
 
 // inPackage reads a name's start as a package of the workspace. What follows may name modules, which re-exports

@@ -280,6 +280,14 @@ func (g *Graph) fulfilled(method Symbol) (found []Symbol, err error) {
 // Supplies reports whether a type has a method like an abstract one, be it its own or from another base.
 func (g *Graph) Supplies(t, abstract Symbol) bool { return g.binder.Supplies(t, abstract) }
 
+// MemberOf finds a type's member, be it its own or a base's.
+func (g *Graph) MemberOf(t Symbol, name string) (Symbol, bool) {
+	if !g.binder.KindOf(t).IsType() || name == "" {
+		return Symbol{}, false
+	}
+	return g.binder.Follow(t.Path, ownerOf(t).Name, facts.Expr(t.Name+"."+name))
+}
+
 // IsDefined reports whether any symbol or field of the project has a plain name.
 func (g *Graph) IsDefined(name string) (bool, error) {
 	ids, err := g.index.Defining(name)

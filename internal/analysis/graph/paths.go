@@ -49,6 +49,10 @@ type pathSearch struct {
 	arrivals map[Symbol][]arrival
 	depths   map[Symbol]int
 	stops    []Stop
+	// ending is set while only the steps to a goal are wanted. implementations holds those of the methods called so
+	// far.
+	ending          bool
+	implementations map[Symbol][]Implementation
 	// bySymbol holds the references of the files that have been read, by the symbol around them.
 	bySymbol map[Symbol][]bind.Bound
 	read     map[string]bool
@@ -62,6 +66,7 @@ func (g *Graph) Paths(starts, goals []Symbol, limit int) (*Search, error) {
 	s := &pathSearch{
 		Graph: g, goals: g.withMembers(goals), arrivals: map[Symbol][]arrival{}, depths: map[Symbol]int{},
 		bySymbol: map[Symbol][]bind.Bound{}, read: map[string]bool{},
+		implementations: map[Symbol][]Implementation{},
 	}
 	frontier := g.withMembers(starts)
 	for _, start := range frontier {
@@ -69,17 +74,36 @@ func (g *Graph) Paths(starts, goals []Symbol, limit int) (*Search, error) {
 	}
 	isReached := func(goal Symbol) bool { _, ok := s.depths[goal]; return ok }
 	for len(frontier) > 0 && !slices.ContainsFunc(s.goals, isReached) {
+		steps, err := s.stepsFromAll(frontier)
+		if err != nil {
+			return nil, err
+		}
 		var next []Symbol
-		for _, symbol := range frontier {
-			steps, err := s.stepsFrom(symbol)
-			if err != nil {
-				return nil, err
-			}
-			next = append(next, s.arrive(symbol, steps)...)
+		for i, symbol := range frontier {
+			next = append(next, s.arrive(symbol, steps[i])...)
 		}
 		frontier = next
 	}
 	return s.result(limit), nil
+}
+
+// stepsFromAll first tries whether the search ends with the next step. Overrides, which cost the most to find, then
+// matter only if they are named like a goal.
+func (s *pathSearch) stepsFromAll(frontier []Symbol) (steps [][]Step, err error) {
+	stops := len(s.stops)
+	isGoal := func(step Step) bool { return slices.Contains(s.goals, step.Symbol) }
+	for _, s.ending = range []bool{true, false} {
+		steps, s.stops = make([][]Step, len(frontier)), s.stops[:stops]
+		ends := false
+		for i := 0; err == nil && i < len(frontier); i++ {
+			steps[i], err = s.stepsFrom(frontier[i])
+			ends = ends || slices.ContainsFunc(steps[i], isGoal)
+		}
+		if ends || err != nil {
+			break
+		}
+	}
+	return steps, err
 }
 
 func (g *Graph) withMembers(symbols []Symbol) (all []Symbol) {
@@ -155,7 +179,7 @@ func (s *pathSearch) stepsFrom(symbol Symbol) (steps []Step, err error) {
 				var overrides []Step
 				overrides, err = s.overridesOf(step, r.Super)
 				steps = append(append(steps, step), overrides...)
-			case slices.Contains(s.goals, target) || s.kindOf(target).IsCallable():
+			case slices.Contains(s.goals, target) || !s.ending && s.kindOf(target).IsCallable():
 				passed = append(passed, step)
 			}
 		}
@@ -177,10 +201,18 @@ func (s *pathSearch) kindOf(symbol Symbol) facts.Kind { return s.binder.KindOf(s
 
 // overridesOf gives the methods that a call may run in the place of the one that it names. Those in tests do not count.
 func (s *pathSearch) overridesOf(call Step, super bool) (steps []Step, err error) {
+	isNamesake := func(goal Symbol) bool { return plainName(goal) == plainName(call.Symbol) }
+	if s.ending && !slices.ContainsFunc(s.goals, isNamesake) {
+		return nil, nil
+	}
 	if depth, seen := s.depths[call.Symbol]; super || seen && depth > 0 || s.kindOf(call.Symbol) != facts.Method {
 		return nil, nil // They came with the first call of it.
 	}
-	found, err := s.Implementations(call.Symbol)
+	found, known := s.implementations[call.Symbol]
+	if !known {
+		found, err = s.Implementations(call.Symbol)
+		s.implementations[call.Symbol] = found
+	}
 	for _, override := range found {
 		if s.index.File(override.Path).Category != files.Test || slices.Contains(s.goals, override.Symbol) {
 			steps = append(steps, Step{Symbol: override.Symbol, CallLine: call.CallLine, Via: call.Name})

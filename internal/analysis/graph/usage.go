@@ -98,7 +98,7 @@ func (g *Graph) Usage(symbols ...Symbol) (*Usage, error) {
 	all := g.index.Files()
 	for i := 0; err == nil && i < len(all); i++ {
 		file := &all[i]
-		if file.Skip == files.SkipLarge && file.Category != files.Asset || file.Skip == files.SkipUnreadable {
+		if file.Skip == files.SkipLarge && !files.IsAsset(file.Path) || file.Skip == files.SkipUnreadable {
 			u.Unread = append(u.Unread, file.Path)
 		} else if isDrawing(file) {
 			err = u.addFile(g, file, &fileText{reader: reader, file: file}, asked)

@@ -13,6 +13,7 @@ import (
 	"cairn/internal/analysis/graph"
 	"cairn/internal/analysis/memory"
 	"cairn/internal/project/render"
+	"cairn/internal/source/files"
 )
 
 // Affected is a file that depends on what changed.
@@ -174,13 +175,13 @@ func (a *Result) changeLine(path string) string {
 	return render.Path(path) + ": " + render.Some(symbols, cmp.Or(a.Limit, len(symbols)))
 }
 
-// codeLines leaves out the tests, which have a list of their own.
-func (a *Result) codeLines(files []Affected, tests []string) (lines []string) {
+// codeLines leaves out the tests, which have a list of their own. Code with tests inside is in both.
+func (a *Result) codeLines(affected []Affected, tests []string) (lines []string) {
 	isTest := make(map[string]bool, len(tests))
 	for _, path := range tests {
-		isTest[path] = true
+		isTest[path] = files.Categorize(path) == files.Test
 	}
-	for _, file := range files {
+	for _, file := range affected {
 		switch {
 		case isTest[file.Path]:
 		case a.Limit != 0 && len(lines) >= a.Limit:

@@ -56,6 +56,9 @@ func Language(file string) string {
 	return ""
 }
 
+// IsAsset reports whether a path has the extension of a picture, a font or their like, wherever it lies.
+func IsAsset(file string) bool { return otherExtensions()[Extension(file)] == Asset }
+
 // Categorize gives a path its category.
 func Categorize(file string) Category {
 	name := path.Base(file)

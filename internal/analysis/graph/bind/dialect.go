@@ -41,6 +41,8 @@ type dialect struct {
 	extensions bool
 	// accessors: calling a field gives its value, as with a Java record.
 	accessors bool
+	// openResults: what a library returns is often the project's own, as a record from a query is.
+	openResults bool
 	// bareCalls: naming a method calls it.
 	bareCalls bool
 	// applier is the method that runs when an object is called, or "".

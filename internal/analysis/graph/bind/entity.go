@@ -124,7 +124,12 @@ func (b *Binder) typeOf(t entity, n int) entity {
 		return entity{}
 	}
 	return b.once(search{t.file, "type", t.name}, func() entity {
-		return b.follow(t.file, owner(t.name), t.entry.declared.Types[n], nil)
+		declared := t.entry.declared.Types[n]
+		found := b.follow(t.file, owner(t.name), declared, nil)
+		if found.kind == foreign && t.file.dialect.openResults && strings.Contains(string(declared), facts.StepCall) {
+			return entity{}
+		}
+		return found
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 func rubyDialect() *dialect {
 	return &dialect{
 		family: "ruby", oneScope: true, nested: true, implicitThis: true, scattered: true, constructor: "initialize",
+		openResults: true,
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
 			return b.moduleAt(b.resolver.Ruby(f.path, i.Path, i.Kind == facts.Searched))
 		},

@@ -71,20 +71,29 @@ type candidate struct {
 func newMatcher(routes []*Route) matcher {
 	m := matcher{map[string][]candidate{}, map[[3]string]answer{}}
 	for _, route := range routes {
-		parts, prefixed := segments(route.Pattern)
-		if prefixed && len(parts) == 0 {
-			continue // Nothing is known of it.
+		pattern := route.Pattern
+		m.add(route, pattern)
+		for strings.Contains(pattern, "(/") { // Rails's optional parts count one after another.
+			pattern = strings.Replace(strings.ReplaceAll(pattern, ")", ""), "(/", "/", 1)
+			m.add(route, pattern)
 		}
-		word := ""
-		for _, part := range parts {
-			if part != value && part != rest {
-				word = part
-			}
-		}
-		private := files.TestSubject(path.Base(route.Path)) != ""
-		m.byWord[word] = append(m.byWord[word], candidate{route, parts, prefixed, private})
 	}
 	return m
+}
+
+func (m matcher) add(route *Route, pattern string) {
+	parts, prefixed := segments(pattern)
+	if prefixed && len(parts) == 0 {
+		return // Nothing is known of it.
+	}
+	word := ""
+	for _, part := range parts {
+		if part != value && part != rest {
+			word = part
+		}
+	}
+	private := files.TestSubject(path.Base(route.Path)) != ""
+	m.byWord[word] = append(m.byWord[word], candidate{route, parts, prefixed, private})
 }
 
 // The ways in which a request fits a route, the worst first.
@@ -162,7 +171,8 @@ func (m matcher) search(method, url, file string) (best []*Route, whole bool) {
 			if way > bestWay || way == bestWay && closeness > closest {
 				best, bestWay, closest = nil, way, closeness
 			}
-			if way != noFit && way == bestWay && closeness == closest {
+			isKnown := len(best) > 0 && best[len(best)-1] == c.Route
+			if way != noFit && way == bestWay && closeness == closest && !isKnown {
 				best = append(best, c.Route)
 			}
 		}

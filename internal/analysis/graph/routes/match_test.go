@@ -37,6 +37,7 @@ func TestRequestsGoToTheRouteThatFitsBest(t *testing.T) {
 		"GET /about":          "[GET /:slug] false",
 		"GET /v2/x/lost":      "[GET {?}/lost] false",
 		"GET /top":            "[GET /top(/page/:n)] true",
+		"GET /top/page/2":     "[GET /top(/page/:n)] true",
 		"GET {?}":             "[] false",
 	} {
 		method, url, _ := strings.Cut(request, " ")
