@@ -38,7 +38,8 @@ func (s *stream) Read(into []byte) (int, error) {
 			return 0, err
 		}
 		if len(line) > 0 && s.accept(line) {
-			s.unread = append(line, '\n')
+			line = append(line, '\n')
+			s.unread = line
 		}
 	}
 	n := copy(into, s.unread)
