@@ -29,7 +29,7 @@ linters:
     rules:
       # A language's table is a list of package walk's rules, and reads best without its name on each.
       - path: internal/source/lang/
-        text: dot-imports
+        text: dot imports
       # The newest protocol deprecates roots, and the clients of today use them.
       - path: internal/frontend/mcp/
         text: the roots feature is deprecated
