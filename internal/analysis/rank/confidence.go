@@ -13,7 +13,7 @@ const (
 )
 
 // SureScore is the first file's score from which confidence is high.
-const SureScore = 0.75
+const SureScore = 0.7
 
 func (s *search) confidence() Confidence {
 	if len(s.candidates) == 0 {
