@@ -66,10 +66,19 @@ func (f *File) chances(model *rank.Model) []float64 {
 		signals[i] = f.Passages[i].Signals
 	}
 	chances := model.Probabilities(signals)
-	sum := 1e-12
+	// A test repeats a task's words, so the model may be very sure of it. It still stands behind the best code.
+	bestCode, bestTest := 1e-12, 1e-12
+	for i, chance := range chances {
+		if f.Passages[i].IsTest {
+			bestTest = max(bestTest, chance)
+		} else {
+			bestCode = max(bestCode, chance)
+		}
+	}
+	sum := 1e-18
 	for i := range chances {
 		if f.Passages[i].IsTest {
-			chances[i] *= testShare
+			chances[i] *= min(testShare, bestCode/bestTest/4)
 		}
 		sum += chances[i]
 	}

@@ -31,6 +31,7 @@ func Find(diff *change.Diff, log *history.Log, rules []string) ([]check.Finding,
 		find func() error
 	}{
 		{check.Syntax, f.syntax}, {check.Import, f.imports}, {check.Reference, f.references},
+		{check.Reference, f.undefinedPrototypes}, {check.Arguments, f.misfitPrototypes},
 		{check.Arguments, f.arguments}, {check.Arguments, f.implementations}, {check.Route, f.routes},
 		{check.TestRemoved, f.removedTests}, {check.Generated, f.generated}, {check.Companion, f.companions},
 	} {
