@@ -15,6 +15,16 @@ func accepts(definitions []facts.Symbol, args facts.Args) bool {
 	return slices.ContainsFunc(definitions, func(s facts.Symbol) bool { return s.Params.Accept(args) })
 }
 
+// fitting counts the overloads that a call may mean. Which of them it does depends on types.
+func fitting(definitions []facts.Symbol, args facts.Args) (count int) {
+	for _, s := range definitions {
+		if s.Params.Accept(args) {
+			count++
+		}
+	}
+	return count
+}
+
 // arguments reports the calls that fitted a function's parameters, and fit none of its overloads now.
 func (f *finder) arguments() error {
 	for _, file := range f.Files {
@@ -44,6 +54,8 @@ func (f *finder) callsOf(file *change.File, s change.Symbol) error {
 	}
 	others, err := f.otherOverloads(s)
 	signature := s.After[0].Signature
+	const maxLost = 5
+	lost := 0
 	whole, isExact := onlyFit(s.Before)
 	needsMore := isExact && !accepts(s.After, whole) && !accepts(others, whole)
 	for _, site := range sites {
@@ -52,6 +64,10 @@ func (f *finder) callsOf(file *change.File, s change.Symbol) error {
 		case breaks(site) && !accepts(others, site.Args):
 			certain := isEnforced(file, s, site.Args) && !isSample(site.Path)
 			f.report(check.Arguments, certain, at, placeOf(s), "this call no longer fits %s", signature)
+		case len(s.Before) > 1 && site.Kind.Runs() && fitting(s.After, site.Args) < fitting(s.Before, site.Args) && !f.isEditedAt(at) &&
+			lost < maxLost:
+			lost++
+			f.report(check.Arguments, false, at, placeOf(s), "%s lost an overload that this call may mean", s.Name)
 		case !needsMore || f.isEditedAt(at):
 		case site.Args.Spread:
 			// What is spread may have changed too, unless nothing else did.

@@ -50,13 +50,28 @@ func (f *finder) isForeign(path string, i facts.Import) bool {
 	return !slices.ContainsFunc(edges, func(e graph.Edge) bool { return e.Line == i.Line })
 }
 
-// given are the names that a language or its root types supply once the project's own definition is gone.
-var given = strings.Fields(`any append clear max min new copy len print close
-	toString equals hashCode compareTo clone getMessage ToString Equals GetHashCode valueOf values name
-	to_s to_a to_h inspect hash eql? dup freeze class call id type
-	from into default fmt eq ne cmp partial_cmp to_string as_ref try_from next size_hint
-	bytes str range open input zip map filter set list dict format super
-	Promise Map Set URL Error Symbol Buffer fetch Request Response`)
+// builtIn are the names that a language supplies once the project's own definition is gone, and memberOfAll those
+// that its root types do.
+var (
+	builtIn = strings.Fields(`any append clear max min new copy len print close hash id type next
+		bytes str range open input zip map filter set list dict format super
+		Promise Map Set URL Error Symbol Buffer fetch Request Response`)
+	memberOfAll = strings.Fields(`toString equals hashCode compareTo clone finalize getMessage
+		ToString Equals GetHashCode valueOf values name to_s to_a to_h inspect hash eql? dup freeze class call id type
+		from into default fmt eq ne cmp partial_cmp to_string as_ref try_from next size_hint`)
+)
+
+func isGiven(name string) bool {
+	if ownerName(name) == "" {
+		return slices.Contains(builtIn, name)
+	}
+	return slices.Contains(memberOfAll, plainName(name))
+}
+
+// emptyBases give their subtypes no member but those of memberOfAll.
+var emptyBases = strings.Fields(`object ABC Generic Serializable Cloneable Comparable
+	Clone Copy Debug Default Display Drop Eq From FromIterator FromStr Hash PartialEq PartialOrd Send Sync TryFrom
+	Serialize Deserialize`)
 
 // isCertain rules out the ways in which a name can outlive its definition.
 func (f *finder) isCertain(r bind.Bound, user string, l loss) bool {
@@ -71,14 +86,16 @@ func (f *finder) isCertain(r bind.Bound, user string, l loss) bool {
 		return false
 	case l.Change != change.Removed:
 		return true
-	case slices.Contains(given, name) && (!isRenamed || ownerName(l.Name) == ""):
+	case isGiven(l.Name) && (!isRenamed || ownerName(l.Name) == ""):
 		return false
 	case definition.Kind == facts.Field && isDynamic, r.Kind == facts.Write && isDynamic:
 		return false // It may be assigned anywhere.
 	case f.stillSpelled(home, name), !isRenamed && answersToAnyName(home.After.Text, ownerName(l.Name) != ""):
 		return false
 	case definition.Kind == facts.Method || definition.Kind == facts.Field:
-		return isRenamed || !f.mayInherit(graph.Symbol{Path: l.Path, Name: ownerName(l.Name)})
+		// A Rust type has all the methods of the one that it derefs to, so even a renamed one may still be found.
+		derefs := strings.Contains(home.After.Text, "Deref for "+ownerName(l.Name))
+		return !derefs && (isRenamed || !f.mayInherit(graph.Symbol{Path: l.Path, Name: ownerName(l.Name)}))
 	}
 	return true
 }
@@ -117,7 +134,7 @@ func (f *finder) mayInherit(t graph.Symbol) bool {
 		for _, declared := range f.linksOf(queue[0].Path).Declared {
 			if declared.Name == queue[0].Name {
 				written += len(slices.DeleteFunc(declared.Bases, func(base facts.Expr) bool {
-					return slices.Contains([]string{"object", "ABC", "Generic", "Serializable"}, plainName(string(base)))
+					return slices.Contains(emptyBases, plainName(string(base)))
 				}))
 			}
 		}

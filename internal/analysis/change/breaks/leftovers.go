@@ -32,12 +32,16 @@ func (f *finder) leftovers(losses map[graph.Symbol]loss) error {
 	return nil
 }
 
+func (f *finder) dependsOn(user, path string) bool {
+	edges, _ := f.Index.EdgesFrom(user) // Without them, there is one notice fewer.
+	return user == path || slices.ContainsFunc(edges, func(e graph.Edge) bool { return e.To == path })
+}
+
 func (f *finder) leftoversOf(l loss) error {
 	name := plainName(l.Name)
 	hasNamesake, err := f.Graph.IsDefined(name)
 	isDistinct := len(name) >= 10 || strings.Contains(strings.Trim(name, "_"), "_") || name[1:] != strings.ToLower(name[1:])
-	if err != nil || (hasNamesake || slices.Contains(given, name)) && l.successor == nil ||
-		l.Definition().Kind == facts.Field && !isDistinct {
+	if err != nil || isGiven(l.Name) && l.successor == nil || l.Definition().Kind == facts.Field && !isDistinct {
 		return err
 	}
 	usage, err := f.Graph.Usage(l.Target())
@@ -55,6 +59,7 @@ func (f *finder) leftoversOf(l loss) error {
 		case count == mostLeftovers || file.Category == files.Doc || file.Flags.Foreign():
 		case f.reported[check.Finding{Rule: check.Reference, Path: m.Path, Line: m.Line}]:
 		case f.reported[check.Finding{Rule: check.Import, Path: m.Path, Line: m.Line}]:
+		case hasNamesake && l.successor == nil && !f.dependsOn(m.Path, l.Path):
 		case m.Sort == graph.PossibleCall && isRelated && (!hasNamesake || l.Before[0].Params.Accept(m.Args)):
 			f.report(check.Reference, false, at, l.cause(), "%s, and this call may mean it", l)
 			count++
