@@ -34,6 +34,8 @@ type File struct {
 	Sizes []int32
 	// Pins are single lines that the task or the caller's terms spell out, the surest first.
 	Pins []Passage
+	// Surroundings are the functions that hold a rare one of the caller's terms.
+	Surroundings []Passage
 	// Exact holds the lines that match each of the caller's terms.
 	Exact [][]int
 }
@@ -88,6 +90,7 @@ func (t *task) measureFile(match *rank.Match) File {
 	}
 	m.measure()
 	file := File{Path: match.File.Path, Score: match.Score, Passages: m.passages, Pins: m.pins(), Exact: e.Exact}
+	file.Surroundings = m.surroundings()
 	file.Sizes = make([]int32, len(m.layout.lines))
 	for i, l := range m.layout.lines {
 		if l.text != "" {

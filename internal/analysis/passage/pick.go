@@ -46,6 +46,9 @@ func Rank(model *rank.Model, files []File) (choices []Choice) {
 		for i, chance := range file.chances(model) {
 			add(&file.Passages[i], chance)
 		}
+		for i := range file.Surroundings {
+			add(&file.Surroundings[i], 1)
+		}
 		for i := range file.Pins {
 			pin := &file.Pins[i]
 			if slices.ContainsFunc(file.Exact, func(lines []int) bool { return slices.Contains(lines, pin.Line) }) {

@@ -75,3 +75,32 @@ func (m *measurer) namedLines() (lines []int) {
 	})
 	return append(lines, used...)
 }
+
+// surroundings returns, for each of the caller's terms that stands on few lines, the function around each of them:
+// whoever gives such a term is about to edit there. Of a long function or outside one, it is the passages nearby.
+func (m *measurer) surroundings() (around []Passage) {
+	const maxLines, reach = 50, 12
+	for _, lines := range m.evidence.Exact {
+		for i := 0; len(lines) <= rarePlaces && i < len(lines); i++ {
+			line := lines[i]
+			first := passageAt(m.passages, max(line-reach, 1))
+			last := passageAt(m.passages, min(line+reach, len(m.layout.lines)))
+			if first < 0 || last < 0 {
+				continue
+			}
+			span := Span{m.passages[first].Line, m.passages[last].EndLine}
+			for _, symbol := range m.symbols {
+				own := Span{symbol.DocLine, min(symbol.EndLine, len(m.layout.lines))}
+				switch {
+				case !own.holds(line) || symbol.Kind.IsType():
+				case own.length() <= maxLines:
+					span = own
+				default:
+					span = Span{max(span.Line, own.Line), min(span.EndLine, own.EndLine)}
+				}
+			}
+			around = append(around, Passage{Span: span, Signatures: m.signatures(line)})
+		}
+	}
+	return around
+}

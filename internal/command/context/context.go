@@ -123,6 +123,9 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	about := Subjects(slices.Concat(found.Files, found.Outlines), cmp.Or(found.Module, module))
 	found.Memos, found.MoreMemos = s.Recall(ctx, about, r.Task, memoLimit)
 	budget, room := r.room(found.HasTask, p.Options.MaxText)
+	if r.Budget == nil && r.Mode == PointTrace && found.isPinpointed() {
+		room.bytes = min(room.bytes, pinpointedBytes)
+	}
 	if r.Excerpts {
 		addExcerpts(s, found.Files, room.bytes)
 	}

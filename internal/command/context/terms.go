@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"cairn/internal/analysis/grep"
+	"cairn/internal/analysis/rank"
 	"cairn/internal/project"
 	"cairn/internal/project/excerpt"
 	"cairn/internal/project/render"
+	"cairn/internal/source/files"
 )
 
 // maxTerms bounds the terms of one request, since each is a pass over every file.
@@ -51,6 +53,23 @@ func findTerms(ctx context.Context, s *project.Snapshot, found *findings, patter
 		found.Terms = append(found.Terms, term)
 	}
 	return err
+}
+
+// pinpointedBytes is the default room of an answer whose place is as good as known. More would not be read.
+const pinpointedBytes = 4000
+
+// isPinpointed reports whether the ranker is sure of a file, and a term that few lines of source have is in it.
+func (f *findings) isPinpointed() bool {
+	const fewLines = 4
+	return f.Confidence == string(rank.High) && slices.ContainsFunc(f.hits, func(hits grep.Hits) bool {
+		inSource := 0
+		for path, lines := range hits.Lines {
+			if files.Categorize(path) == files.Source {
+				inSource += len(lines)
+			}
+		}
+		return inSource <= fewLines && hits.Lines[f.Files[0].Path] != nil
+	})
 }
 
 func termsLine(terms []Term) string {
