@@ -14,6 +14,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
+
+	"cairn/bench/harness"
 )
 
 // agentsRun measures the hooks and the MCP server on one scratch copy of a repository.
@@ -32,7 +34,7 @@ func agentsCommand() *cobra.Command {
 		Short: "Time each hook as a whole process, and watch the MCP server's memory over many calls",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return withCairn(func(cairn, scratch string) (err error) {
+			return harness.WithCairn(func(cairn, scratch string) (err error) {
 				r.cairn = cairn
 				r.rounds = max(r.rounds, 1)
 				r.dir, err = copyRepository(args[0], scratch)
@@ -68,7 +70,7 @@ func (r *agentsRun) prepare() error {
 		})
 	}
 	for _, args := range commands {
-		if _, err := output(exec.Command(r.cairn, args...), r.dir); err != nil {
+		if _, err := harness.Output(exec.Command(r.cairn, args...), r.dir); err != nil {
 			return err
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/bench/harness"
 	"cairn/internal/analysis/change/runners"
 	"cairn/internal/analysis/health/check"
 	"cairn/internal/base/process"
@@ -25,7 +26,8 @@ func breaksCommand() *cobra.Command {
 	var count int
 	root := &cobra.Command{Use: "breaks", Short: "Measure what check and impact --diff say of real and made-up changes"}
 	root.PersistentFlags().IntVarP(&count, "count", "n", 30, "how many changes to try")
-	root.PersistentFlags().StringVar(&judge, "judge", "", "the shell `LINE` that compiles the project, or runs its tests")
+	root.PersistentFlags().
+		StringVar(&judge, "judge", "", "the shell `LINE` that compiles the project, or runs its tests")
 	for _, measure := range []struct {
 		name, short string
 		run         func(trial, int) error
@@ -37,10 +39,21 @@ func breaksCommand() *cobra.Command {
 		root.AddCommand(&cobra.Command{
 			Use: measure.name + " CLONE", Short: measure.short, Args: cobra.ExactArgs(1),
 			RunE: func(_ *cobra.Command, dirs []string) error {
-				if status, err := git(dirs[0], "status", "--porcelain", "--untracked-files=no"); status != "" || err != nil {
-					return errors.Join(err, errors.New("the clone has changes, which this would lose; give a clean one"))
+				if status, err := harness.Git(
+					dirs[0],
+					"status",
+					"--porcelain",
+					"--untracked-files=no",
+				); status != "" ||
+					err != nil {
+					return errors.Join(
+						err,
+						errors.New("the clone has changes, which this would lose; give a clean one"),
+					)
 				}
-				return withCairn(func(cairn, _ string) error { return measure.run(trial{cairn, dirs[0], judge}, count) })
+				return harness.WithCairn(
+					func(cairn, _ string) error { return measure.run(trial{cairn, dirs[0], judge}, count) },
+				)
 			},
 		})
 	}
@@ -52,7 +65,7 @@ type trial struct{ cairn, dir, judge string }
 
 // ask runs a command with --json. A verdict of no is an answer too.
 func (t trial) ask(into any, args ...string) error {
-	out, err := output(exec.Command(t.cairn, append(args, "--json")...), t.dir)
+	out, err := harness.Output(exec.Command(t.cairn, append(args, "--json")...), t.dir)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 3 {
 		err = nil
 	}
@@ -101,49 +114,70 @@ func (t trial) caught(count int) error {
 	if err != nil {
 		return err
 	}
-	var asError, atAll, needless mean
+	var asError, atAll, needless harness.Mean
 	err = t.eachEdit(edits, func(e edit) error {
 		errs, notices, err := t.findings()
 		if t.passes(t.judge) {
-			needless.count(errs != nil)
+			needless.Count(errs != nil)
 			if errs != nil {
 				fmt.Printf("passes the judge: %s: %v\n", e, errs[0])
 			}
 			return err
 		}
-		asError.count(errs != nil)
-		atAll.count(errs != nil || notices != nil)
+		asError.Count(errs != nil)
+		atAll.Count(errs != nil || notices != nil)
 		if errs == nil {
 			fmt.Printf("no error, %d notices: %s\n", len(notices), e)
 		}
 		return err
 	})
-	fmt.Printf("%d real breaks: %s%% errors, %s%% with notices. %d edits passed the judge, and %s%% of them got an error.\n",
-		asError.n, asError, atAll, needless.n, needless)
+	fmt.Printf(
+		"%d real breaks: %s%% errors, %s%% with notices. %d edits passed the judge, and %s%% of them got an error.\n",
+		asError.N,
+		asError,
+		atAll,
+		needless.N,
+		needless,
+	)
 	return err
 }
 
 func (t trial) replay(count int) error {
-	out, err := git(t.dir, "rev-list", "--first-parent", "--min-parents=1", "--reverse", fmt.Sprint("-n", count), "HEAD")
+	out, err := harness.Git(
+		t.dir,
+		"rev-list",
+		"--first-parent",
+		"--min-parents=1",
+		"--reverse",
+		fmt.Sprint("-n", count),
+		"HEAD",
+	)
 	if err != nil {
 		return err
 	}
-	var alarms, noticed mean
+	var alarms, noticed harness.Mean
 	for _, commit := range strings.Fields(out) {
-		if _, err := git(t.dir, "checkout", "-q", "--force", "--detach", commit); err != nil {
+		if _, err := harness.Git(t.dir, "checkout", "-q", "--force", "--detach", commit); err != nil {
 			return err
 		}
 		errs, notices, err := t.findings("--base", commit+"^")
 		if err != nil {
 			return err
 		}
-		alarms.count(errs != nil)
-		noticed.count(notices != nil)
+		alarms.Count(errs != nil)
+		noticed.Count(notices != nil)
 		if errs != nil {
-			fmt.Printf("%.10s: %d errors, the first %s:%d: %s\n", commit, len(errs), errs[0].Path, errs[0].Line, errs[0].Message)
+			fmt.Printf(
+				"%.10s: %d errors, the first %s:%d: %s\n",
+				commit,
+				len(errs),
+				errs[0].Path,
+				errs[0].Line,
+				errs[0].Message,
+			)
 		}
 	}
-	fmt.Printf("%d commits: an error on %s%%, a notice on %s%%.\n", alarms.n, alarms, noticed)
+	fmt.Printf("%d commits: an error on %s%%, a notice on %s%%.\n", alarms.N, alarms, noticed)
 	return nil
 }
 
@@ -156,7 +190,7 @@ func (t trial) tests(count int) error {
 	if err := t.ask(&all, "impact", "."); err != nil {
 		return err
 	}
-	var found, share mean
+	var found, share harness.Mean
 	err = t.eachEdit(edits, func(e edit) error {
 		var answer struct {
 			Tests, Doubts []string
@@ -173,7 +207,7 @@ func (t trial) tests(count int) error {
 		}
 		err := os.WriteFile(filepath.Join(t.dir, e.path), []byte(e.before), 0o644)
 		isFound := failed >= 0 && t.passes(answer.Commands[failed].String())
-		found.count(isFound)
+		found.Count(isFound)
 		if !isFound {
 			fmt.Printf("missed: %s: %v\n", e, answer.Commands)
 		}
@@ -181,9 +215,14 @@ func (t trial) tests(count int) error {
 		if len(answer.Doubts) > 0 {
 			chosen = 1
 		}
-		share.add(min(chosen, 1))
+		share.Add(min(chosen, 1))
 		return err
 	})
-	fmt.Printf("%d breaks that tests catch: the commands fail for %s%%, and run %s%% of the test files.\n", found.n, found, share)
+	fmt.Printf(
+		"%d breaks that tests catch: the commands fail for %s%%, and run %s%% of the test files.\n",
+		found.N,
+		found,
+		share,
+	)
 	return err
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/bench/harness"
 	"cairn/internal/source/lang"
 )
 
@@ -96,7 +97,7 @@ func askGocognit(program, dir string) (verdicts, error) {
 
 // askGoTool reads lines of "complexity package function file:line:column".
 func askGoTool(cmd *exec.Cmd, dir string) (verdicts, error) {
-	out, err := output(cmd, dir)
+	out, err := harness.Output(cmd, dir)
 	found := verdicts{}
 	for _, match := range regexp.MustCompile(`(?m)^(\d+) .* (\S+):(\d+):\d+$`).FindAllStringSubmatch(string(out), -1) {
 		value, _ := strconv.Atoi(match[1])
@@ -113,7 +114,7 @@ func askRadon(program, dir string) (verdicts, error) {
 		Closures           []block
 	}
 	var files map[string][]block
-	out, err := output(exec.Command(program, "cc", "-j", "."), dir)
+	out, err := harness.Output(exec.Command(program, "cc", "-j", "."), dir)
 	if err == nil {
 		err = json.Unmarshal(out, &files)
 	}
@@ -136,7 +137,7 @@ func askESLint(program, dir string) (verdicts, error) {
 			Message string
 		}
 	}
-	out, err := output(exec.Command(program, "--no-config-lookup", "--no-inline-config", "--rule",
+	out, err := harness.Output(exec.Command(program, "--no-config-lookup", "--no-inline-config", "--rule",
 		`complexity: ["warn", 0]`, "-f", "json", "."), dir)
 	if err == nil {
 		err = json.Unmarshal(out, &files)

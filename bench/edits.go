@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/bench/harness"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
@@ -32,7 +33,7 @@ type editor func(function) (kind, text string)
 // makeEdits draws functions whose names stand somewhere else too. That is known from the text, so that the choice
 // owes nothing to the graph under test.
 func makeEdits(dir string, count int, editors ...editor) (edits []edit, _ error) {
-	listed, err := git(dir, "ls-files")
+	listed, err := harness.Git(dir, "ls-files")
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +150,8 @@ func makeFail(f function) (kind, text string) {
 		"typescript": `if (Date.now()) throw new Error("broken");`, "javascript": `throw new Error("broken");`,
 		"java": `if (true) throw new IllegalStateException("broken");`, "python": `raise SystemError("broken")`,
 	}[f.language]
-	opening := regexp.MustCompile(`[{:][ \t]*\r?\n\s*?([ \t]*)\S`).FindStringSubmatchIndex(f.text[f.closingParenthesis():f.end])
+	opening := regexp.MustCompile(`[{:][ \t]*\r?\n\s*?([ \t]*)\S`).
+		FindStringSubmatchIndex(f.text[f.closingParenthesis():f.end])
 	if statement == "" || opening == nil || f.language == "java" && f.isConstructor() {
 		return "", ""
 	}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cairn/bench/harness"
 	"cairn/internal/analysis/graph"
 	"cairn/internal/index"
 	"cairn/internal/source/lang/facts"
@@ -48,7 +49,7 @@ func (c *comparison) compilerCalls(ctx context.Context, language string, flags [
 	}
 	cmd := exec.CommandContext(ctx, program, append([]string{filepath.Join(scratch, "oracles", script)}, flags...)...)
 	cmd.Stdin = strings.NewReader(files.String())
-	out, err := output(cmd, c.project.Root)
+	out, err := harness.Output(cmd, c.project.Root)
 	if err == nil && c.saved != "" {
 		err = os.WriteFile(c.saved, out, 0o644)
 	}
@@ -191,7 +192,7 @@ func (c *comparison) addWord(ctx context.Context, name string, symbols []graph.S
 		}
 	}
 	// git fails if it finds nothing, as for a name that is made up of several.
-	out, _ := output(exec.CommandContext(ctx, "git", "grep", "-znwIF", "-e", name), c.project.Root)
+	out, _ := harness.Output(exec.CommandContext(ctx, "git", "grep", "-znwIF", "-e", name), c.project.Root)
 	for line := range strings.Lines(string(out)) {
 		fields := strings.Split(line, "\x00")
 		if c.index.File(fields[0]) != nil && !slices.Contains(usage.Unread, fields[0]) {

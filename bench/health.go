@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"cairn/bench/harness"
 )
 
 func healthCommand() *cobra.Command {
@@ -19,7 +21,7 @@ func healthCommand() *cobra.Command {
 		Short: "Time the analysis beside the first index, and check on a small diff; show the reports' sizes",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, repos []string) error {
-			return withCairn(func(cairn, scratch string) error {
+			return harness.WithCairn(func(cairn, scratch string) error {
 				for _, repo := range repos {
 					dir, err := copyRepository(repo, scratch)
 					if err == nil {
@@ -82,7 +84,7 @@ func timeHealth(cairn, dir string, rounds int) error {
 // editRiskiest shifts every line of the file that the health rates worst, which is large and much used.
 func editRiskiest(cairn, dir string) error {
 	var answer struct{ Files []struct{ Path string } }
-	out, err := output(exec.Command(cairn, "health", "--json", "--limit", "1"), dir)
+	out, err := harness.Output(exec.Command(cairn, "health", "--json", "--limit", "1"), dir)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"cairn/bench/harness"
 )
 
 func memoryCommand() *cobra.Command {
@@ -22,7 +24,7 @@ func memoryCommand() *cobra.Command {
 		Short: "Time each memory command, as a whole process, on memories of several sizes",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return withCairn(func(cairn, scratch string) error {
+			return harness.WithCairn(func(cairn, scratch string) error {
 				return timeMemory(cairn, scratch, sizes, max(runs, 1))
 			})
 		},
@@ -42,7 +44,7 @@ func (b memoryBench) run(stdin string, args ...string) (out []byte, wall, cpu ti
 	cmd := exec.Command(b.cairn, args...)
 	cmd.Stdin = strings.NewReader(stdin)
 	start := time.Now()
-	out, err = output(cmd, b.dir)
+	out, err = harness.Output(cmd, b.dir)
 	if err != nil {
 		return nil, 0, 0, err
 	}
@@ -140,7 +142,7 @@ func timeMemory(cairn, scratch string, sizes []int, runs int) error {
 	for _, size := range sizes {
 		head += fmt.Sprintf(" %d decisions |", size)
 		b := memoryBench{cairn, filepath.Join(scratch, fmt.Sprint(size))}
-		if _, err := git(scratch, "init", "-q", b.dir); err != nil {
+		if _, err := harness.Git(scratch, "init", "-q", b.dir); err != nil {
 			return err
 		}
 		if err := b.fill(size); err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/bench/harness"
 	"cairn/internal/analysis/health"
 )
 
@@ -26,7 +27,7 @@ func riskCommand() *cobra.Command {
 			var cases []riskCase
 			for _, repository := range repositories {
 				for _, year := range years {
-					dir := filepath.Join(checkouts, fmt.Sprint(repositoryName(repository), "-", year))
+					dir := filepath.Join(checkouts, fmt.Sprint(harness.RepositoryName(repository), "-", year))
 					c, err := readRiskCase(cmd.Context(), repository, dir, year)
 					if err != nil {
 						return err

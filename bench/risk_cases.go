@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 
+	"cairn/bench/harness"
 	"cairn/internal/analysis/health"
 	"cairn/internal/project"
 	"cairn/internal/project/assess"
@@ -37,7 +38,7 @@ var (
 
 // laterFixes counts each file's fixes between two commits, under the name that it had at the first.
 func laterFixes(dir, from, to string) (map[string]int, error) {
-	log, err := gitIn(dir, "-c", "core.quotePath=false", "log", "--reverse", "--no-merges", "--name-status", "-M",
+	log, err := harness.Git(dir, "-c", "core.quotePath=false", "log", "--reverse", "--no-merges", "--name-status", "-M",
 		"--format=%x01%s", from+".."+to)
 	fixes := map[string]int{}
 	formerly := map[string]string{}
@@ -61,19 +62,19 @@ func laterFixes(dir, from, to string) (map[string]int, error) {
 
 // readRiskCase checks out the last commit before a year into dir, unless it is there from an earlier run.
 func readRiskCase(ctx context.Context, repository, dir string, year int) (c riskCase, err error) {
-	c = riskCase{Repository: repositoryName(repository), Year: year}
+	c = riskCase{Repository: harness.RepositoryName(repository), Year: year}
 	var ends [2]string
 	for i := range ends {
 		before := fmt.Sprintf("--before=%d-01-01T00:00:00Z", year+i)
-		if ends[i], err = gitIn(repository, "rev-list", "-1", "--first-parent", before, "HEAD"); ends[i] == "" {
+		if ends[i], err = harness.Git(repository, "rev-list", "-1", "--first-parent", before, "HEAD"); ends[i] == "" {
 			return c, err
 		}
 	}
 	if _, err := os.Stat(filepath.Join(dir, ".git", "index")); err != nil {
-		if _, err := gitIn("", "clone", "-q", "--shared", "--no-checkout", repository, dir); err != nil {
+		if _, err := harness.Git("", "clone", "-q", "--shared", "--no-checkout", repository, dir); err != nil {
 			return c, err
 		}
-		if _, err := gitIn(dir, "checkout", "-q", "--detach", ends[0]); err != nil {
+		if _, err := harness.Git(dir, "checkout", "-q", "--detach", ends[0]); err != nil {
 			return c, err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/bench/harness"
 	"cairn/internal/analysis/graph/routes"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang/facts"
@@ -31,7 +32,7 @@ func routesCommand() *cobra.Command {
 				return err
 			}
 			defer c.project.Close()
-			listed, err := output(exec.CommandContext(cmd.Context(), args[1], args[2:]...), c.project.Root)
+			listed, err := harness.Output(exec.CommandContext(cmd.Context(), args[1], args[2:]...), c.project.Root)
 			if err != nil {
 				return err
 			}

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"cairn/bench/harness"
 )
 
 func scaleCommand() *cobra.Command {
@@ -19,7 +21,7 @@ func scaleCommand() *cobra.Command {
 		Short: "Index a generated repository at a quarter of a size and at all of it, to show how costs grow",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return withCairn(func(cairn, scratch string) error {
+			return harness.WithCairn(func(cairn, scratch string) error {
 				fmt.Println("| files | commits | first index | its CPU time | peak memory | index size | first " +
 					"`context` | next `context` | `git status` |\n|---|---|---|---|---|---|---|---|---|")
 				for _, part := range []int{4, 1} {
@@ -91,14 +93,14 @@ func generate(dir string, files, commits int) error {
 		}
 		writeFile(random.IntN(files))
 	}
-	if _, err := git("", "init", "-q", "-b", "main", dir); err != nil {
+	if _, err := harness.Git("", "init", "-q", "-b", "main", dir); err != nil {
 		return err
 	}
 	load := exec.Command("git", "fast-import", "--quiet")
 	load.Stdin = &stream
-	if _, err := output(load, dir); err != nil {
+	if _, err := harness.Output(load, dir); err != nil {
 		return err
 	}
-	_, err := git(dir, "reset", "-q", "--hard")
+	_, err := harness.Git(dir, "reset", "-q", "--hard")
 	return err
 }

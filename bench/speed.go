@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/bench/harness"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
 )
@@ -37,7 +38,7 @@ func speedCommand() *cobra.Command {
 		Short: "Time whole processes beside git status and codegraph, on a copy of each repository",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, repos []string) error {
-			return withCairn(func(cairn, scratch string) error {
+			return harness.WithCairn(func(cairn, scratch string) error {
 				for _, repo := range repos {
 					r := &speedRun{
 						codegraph: run.codegraph, task: run.task, rounds: run.rounds, cairn: cairn, scratch: scratch,
@@ -70,7 +71,7 @@ func copyRepository(source, scratch string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := git(dir, "clone", "-q", "--shared", source, "."); err == nil {
+	if _, err := harness.Git(dir, "clone", "-q", "--shared", source, "."); err == nil {
 		return dir, nil
 	}
 	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
@@ -78,7 +79,7 @@ func copyRepository(source, scratch string) (string, error) {
 	}
 	for _, args := range [][]string{{"init", "-q"}, {"add", "-A"},
 		{"-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-qm", "copy"}} {
-		if _, err := git(dir, args...); err != nil {
+		if _, err := harness.Git(dir, args...); err != nil {
 			return "", err
 		}
 	}
@@ -121,7 +122,7 @@ func (r *speedRun) run(repo string) (err error) {
 // pickInputs picks a source file of middling size to edit, and takes a report's worth of words from it and its
 // neighbours.
 func (r *speedRun) pickInputs() (count int, report string, err error) {
-	out, err := git(r.dir, "ls-files", "-z")
+	out, err := harness.Git(r.dir, "ls-files", "-z")
 	if err != nil {
 		return 0, "", err
 	}
@@ -227,7 +228,7 @@ func (r *speedRun) addOrRemove() error {
 // otherQuestions times the other daily commands, with the bodies of three functions changed.
 func (r *speedRun) otherQuestions() error {
 	for _, args := range [][]string{{"checkout", "-q", "."}, {"clean", "-fq"}} {
-		if _, err := git(r.dir, args...); err != nil {
+		if _, err := harness.Git(r.dir, args...); err != nil {
 			return err
 		}
 	}
@@ -254,7 +255,7 @@ func (r *speedRun) otherQuestions() error {
 func (r *speedRun) worktree(first cost) error {
 	dir := r.dir + "-worktree"
 	defer os.RemoveAll(dir)
-	if _, err := git(r.dir, "worktree", "add", "-q", "--detach", dir); err != nil {
+	if _, err := harness.Git(r.dir, "worktree", "add", "-q", "--detach", dir); err != nil {
 		return err
 	}
 	taken, err := measure(exec.Command(r.cairn, "context", r.task), dir)

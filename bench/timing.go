@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"cairn/bench/harness"
 )
 
 // cost is what one whole process took.
@@ -21,7 +23,7 @@ type cost struct {
 func measure(cmd *exec.Cmd, dir string) (cost, error) {
 	start := time.Now()
 	const verdictIsNo = 3
-	if _, err := output(cmd, dir); err != nil && cmd.ProcessState.ExitCode() != verdictIsNo {
+	if _, err := harness.Output(cmd, dir); err != nil && cmd.ProcessState.ExitCode() != verdictIsNo {
 		return cost{}, err
 	}
 	state := cmd.ProcessState

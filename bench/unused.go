@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/bench/harness"
 	"cairn/internal/analysis/health/unused"
 )
 
@@ -20,7 +21,7 @@ func unusedCommand() *cobra.Command {
 			"and one with the path of each unused file, as deadcode, staticcheck, vulture, knip and tsc do.",
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return withCairn(func(cairn, _ string) error { return compareUnused(cairn, args[0], args[1:]) })
+			return harness.WithCairn(func(cairn, _ string) error { return compareUnused(cairn, args[0], args[1:]) })
 		},
 	}
 	cmd.Flags().SetInterspersed(false)
@@ -29,14 +30,14 @@ func unusedCommand() *cobra.Command {
 
 func compareUnused(cairn, dir string, tool []string) error {
 	var ours struct{ Unused []unused.Item }
-	out, err := output(exec.Command(cairn, "health", "--root", ".", "--json", "--limit", "0"), dir)
+	out, err := harness.Output(exec.Command(cairn, "health", "--root", ".", "--json", "--limit", "0"), dir)
 	if err != nil {
 		return err
 	}
 	if err := json.Unmarshal(out, &ours); err != nil {
 		return err
 	}
-	theirs, err := output(exec.Command(tool[0], tool[1:]...), dir)
+	theirs, err := harness.Output(exec.Command(tool[0], tool[1:]...), dir)
 	if len(theirs) == 0 && err != nil { // These tools also fail when they find something.
 		return err
 	}

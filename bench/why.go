@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"cairn/bench/harness"
 )
 
 func whyCommand() *cobra.Command {
@@ -21,7 +23,7 @@ func whyCommand() *cobra.Command {
 		Short: "Ask why and git blame about the lines of later fixes and reverts, and see who names the culprit",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, repositories []string) error {
-			return withCairn(func(cairn, scratch string) error {
+			return harness.WithCairn(func(cairn, scratch string) error {
 				fmt.Println("| repository | cases | why, first three | blame -w, any | blame -w, top three | " +
 					"time of lines | time of the file |\n|---|---|---|---|---|---|---|")
 				var all whyScore
@@ -30,7 +32,7 @@ func whyCommand() *cobra.Command {
 					if err != nil {
 						return err
 					}
-					score.print(repositoryName(repository))
+					score.print(harness.RepositoryName(repository))
 					all = append(all, score...)
 				}
 				all.print("all")
@@ -40,16 +42,6 @@ func whyCommand() *cobra.Command {
 	}
 	cmd.Flags().IntVar(&limit, "cases", 20, "the most cases of each repository, newest first")
 	return cmd
-}
-
-// repositoryName passes over a last folder that only says what it holds.
-func repositoryName(dir string) string {
-	return filepath.Base(strings.TrimSuffix(strings.TrimSuffix(filepath.Clean(dir), ".git"), "/repo"))
-}
-
-func gitIn(dir string, args ...string) (string, error) {
-	out, err := output(exec.Command("git", args...), dir)
-	return strings.TrimSpace(string(out)), err
 }
 
 // whyCase is the lines that a fix changed, in the fix's parent, and the commit that the fix blames.
@@ -65,7 +57,7 @@ var (
 )
 
 func whyCases(dir string, limit int) (cases []whyCase, err error) {
-	log, err := gitIn(dir, "log", "-z", "--no-merges", "--format=%H%n%B")
+	log, err := harness.Git(dir, "log", "-z", "--no-merges", "--format=%H%n%B")
 	for entry := range strings.SplitSeq(log, "\x00") {
 		fix, message, _ := strings.Cut(entry, "\n")
 		for line := range strings.Lines(message) {
@@ -83,12 +75,12 @@ func whyCases(dir string, limit int) (cases []whyCase, err error) {
 // whyCaseOf takes the first run of lines that the fix changes in a file which the culprit changed too.
 func whyCaseOf(dir, fix, culprit string) (c whyCase, ok bool) {
 	c.parent = fix + "^"
-	c.culprit, _ = gitIn(dir, "rev-parse", "--verify", "--quiet", culprit+"^{commit}")
-	if _, err := gitIn(dir, "merge-base", "--is-ancestor", c.culprit, c.parent); err != nil {
+	c.culprit, _ = harness.Git(dir, "rev-parse", "--verify", "--quiet", culprit+"^{commit}")
+	if _, err := harness.Git(dir, "merge-base", "--is-ancestor", c.culprit, c.parent); err != nil {
 		return c, false
 	}
-	touched, _ := gitIn(dir, "diff-tree", "-r", "--name-only", "--no-commit-id", c.culprit)
-	diff, _ := gitIn(dir, "diff", "-U0", "--no-renames", c.parent, fix)
+	touched, _ := harness.Git(dir, "diff-tree", "-r", "--name-only", "--no-commit-id", c.culprit)
+	diff, _ := harness.Git(dir, "diff", "-U0", "--no-renames", c.parent, fix)
 	for line := range strings.SplitSeq(diff, "\n") {
 		if file, isHeader := strings.CutPrefix(line, "--- "); isHeader {
 			c.file = strings.TrimPrefix(file, "a/")
@@ -144,7 +136,7 @@ const timedCases = 5
 func scoreWhy(cairn, scratch, repository string, limit int) (score whyScore, err error) {
 	dir := filepath.Join(scratch, "clone")
 	defer os.RemoveAll(dir)
-	if _, err := gitIn("", "clone", "-q", "--shared", "--no-checkout", repository, dir); err != nil {
+	if _, err := harness.Git("", "clone", "-q", "--shared", "--no-checkout", repository, dir); err != nil {
 		return nil, err
 	}
 	cases, err := whyCases(dir, limit)
@@ -157,18 +149,28 @@ func scoreWhy(cairn, scratch, repository string, limit int) (score whyScore, err
 }
 
 func (c whyCase) run(cairn, dir string, timing bool) (o whyOutcome, err error) {
-	if _, err := gitIn(dir, "checkout", "-q", "--force", "--detach", c.parent); err != nil {
+	if _, err := harness.Git(dir, "checkout", "-q", "--force", "--detach", c.parent); err != nil {
 		return o, err
 	}
 	lines := fmt.Sprintf("%s:%d-%d", c.file, c.first, c.last)
-	out, err := output(exec.Command(cairn, "why", "--json", "--limit", "3", lines), dir)
+	out, err := harness.Output(exec.Command(cairn, "why", "--json", "--limit", "3", lines), dir)
 	var answer struct{ Commits []struct{ Commit string } }
 	if err != nil || json.Unmarshal(out, &answer) != nil {
 		return o, fmt.Errorf("why %s at %s: %w", lines, c.parent, err)
 	}
 	o.why = slices.Contains(answer.Commits, struct{ Commit string }{c.culprit})
-	blamed, err := gitIn(dir, "blame", "-w", "-l", "-s", "--root", "-L", fmt.Sprintf("%d,%d", c.first, c.last), "--",
-		c.file)
+	blamed, err := harness.Git(
+		dir,
+		"blame",
+		"-w",
+		"-l",
+		"-s",
+		"--root",
+		"-L",
+		fmt.Sprintf("%d,%d", c.first, c.last),
+		"--",
+		c.file,
+	)
 	if err != nil {
 		return o, err
 	}

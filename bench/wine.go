@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"cairn/bench/harness"
+
 	"github.com/spf13/cobra"
 )
 
@@ -51,14 +53,14 @@ func (w wine) command(program string, args ...string) *exec.Cmd {
 }
 
 func (w wine) prepare() error {
-	if _, err := output(w.command("wineboot", "--init"), ""); err != nil {
+	if _, err := harness.Output(w.command("wineboot", "--init"), ""); err != nil {
 		return err
 	}
 	library := filepath.Join(w.prefix, "drive_c", "windows", "system32", "bcryptprimitives.dll")
 	if _, err := os.Stat(library); err != nil {
 		build := exec.Command("x86_64-w64-mingw32-gcc", "-shared", "-o", library, "-x", "c", "-")
 		build.Stdin = strings.NewReader(randomLibrary)
-		if _, err := output(build, ""); err != nil {
+		if _, err := harness.Output(build, ""); err != nil {
 			return err
 		}
 	}
@@ -79,7 +81,7 @@ func (w wine) write(name, text string) error {
 func (w wine) expect(want, input string, args ...string) error {
 	cmd := w.command("wine", append([]string{w.program}, args...)...)
 	cmd.Stdin = strings.NewReader(input)
-	out, err := output(cmd, w.dir)
+	out, err := harness.Output(cmd, w.dir)
 	if err == nil && !strings.Contains(string(out), want) {
 		return fmt.Errorf("cairn %s lacks %q: %.400s", strings.Join(args, " "), want, out)
 	}
@@ -169,6 +171,6 @@ func (w wine) checkServer() error {
 func (w wine) checkProcesses() error {
 	cmd := w.command("go", "test", "-count=1", "-trimpath", "-exec", "wine", "cairn/internal/base/process")
 	cmd.Env = append(cmd.Env, "GOOS=windows", "GOARCH=amd64", "HOME="+os.Getenv("HOME"))
-	_, err := output(cmd, "")
+	_, err := harness.Output(cmd, "")
 	return err
 }

@@ -63,7 +63,8 @@ func TestSymbolAccountsForEveryLineThatGrepFinds(t *testing.T) {
 	}
 	p := newProject(t, 0)
 	rapid.Check(t, func(rt *rapid.T) {
-		name := rapid.SampledFrom([]string{"x", "the", "Total", "add_item", "parseHTML5", "_run", "élan"}).Draw(rt, "name")
+		name := rapid.SampledFrom([]string{"x", "the", "Total", "add_item", "parseHTML5", "_run", "élan"}).
+			Draw(rt, "name")
 		p.write("home.py", "def "+name+"(): pass\n")
 		for _, file := range slices.Sorted(maps.Keys(samples)) {
 			lines := strings.SplitAfter(samples[file], "\n")

@@ -91,7 +91,12 @@ func pathsOf(affected []graph.Affected) []string {
 }
 
 // doubt notes the changes whose tests the graph cannot tell, and returns their files.
-func (r *Reach) doubt(x *index.Index, g *graph.Graph, start graph.Change, changed []string) (doubted []string, _ error) {
+func (r *Reach) doubt(
+	x *index.Index,
+	g *graph.Graph,
+	start graph.Change,
+	changed []string,
+) (doubted []string, _ error) {
 	for _, path := range changed {
 		file := x.File(path)
 		category := files.Categorize(path)

@@ -75,7 +75,7 @@ func Update(ctx context.Context, x *index.Index, model *Model) (*Vectors, error)
 // embed makes the rows of some files.
 func (v *Vectors) embed(ctx context.Context, x *index.Index, missing []index.File) ([][]byte, error) {
 	// A path says most of what a file is for, and the end of a very long file adds little.
-	const pathWeight, mostRead = 16, 128 << 10
+	const pathWeight, maxRead = 16, 128 << 10
 	rows := make([][]byte, len(missing))
 	workers := min(runtime.GOMAXPROCS(0), len(missing))
 	var group parallel.Group
@@ -89,7 +89,7 @@ func (v *Vectors) embed(ctx context.Context, x *index.Index, missing []index.Fil
 			words := v.model.newBag()
 			for i := worker; i < len(missing) && ctx.Err() == nil; i += workers {
 				text, _ := reader.Read(missing[i].Entry()) // One that is gone by now has its path alone.
-				words.read(text[:min(len(text), mostRead)], 1)
+				words.read(text[:min(len(text), maxRead)], 1)
 				words.read([]byte(missing[i].Path), pathWeight)
 				rows[i] = appendBytes(binary.LittleEndian.AppendUint64(nil, v.keyOf(&missing[i])), words.take())
 			}

@@ -221,12 +221,12 @@ func (s *pathSearch) overridesOf(call Step, super bool) (steps []Step, err error
 	return steps, err
 }
 
-// mostPaths bounds the answer where shortest paths multiply.
-const mostPaths = 1000
+// maxPaths bounds the answer where shortest paths multiply.
+const maxPaths = 1000
 
 func (s *pathSearch) result(limit int) *Search {
 	found := &Search{Reached: len(s.depths)}
-	limit = min(cmp.Or(limit, mostPaths), mostPaths)
+	limit = min(cmp.Or(limit, maxPaths), maxPaths)
 	var extend func(to Symbol, tail []Step)
 	extend = func(to Symbol, tail []Step) {
 		if s.depths[to] == 0 {
@@ -248,7 +248,7 @@ func (s *pathSearch) result(limit int) *Search {
 	for _, stop := range s.stops {
 		if slices.ContainsFunc(s.goals, func(goal Symbol) bool { return plainName(goal) == stop.Called }) {
 			found.Stops = append(found.Stops, stop)
-		} else if methods, _ := s.index.Defining(stop.Called); len(methods) > 0 && len(others) < mostPaths {
+		} else if methods, _ := s.index.Defining(stop.Called); len(methods) > 0 && len(others) < maxPaths {
 			others = append(others, stop) // A name that the project does not define is a library's.
 		}
 	}

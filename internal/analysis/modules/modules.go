@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// A folder is split into those in it while it has over 1/largestShare of the source, up to mostModules.
+	// A folder is split into those in it while it has over 1/largestShare of the source, up to maxModules.
 	largestShare = 8
-	mostModules  = 60
+	maxModules   = 60
 )
 
 // Module is a folder, less the folders in it that are modules of their own.
@@ -40,7 +40,7 @@ func Modules(top string, files []index.File) []*Module {
 		slices.SortStableFunc(open, func(a, b *Module) int { return cmp.Compare(b.SourceLines, a.SourceLines) })
 		largest := open[0]
 		own, inner := largest.split()
-		tooLarge := largest.SourceLines*largestShare > whole.SourceLines && len(open)+len(done) < mostModules
+		tooLarge := largest.SourceLines*largestShare > whole.SourceLines && len(open)+len(done) < maxModules
 		isShell := own == nil && len(inner) == 1
 		open = open[1:]
 		if largest != whole && !tooLarge && !isShell {
@@ -155,7 +155,7 @@ func Layers(links []Link) [][]string {
 		layers[level] = append(layers[level], module)
 	}
 	slices.Reverse(layers)
-	bands := make([][]string, min(len(layers), mostLayers))
+	bands := make([][]string, min(len(layers), maxLayers))
 	for i, layer := range layers {
 		band := &bands[i*len(bands)/len(layers)]
 		*band = append(*band, layer...)
@@ -163,8 +163,8 @@ func Layers(links []Link) [][]string {
 	return bands
 }
 
-// mostLayers is as many as a reader can hold; a taller stack is drawn with neighbouring layers joined.
-const mostLayers = 7
+// maxLayers is as many as a reader can hold; a taller stack is drawn with neighbouring layers joined.
+const maxLayers = 7
 
 func reaches(below map[string][]string, from, to string, seen map[string]bool) bool {
 	if from == to || seen[from] {

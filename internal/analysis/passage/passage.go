@@ -54,9 +54,9 @@ var Model = sync.OnceValue(func() *rank.Model {
 
 // WorthReading returns the first matches: those that are likely enough for a passage of theirs to be shown.
 func WorthReading(matches []rank.Match) []rank.Match {
-	const mostFiles, leastScore = 6, 0.01
+	const maxFiles, minScore = 6, 0.01
 	count := min(len(matches), 1)
-	for count < min(len(matches), mostFiles) && matches[count].Score >= leastScore {
+	for count < min(len(matches), maxFiles) && matches[count].Score >= minScore {
 		count++
 	}
 	return matches[:count]

@@ -11,8 +11,8 @@ import (
 const (
 	// fileTrust flattens the files' scores: a fix often takes the second file as well as the first.
 	fileTrust = 0.8
-	// leastWorth is the chance, for each thousand bytes, below which a passage is not worth reading.
-	leastWorth = 0.002
+	// minWorth is the chance, for each thousand bytes, below which a passage is not worth reading.
+	minWorth = 0.002
 	// pinChance is that of a pinned line, if its file is the one to change.
 	pinChance = 0.02
 	// termShare is the part of a file's chance that goes to the passages with one of the caller's terms.
@@ -39,7 +39,7 @@ func Rank(model *rank.Model, files []File) (choices []Choice) {
 		file := &files[f]
 		weight := math.Pow(file.Score, fileTrust)
 		add := func(p *Passage, chance float64) {
-			if worth := 1000 * weight * chance / float64(file.size(p.Span)+4*gapSize); worth >= leastWorth {
+			if worth := 1000 * weight * chance / float64(file.size(p.Span)+4*gapSize); worth >= minWorth {
 				choices = append(choices, Choice{f, p, worth})
 			}
 		}

@@ -56,7 +56,10 @@ func Find(
 		for _, file := range c.Files {
 			commit.Files = append(commit.Files, log.Paths[file])
 		}
-		commit.Added = slices.DeleteFunc(commit.Added, func(path string) bool { return !addsEachTime(log, c, files.Dir(path)) })
+		commit.Added = slices.DeleteFunc(
+			commit.Added,
+			func(path string) bool { return !addsEachTime(log, c, files.Dir(path)) },
+		)
 		for _, path := range commit.Added {
 			if dir := files.Dir(path); !slices.Contains(commit.NewFilesIn, dir) {
 				commit.NewFilesIn = append(commit.NewFilesIn, dir)

@@ -13,16 +13,16 @@ import (
 )
 
 const (
-	// mostPrecedents is how many commits are told.
-	mostPrecedents = 2
-	// leastLikeness is how like the task a commit's words must be, and leastStrength the same with its files. A commit
+	// maxPrecedents is how many commits are told.
+	maxPrecedents = 2
+	// minLikeness is how like the task a commit's words must be, and minStrength the same with its files. A commit
 	// of one file names no other, so it must be likest.
-	leastLikeness      = 0.35
-	leastLikenessOfOne = 0.55
-	leastStrength      = 0.2
-	// leastRevertLikeness is for the subject of a revert, which must touch a file with leastRevertScore.
-	leastRevertLikeness = 0.4
-	leastRevertScore    = 0.2
+	minLikeness      = 0.35
+	minLikenessOfOne = 0.55
+	minStrength      = 0.2
+	// minRevertLikeness is for the subject of a revert, which must touch a file with minRevertScore.
+	minRevertLikeness = 0.4
+	minRevertScore    = 0.2
 )
 
 // candidate is a commit that changed one of the task's likeliest files.
@@ -49,11 +49,11 @@ func choose(log *history.Log, result rank.Result, sibling *Sibling) (precedents,
 	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.strength(), a.strength()) })
 	for _, c := range found {
 		switch {
-		case c.isRevert && reverts == nil && c.likeness >= leastRevertLikeness && c.best >= leastRevertScore:
+		case c.isRevert && reverts == nil && c.likeness >= minRevertLikeness && c.best >= minRevertScore:
 			reverts = append(reverts, c)
-		case c.isRevert, len(precedents) == mostPrecedents, precedents != nil && precedents[0].Commit == c.Commit:
-		case len(c.Files) == 1 && c.likeness < leastLikenessOfOne:
-		case c.likeness >= leastLikeness && c.strength() >= leastStrength:
+		case c.isRevert, len(precedents) == maxPrecedents, precedents != nil && precedents[0].Commit == c.Commit:
+		case len(c.Files) == 1 && c.likeness < minLikenessOfOne:
+		case c.likeness >= minLikeness && c.strength() >= minStrength:
 			precedents = append(precedents, c)
 		}
 	}
@@ -61,7 +61,7 @@ func choose(log *history.Log, result rank.Result, sibling *Sibling) (precedents,
 }
 
 func candidates(log *history.Log, result rank.Result) (found []candidate) {
-	const leastChance = 0.1
+	const minChance = 0.1
 	chances := chancesOfChange(log, result.Matches)
 	for i := range log.Commits {
 		c := candidate{Commit: &log.Commits[i]}
@@ -69,7 +69,7 @@ func candidates(log *history.Log, result rank.Result) (found []candidate) {
 			c.fit += chances[file] / float64(len(c.Files))
 			c.best = max(c.best, chances[file])
 		}
-		if c.best >= leastChance {
+		if c.best >= minChance {
 			found = append(found, c)
 		}
 	}

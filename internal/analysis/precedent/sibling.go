@@ -27,12 +27,12 @@ type Sibling struct {
 }
 
 const (
-	// mostPlaces is how many files may hold a sibling. A name in more is a common word.
-	mostPlaces = 40
-	// searchedFiles is how many of the likeliest files are searched for the type, and mostMembers how many of its
+	// maxPlaces is how many files may hold a sibling. A name in more is a common word.
+	maxPlaces = 40
+	// searchedFiles is how many of the likeliest files are searched for the type, and maxMembers how many of its
 	// members are compared.
 	searchedFiles = 5
-	mostMembers   = 24
+	maxMembers    = 24
 )
 
 // FindSibling returns nil unless a task adds something, and names its sibling or the type that it joins.
@@ -77,7 +77,7 @@ func memberOf(x *index.Index, name string) (*member, error) {
 	_, plain := facts.Expr(name).Cut()
 	places, err := x.Mentioning(plain)
 	places = slices.DeleteFunc(places, func(id int) bool { return x.Files()[id].Flags&files.Vendored != 0 })
-	if err != nil || len(places) < 2 || len(places) > mostPlaces || regexp.QuoteMeta(plain) != plain {
+	if err != nil || len(places) < 2 || len(places) > maxPlaces || regexp.QuoteMeta(plain) != plain {
 		return nil, err
 	}
 	return &member{name, plain, places}, nil
@@ -158,7 +158,7 @@ func fieldsOfNamedType(x *index.Index, file *index.File, title []string) (member
 	}
 	for _, symbol := range details.Fields {
 		owner, plain := facts.Expr(symbol.Name).Cut()
-		if len(members) == mostMembers || !slices.Contains(title, terms.Whole(string(owner))) ||
+		if len(members) == maxMembers || !slices.Contains(title, terms.Whole(string(owner))) ||
 			slices.Contains(title, terms.Whole(plain)) {
 			continue
 		}
@@ -176,7 +176,7 @@ func fieldsOfNamedType(x *index.Index, file *index.File, title []string) (member
 // worthOf is the share of a member's places that another has too, or 0 if it stays in its language. A longer name
 // is worth a little more, since it is seldom a common word.
 func worthOf(x *index.Index, m *member, members []*member, language string) (worth float64) {
-	const leastOutside, leastShare = 2, 0.5
+	const minOutside, minShare = 2, 0.5
 	outside := 0
 	for _, id := range m.places {
 		if file := &x.Files()[id]; file.Category != files.Doc && lang.Family(file.Language) != lang.Family(language) {
@@ -191,7 +191,7 @@ func worthOf(x *index.Index, m *member, members []*member, language string) (wor
 			}
 		}
 		share := float64(shared) / float64(len(m.places))
-		if other != m && share >= leastShare && shared > leastOutside && outside >= leastOutside {
+		if other != m && share >= minShare && shared > minOutside && outside >= minOutside {
 			worth = max(worth, share+float64(len(m.plain))/50)
 		}
 	}

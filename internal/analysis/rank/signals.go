@@ -44,7 +44,7 @@ const (
 	TopMatch
 	UsedByTopMatch
 	CalledByTopMatch
-	// supporting.go: ties to the tests that match best.
+	// neighbours.go: ties to the tests that match best.
 	UsedByTests
 	NamedLikeTest
 	// history.go: past commits. Training clears all from SimilarCommits to HasHistory at once.

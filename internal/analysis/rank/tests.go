@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// maxTests is how many tests stand beside a file, of those with leastTestChance or more.
-	maxTests        = 3
-	leastTestChance = 0.02
+	// maxTests is how many tests stand beside a file, of those with minTestChance or more.
+	maxTests      = 3
+	minTestChance = 0.02
 	// matchingTests is how many tests are tried for every file because they match the task, and tiedTests how many
 	// more for one file because they use it or change with it.
 	matchingTests = 16
@@ -70,7 +70,7 @@ func (m *Models) PickTests(tests Tests) (paths []string) {
 	}
 	chances := m.Tests.Probabilities(tests.Signals)
 	for _, i := range BestFirst(chances)[:min(len(chances), maxTests)] {
-		if chances[i] >= leastTestChance {
+		if chances[i] >= minTestChance {
 			paths = append(paths, tests.Paths[i])
 		}
 	}
@@ -108,7 +108,8 @@ func (s *search) newTestFinder(candidates []*Candidate) *testFinder {
 		// Most tests are about none of the files, which a plain search shows more quickly.
 		name := strings.ToLower(path.Base(file.Path))
 		for subject := range subjects {
-			if strings.Contains(name, subject) && strings.EqualFold(testSubject(file.Path), subject) && s.isTest(fileID) {
+			if strings.Contains(name, subject) && strings.EqualFold(testSubject(file.Path), subject) &&
+				s.isTest(fileID) {
 				f.named[subject] = append(f.named[subject], fileID)
 			}
 		}

@@ -53,10 +53,10 @@ var TieSignalNames = [tieSignalCount]string{
 	"task-length",
 }
 
-// Ties are followed from the first few files that have leastTieScore or more.
+// Ties are followed from the first few files that have minTieScore or more.
 const (
-	tiedFiles     = 4
-	leastTieScore = 0.04
+	tiedFiles   = 4
+	minTieScore = 0.04
 )
 
 // TieInputs completes the ties from the candidate at an index. Its tie to itself stands for a fix of no other file.
@@ -79,7 +79,7 @@ func (m *Models) WithTies(scores []float64, tiesFrom func(likely int) [][]float3
 	sums := slices.Clone(scores)
 	order := BestFirst(scores)
 	for _, likely := range order[:min(len(order), tiedFiles)] {
-		if scores[likely] < leastTieScore {
+		if scores[likely] < minTieScore {
 			break
 		}
 		for i, chance := range m.Ties.Probabilities(TieInputs(tiesFrom(likely), likely, scores)) {

@@ -22,8 +22,12 @@ func Model2Vec(groups ...string) (tokenizer, safetensors []byte) {
 		}
 	}
 	tokenizer, _ = json.Marshal(map[string]any{"model": map[string]any{"type": "WordPiece", "vocab": vocabulary}})
-	header := fmt.Sprintf(`{"__metadata__":{"format":"np"},"embeddings":{"dtype":"F32","shape":[%d,%d],"data_offsets":[0,%d]}}`,
-		len(vocabulary), len(groups), len(values))
+	header := fmt.Sprintf(
+		`{"__metadata__":{"format":"np"},"embeddings":{"dtype":"F32","shape":[%d,%d],"data_offsets":[0,%d]}}`,
+		len(vocabulary),
+		len(groups),
+		len(values),
+	)
 	safetensors = append(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header...)
 	return tokenizer, append(safetensors, values...)
 }

@@ -14,8 +14,8 @@ type step struct {
 	start, took time.Duration
 }
 
-// mostSteps bounds a trace, since a server runs for days.
-const mostSteps = 1000
+// maxSteps bounds a trace, since a server runs for days.
+const maxSteps = 1000
 
 var (
 	on     atomic.Bool
@@ -35,7 +35,7 @@ func Step(name string) (end func()) {
 	mutex.Lock()
 	defer mutex.Unlock()
 	s := &step{name: name, start: time.Since(launch)}
-	if len(steps) < mostSteps {
+	if len(steps) < maxSteps {
 		steps = append(steps, s)
 	}
 	return func() {

@@ -143,7 +143,8 @@ func (r *Request) checkDiff(ctx context.Context, p *project.Project, result *Res
 	}
 	result.Findings, err = breaks.Find(diff, s.History, r.Rules)
 	// The other rules measure the whole project, which takes most of the time.
-	if err != nil || !slices.ContainsFunc(r.Rules, func(rule string) bool { return !slices.Contains(check.BreakRules, rule) }) {
+	if err != nil ||
+		!slices.ContainsFunc(r.Rules, func(rule string) bool { return !slices.Contains(check.BreakRules, rule) }) {
 		return err
 	}
 	measured, err := assess.LoadUnlinked(ctx, s, r.Coverage)

@@ -16,15 +16,15 @@ type markdown struct {
 	reach change.Reach
 }
 
-// mostRows keeps a summary within the size of a comment.
-const mostRows = 50
+// maxRows keeps a summary within the size of a comment.
+const maxRows = 50
 
 // Text implements render.Result.
 func (a markdown) Text() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## Cairn: %s\n", a.verdict())
 	section := func(title string, lines []string) {
-		lines, more := render.First(lines, mostRows)
+		lines, more := render.First(lines, maxRows)
 		if len(lines) > 0 {
 			fmt.Fprintf(&out, "\n### %s\n\n- %s\n", title, strings.Join(lines, "\n- "))
 		}

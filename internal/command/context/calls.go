@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// mostNamed is how many of the functions that a task names are tried against each other.
-	mostNamed = 4
+	// maxNamed is how many of the functions that a task names are tried against each other.
+	maxNamed = 4
 	// longestChain is the most calls between two of them, and mostFiles the most files that are read to find them.
 	longestChain = 4
 	mostFiles    = 6
@@ -43,7 +43,7 @@ func namedFunctions(found *findings) (named []Call) {
 			}
 		}
 	}
-	return named[:min(len(named), mostNamed)]
+	return named[:min(len(named), maxNamed)]
 }
 
 // findCalls looks for a chain of calls from each named function to another.

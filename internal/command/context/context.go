@@ -51,7 +51,11 @@ func Command() command.Command {
 				Help: "point-trace (default with a task), focused-scan (with only a module), " +
 					"broad-scan (with neither) or full-scan"},
 			{Name: "module", Value: &r.Module, Help: "keep to the folder `DIR`"},
-			{Name: "budget", Value: &r.Budget, Help: "the most `TOKENS` in the text; 0 is no bound (default 2300 for a task, else 2000)"},
+			{
+				Name:  "budget",
+				Value: &r.Budget,
+				Help:  "the most `TOKENS` in the text; 0 is no bound (default 2300 for a task, else 2000)",
+			},
 			{Name: "limit", Value: &r.Limit, Help: "the most `FILES`; 0 is all (default 10 for a task)"},
 			{Name: "no-code", Value: &r.NoCode, Help: "name the files and symbols, and print no code"},
 			{Name: "excerpts", Value: &r.Excerpts, Help: "in JSON, give the best symbols their code"},

@@ -146,12 +146,15 @@ func draftTests(d *render.Draft, files []File) {
 				continue
 			}
 			test := file.Tests[round]
-			if !slices.Contains(tests, test) && !slices.ContainsFunc(files, func(f File) bool { return f.Path == test }) {
+			if !slices.Contains(tests, test) &&
+				!slices.ContainsFunc(files, func(f File) bool { return f.Path == test }) {
 				tests = append(tests, test)
 			}
 		}
 	}
 	if tests != nil {
-		d.Add(render.Line{Text: "\nTests: " + render.Paths(tests[:min(len(tests), most)]), Priority: priorityFiles + 0.3})
+		d.Add(
+			render.Line{Text: "\nTests: " + render.Paths(tests[:min(len(tests), most)]), Priority: priorityFiles + 0.3},
+		)
 	}
 }

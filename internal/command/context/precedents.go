@@ -49,7 +49,12 @@ type Place struct {
 }
 
 // findPrecedents asks git while the caller goes on. wait gives them to the findings.
-func findPrecedents(ctx context.Context, s *project.Snapshot, found *findings, sibling *precedent.Sibling) (wait func()) {
+func findPrecedents(
+	ctx context.Context,
+	s *project.Snapshot,
+	found *findings,
+	sibling *precedent.Sibling,
+) (wait func()) {
 	var like, reverts []precedent.Commit
 	var asking parallel.Group
 	ranked := found.ranked
@@ -106,8 +111,17 @@ func (a *Result) draftEarlier(d *render.Draft, earlier Earlier) {
 		}
 		parts = append(byFolder(p.Files, func(int) string { return "" }), parts...)
 		line := d.Add(render.Line{
-			Text:     fmt.Sprintf("%.10s %s %s: %s", p.Commit, p.Date, render.Quoted(p.Subject), strings.Join(parts, ", ")),
-			Priority: priorityMemory + 0.5, Under: heading, Kind: "precedents", Keep: render.AppendTo(&a.Precedents, p),
+			Text: fmt.Sprintf(
+				"%.10s %s %s: %s",
+				p.Commit,
+				p.Date,
+				render.Quoted(p.Subject),
+				strings.Join(parts, ", "),
+			),
+			Priority: priorityMemory + 0.5,
+			Under:    heading,
+			Kind:     "precedents",
+			Keep:     render.AppendTo(&a.Precedents, p),
 		})
 		if i > 0 {
 			line.Priority = priorityFiles + 0.4

@@ -12,8 +12,8 @@ import (
 	"cairn/internal/source/lang"
 )
 
-// mostRoutes is how many routes a task may name for their handlers to stand out. A pasted log has more.
-const mostRoutes = 4
+// maxRoutes is how many routes a task may name for their handlers to stand out. A pasted log has more.
+const maxRoutes = 4
 
 // requestsIn finds the words of a task that may be the URL of a route, each after its method if that stands before it.
 func requestsIn(task string) (requests []string) {
@@ -41,7 +41,7 @@ func namedRoutes(s *project.Snapshot, task string) ([]*graph.Route, error) {
 		return nil, nil
 	}
 	named, err := s.Graph.RoutesNamedBy(requests)
-	if len(named) > mostRoutes {
+	if len(named) > maxRoutes {
 		return nil, err
 	}
 	return named, err

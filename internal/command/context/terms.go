@@ -42,7 +42,13 @@ func compileTerms(terms []string) (patterns []*grep.Pattern, err error) {
 }
 
 // findTerms searches every file of a module for the patterns.
-func findTerms(ctx context.Context, s *project.Snapshot, found *findings, patterns []*grep.Pattern, module string) error {
+func findTerms(
+	ctx context.Context,
+	s *project.Snapshot,
+	found *findings,
+	patterns []*grep.Pattern,
+	module string,
+) error {
 	var err error
 	found.hits, err = grep.Search(ctx, s.Tree(), s.Index.Under(module), patterns)
 	for _, hits := range found.hits {
@@ -94,7 +100,10 @@ func unseenLines(all []grep.Hits, path string, shown []excerpt.Code) string {
 	}
 	slices.Sort(lines)
 	lines = slices.DeleteFunc(slices.Compact(lines), func(line int) bool {
-		return slices.ContainsFunc(shown, func(run excerpt.Code) bool { return line >= run.Line && line <= run.EndLine })
+		return slices.ContainsFunc(
+			shown,
+			func(run excerpt.Code) bool { return line >= run.Line && line <= run.EndLine },
+		)
 	})
 	return render.Some(render.Map(lines, strconv.Itoa), linesListed)
 }

@@ -122,7 +122,12 @@ var errTooLarge = fmt.Errorf("it is larger than %d MiB; choose a smaller model",
 func readFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fmt.Errorf("%w; a model's folder has %s and %s", err, embedding.TokenizerFile, embedding.WeightsFile)
+		return nil, fmt.Errorf(
+			"%w; a model's folder has %s and %s",
+			err,
+			embedding.TokenizerFile,
+			embedding.WeightsFile,
+		)
 	}
 	if info.Size() > embedding.MaxFileSize {
 		return nil, fmt.Errorf("%s: %w", path, errTooLarge)

@@ -78,7 +78,7 @@ func (f *finder) callsOf(file *change.File, s change.Symbol) error {
 		}
 	}
 	possible = slices.DeleteFunc(possible, func(site graph.Site) bool { return !breaks(site) })
-	for _, site := range possible[:min(len(possible), mostLeftovers)] {
+	for _, site := range possible[:min(len(possible), maxLeftovers)] {
 		f.report(check.Arguments, false, check.Place{Path: site.Path, Line: site.Line}, placeOf(s),
 			"if this calls %s, it no longer fits %s", s.Name, signature)
 	}

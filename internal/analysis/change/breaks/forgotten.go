@@ -18,7 +18,10 @@ func (f *finder) generated() error {
 	for i := 0; len(edited) <= most && i < len(edited); i++ {
 		file := edited[i]
 		origin := change.OriginOf(f.Index, f.Index.File(file.Path))
-		if !slices.ContainsFunc(f.Files, func(other *change.File) bool { return f.mayBeSource(other.Path, file.Path, origin) }) {
+		if !slices.ContainsFunc(
+			f.Files,
+			func(other *change.File) bool { return f.mayBeSource(other.Path, file.Path, origin) },
+		) {
 			f.report(check.Generated, false, check.Place{Path: file.Path, Line: firstDifference(file)}, nil,
 				"this edit may be overwritten: %s", origin.Advice())
 		}
@@ -53,16 +56,24 @@ func firstDifference(file *change.File) int {
 	return 1 + strings.Count(file.After.Text[:same], "\n")
 }
 
-// A companion was in at least leastShared of a file's commits, and in four of five.
-const leastShared = 5
+// A companion was in at least minShared of a file's commits, and in four of five.
+const minShared = 5
 
 // companions gives a notice for a file that nearly always changes with a changed one, and did not.
 func (f *finder) companions() error {
 	for _, partner := range f.history.Partners(f.Paths()) {
-		if partner.Shared >= leastShared && 5*partner.Shared >= 4*partner.Total && f.Index.File(partner.Path) != nil {
+		if partner.Shared >= minShared && 5*partner.Shared >= 4*partner.Total && f.Index.File(partner.Path) != nil {
 			cause := &check.Place{Path: partner.With, Line: firstDifference(f.File(partner.With))}
-			f.report(check.Companion, false, check.Place{Path: partner.Path, Line: 1}, cause,
-				"this did not change, though it did in %d of %d commits to %s", partner.Shared, partner.Total, partner.With)
+			f.report(
+				check.Companion,
+				false,
+				check.Place{Path: partner.Path, Line: 1},
+				cause,
+				"this did not change, though it did in %d of %d commits to %s",
+				partner.Shared,
+				partner.Total,
+				partner.With,
+			)
 		}
 	}
 	return nil

@@ -50,7 +50,8 @@ func isAbstract(file *change.File, method facts.Symbol) bool {
 	}
 	last := strings.TrimSpace(text[strings.LastIndexByte(text, ')')+1:])
 	hasBody := strings.HasSuffix(last, "}") || regexp.MustCompile(`\)[^()]*(=|\{)`).MatchString(method.Signature+last) ||
-		strings.Contains(text, ") =") || strings.Contains(method.Signature, plainName(method.Name)+"?")
+		strings.Contains(text, ") =") ||
+		strings.Contains(method.Signature, plainName(method.Name)+"?")
 	return definitionOf(file.After.Facts, ownerName(method.Name)).Kind == facts.Interface && !hasBody &&
 		!lang.Has(file.After.Facts.Language, lang.Decorators)
 }
@@ -63,7 +64,8 @@ func (f *finder) lackingMethod(file *change.File, method change.Symbol) error {
 	subtypes, err := f.Graph.Implementations(owner)
 	for _, subtype := range subtypes {
 		definition := definitionOf(&facts.Facts{Symbols: f.definitionsIn(subtype.Path)}, subtype.Name)
-		if subtype.Structural || definition.Kind == facts.Interface || strings.Contains(definition.Signature, "abstract") ||
+		if subtype.Structural || definition.Kind == facts.Interface ||
+			strings.Contains(definition.Signature, "abstract") ||
 			f.Graph.Supplies(subtype.Symbol, method.Target()) {
 			continue
 		}
@@ -95,7 +97,10 @@ func (f *finder) staleOverrides(file *change.File, method change.Symbol) error {
 	overrides, err := f.Graph.Implementations(method.Target())
 	language := file.After.Facts.Language
 	for _, override := range overrides {
-		all := slices.DeleteFunc(f.definitionsIn(override.Path), func(s facts.Symbol) bool { return s.Name != override.Name })
+		all := slices.DeleteFunc(
+			f.definitionsIn(override.Path),
+			func(s facts.Symbol) bool { return s.Name != override.Name },
+		)
 		fitted := slices.ContainsFunc(all, func(s facts.Symbol) bool {
 			return s.Params.Known && sameCount(method.Before, s) && !sameCount(method.After, s)
 		})
@@ -105,7 +110,8 @@ func (f *finder) staleOverrides(file *change.File, method change.Symbol) error {
 		if !fitted || fits || override.Structural || lang.Has(language, lang.ScriptNames) {
 			continue // A script's method may ignore the last arguments.
 		}
-		certain := isAbstract(file, method.After[0]) && len(method.After) == 1 && !lang.Has(language, lang.Decorators) &&
+		certain := isAbstract(file, method.After[0]) && len(method.After) == 1 &&
+			!lang.Has(language, lang.Decorators) &&
 			!f.mayInherit(graph.Symbol{Path: override.Path, Name: ownerName(override.Name)})
 		f.report(check.Arguments, certain, check.Place{Path: override.Path, Line: override.Line}, placeOf(method),
 			"%s no longer matches %s", override.Name, method.After[0].Signature)
@@ -142,13 +148,17 @@ func (f *finder) implicitImplementations(file *change.File, method change.Symbol
 	for _, t := range slices.Sorted(maps.Keys(fitted)) {
 		name := path.Base(t)
 		home := graph.Symbol{Path: fitted[t].Path, Name: name}
-		if fitting[t].Path != "" || err != nil || method.Change == change.Added && f.Graph.Supplies(home, method.Target()) {
+		if fitting[t].Path != "" || err != nil ||
+			method.Change == change.Added && f.Graph.Supplies(home, method.Target()) {
 			continue
 		}
 		asserts := regexp.MustCompile(`\b_ .*= *[(&*]*` + regexp.QuoteMeta(name) + `\b`)
-		certain := slices.ContainsFunc(usage.Sites[graph.Symbol{Path: method.Path, Name: owner}], func(s graph.Site) bool {
-			return path.Dir(s.Path) == path.Dir(t) && asserts.MatchString(s.Text)
-		})
+		certain := slices.ContainsFunc(
+			usage.Sites[graph.Symbol{Path: method.Path, Name: owner}],
+			func(s graph.Site) bool {
+				return path.Dir(s.Path) == path.Dir(t) && asserts.MatchString(s.Text)
+			},
+		)
 		f.report(check.Arguments, certain && !f.mayInherit(home), fitted[t], placeOf(method),
 			"%s implemented %s, and lacks its %s", name, owner, method.After[0].Signature)
 	}
@@ -167,7 +177,11 @@ func (f *finder) typesWith(method facts.Symbol) (map[string]check.Place, error) 
 		parsed := &facts.Facts{Symbols: f.definitionsIn(file.Path)}
 		for _, s := range parsed.Symbols {
 			if s.Kind == facts.Method && plainName(s.Name) == plainName(method.Name) &&
-				len(s.Params.List) == len(method.Params.List) && definitionOf(parsed, ownerName(s.Name)).Kind != facts.Interface {
+				len(
+					s.Params.List,
+				) == len(
+					method.Params.List,
+				) && definitionOf(parsed, ownerName(s.Name)).Kind != facts.Interface {
 				types[path.Join(path.Dir(file.Path), ownerName(s.Name))] = check.Place{Path: file.Path, Line: s.Line}
 			}
 		}

@@ -55,11 +55,21 @@ func (f *finder) importsOf(path string) error {
 		if gone == nil || gone.After.Exists || edge.Type == index.Indirect {
 			continue
 		}
-		isUnresolved := slices.ContainsFunc(now.Unresolved, func(u index.Unresolved) bool { return u.Line == edge.Line })
+		isUnresolved := slices.ContainsFunc(
+			now.Unresolved,
+			func(u index.Unresolved) bool { return u.Line == edge.Line },
+		)
 		if isUnresolved || now.External > earlier.External && f.hasImportAt(path, edge.Line) {
 			certain := !isSample(path) && (isUnresolved || !f.mayBeADependency(edge.To))
-			f.report(check.Import, certain, check.Place{Path: path, Line: edge.Line}, &check.Place{Path: edge.To, Line: 1},
-				"this imports %s, which was %s", edge.To, f.fateOf(gone))
+			f.report(
+				check.Import,
+				certain,
+				check.Place{Path: path, Line: edge.Line},
+				&check.Place{Path: edge.To, Line: 1},
+				"this imports %s, which was %s",
+				edge.To,
+				f.fateOf(gone),
+			)
 		}
 	}
 	for _, u := range now.Unresolved {
@@ -68,7 +78,14 @@ func (f *finder) importsOf(path string) error {
 		case !slices.Contains(earlier.Unresolved, u):
 			f.report(check.Import, !isSample(path), at, nil, "the import %q no longer resolves", u.Import)
 		case f.isNewImport(path, u.Import) && !isSample(path):
-			f.report(check.Import, false, at, nil, "the new import %q leads to no file, unless a build makes one", u.Import)
+			f.report(
+				check.Import,
+				false,
+				at,
+				nil,
+				"the new import %q leads to no file, unless a build makes one",
+				u.Import,
+			)
 		}
 	}
 	return nil

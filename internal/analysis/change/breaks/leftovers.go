@@ -12,15 +12,15 @@ import (
 	"cairn/internal/source/lang/facts"
 )
 
-// mostLeftovers bounds the notices for one symbol, and mostSearched the symbols whose names are searched for.
-const mostLeftovers, mostSearched = 5, 200
+// maxLeftovers bounds the notices for one symbol, and maxSearched the symbols whose names are searched for.
+const maxLeftovers, maxSearched = 5, 200
 
 // leftovers gives a notice where a removed name still stands: in a call on a value of unknown type, or in a template.
 func (f *finder) leftovers(losses map[graph.Symbol]loss) error {
 	var searched []loss
 	for _, s := range f.Symbols() {
 		if l, ok := losses[s.Target()]; ok && s.Change == change.Removed && files.Categorize(s.Path) == files.Source &&
-			(l.successor == nil || plainName(l.successor.Name) != plainName(s.Name)) && len(searched) < mostSearched {
+			(l.successor == nil || plainName(l.successor.Name) != plainName(s.Name)) && len(searched) < maxSearched {
 			searched = append(searched, l)
 		}
 	}
@@ -40,7 +40,8 @@ func (f *finder) dependsOn(user, path string) bool {
 func (f *finder) leftoversOf(l loss) error {
 	name := plainName(l.Name)
 	hasNamesake, err := f.Graph.IsDefined(name)
-	isDistinct := len(name) >= 10 || strings.Contains(strings.Trim(name, "_"), "_") || name[1:] != strings.ToLower(name[1:])
+	isDistinct := len(name) >= 10 || strings.Contains(strings.Trim(name, "_"), "_") ||
+		name[1:] != strings.ToLower(name[1:])
 	if err != nil || isGiven(l.Name) && l.successor == nil || l.Definition().Kind == facts.Field && !isDistinct {
 		return err
 	}
@@ -56,7 +57,7 @@ func (f *finder) leftoversOf(l loss) error {
 		isRelated := bind.Related(file.Language, files.Language(l.Path))
 		isUsed := strings.Contains(m.Text, "."+name) || strings.Contains(m.Text, name+"(")
 		switch {
-		case count == mostLeftovers || file.Category == files.Doc || file.Flags.Foreign():
+		case count == maxLeftovers || file.Category == files.Doc || file.Flags.Foreign():
 		case f.reported[check.Finding{Rule: check.Reference, Path: m.Path, Line: m.Line}]:
 		case f.reported[check.Finding{Rule: check.Import, Path: m.Path, Line: m.Line}]:
 		case hasNamesake && l.successor == nil && !f.dependsOn(m.Path, l.Path):

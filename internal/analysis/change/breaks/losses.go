@@ -71,7 +71,7 @@ func becamePrivate(s change.Symbol) bool {
 
 // successorOf picks the symbol of the same file that has most of a removed one's lines, or else a new namesake.
 func successorOf(gone change.Symbol, file *change.File, neighbours, namesakes []*change.Symbol) *change.Symbol {
-	const mostTried = 200
+	const maxTried = 200
 	linesOf := func(text string, s facts.Symbol) []string {
 		lines := strings.Split(text, "\n")
 		body := strings.Join(lines[min(s.Line-1, len(lines)):min(s.EndLine, len(lines))], "\n")
@@ -80,7 +80,7 @@ func successorOf(gone change.Symbol, file *change.File, neighbours, namesakes []
 	var best *change.Symbol
 	bestShare := 0.7
 	before := linesOf(file.Before.Text, gone.Before[0])
-	for _, s := range neighbours[:min(len(neighbours), mostTried)] {
+	for _, s := range neighbours[:min(len(neighbours), maxTried)] {
 		if s.After[0].Kind != gone.Before[0].Kind {
 			continue
 		}

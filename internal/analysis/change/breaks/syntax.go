@@ -39,7 +39,13 @@ func (f *finder) syntax() error {
 		case fault.Certain && !isSample(file.Path):
 			f.report(check.Syntax, true, at, nil, "the file does not parse from about here")
 		case file.Before.Exists:
-			f.report(check.Syntax, false, at, nil, "Cairn could read this file before, and now fails at about this line")
+			f.report(
+				check.Syntax,
+				false,
+				at,
+				nil,
+				"Cairn could read this file before, and now fails at about this line",
+			)
 		}
 	}
 	return nil

@@ -19,8 +19,10 @@ type test struct {
 }
 
 var patterns = sync.OnceValue(func() (p struct{ title, mark, skip *regexp.Regexp }) {
-	p.title = regexp.MustCompile(`^\s*(?:x?(?:it|test|specify|scenario)(?:\.\w+)*|TEST_CASE)[ (]+["'\x60](.*?)["'\x60]` +
-		`|^\s*TEST(?:_[FP])?\((.*?)\)`)
+	p.title = regexp.MustCompile(
+		`^\s*(?:x?(?:it|test|specify|scenario)(?:\.\w+)*|TEST_CASE)[ (]+["'\x60](.*?)["'\x60]` +
+			`|^\s*TEST(?:_[FP])?\((.*?)\)`,
+	)
 	p.mark = regexp.MustCompile(`(?m)^\s*(@\w*Test\b|#\[(\w+::)?test\b|#\[Test\]|\[(Fact|Theory|Test\w*)\b)`)
 	p.skip = regexp.MustCompile(`\b[tb]\.Skip|\bmark\.(skip|xfail)|\b(pytest|unittest)\.skip|@skip|\.skipTest\(|` +
 		`\b(it|test|describe)\.(skip|todo|only)\b|\bx(it|describe|test)\b|@(Disabled|Ignore)\b|#\[ignore|` +
@@ -70,7 +72,8 @@ func (f *finder) removedTests() error {
 		had := before[file.Path]
 		has := after[file.Path]
 		gone := slices.DeleteFunc(slices.Clone(had), func(t test) bool {
-			return counts[t.name] <= 0 || slices.ContainsFunc(has, func(other test) bool { return other.name == t.name })
+			return counts[t.name] <= 0 ||
+				slices.ContainsFunc(has, func(other test) bool { return other.name == t.name })
 		})
 		at := check.Place{Path: file.Path, Line: 1}
 		switch {
@@ -112,7 +115,14 @@ func (f *finder) skippedTests(file *change.File, had, has []test) {
 			name = "all other tests of this file"
 		}
 		if isOld || strings.Contains(line, ".only") {
-			f.report(check.TestRemoved, false, check.Place{Path: file.Path, Line: i + 1}, nil, "this now skips %s", name)
+			f.report(
+				check.TestRemoved,
+				false,
+				check.Place{Path: file.Path, Line: i + 1},
+				nil,
+				"this now skips %s",
+				name,
+			)
 		}
 	}
 }

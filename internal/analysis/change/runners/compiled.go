@@ -14,13 +14,13 @@ func goSuite(p project, file string) suite { return suite{cmp.Or(p.above(file, "
 
 // goWords names the tests themselves where they are few, and else their packages.
 func goWords(p project, s suite, tests []string) []string {
-	const mostNames = 12
+	const maxNames = 12
 	packages := each(tests, func(test string) string { return strings.TrimSuffix("./"+path.Dir(test), "/.") })
-	if tests == nil || len(packages) > mostTests {
+	if tests == nil || len(packages) > maxTests {
 		return []string{"go", "test", "./..."}
 	}
 	var names []string
-	for i := 0; i < len(tests) && len(names) <= mostNames; i++ {
+	for i := 0; i < len(tests) && len(names) <= maxNames; i++ {
 		symbols, _ := p.BareSymbols(p.File(path.Join(s.dir, tests[i]))) // Without them the package is run.
 		count := len(names)
 		for _, symbol := range symbols {
@@ -33,7 +33,7 @@ func goWords(p project, s suite, tests []string) []string {
 		}
 	}
 	words := append([]string{"go", "test"}, packages...)
-	if len(names) > mostNames {
+	if len(names) > maxNames {
 		return words
 	}
 	return append(words, "-run", "^("+strings.Join(names, "|")+")$")

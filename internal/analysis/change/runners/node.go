@@ -35,7 +35,10 @@ func (pkg nodePackage) script(tool string) []string {
 			words, err := shellquote.Split(step)
 			if at := slices.Index(words, tool); err == nil && at >= 0 {
 				isVariable := regexp.MustCompile(`^[A-Z_]+=`).MatchString
-				variables := slices.DeleteFunc(slices.Clone(words[:at]), func(word string) bool { return !isVariable(word) })
+				variables := slices.DeleteFunc(
+					slices.Clone(words[:at]),
+					func(word string) bool { return !isVariable(word) },
+				)
 				return slices.Concat(variables, words[at:])
 			}
 		}

@@ -56,8 +56,8 @@ func runnerOf(language string) runner {
 	}[lang.Family(language)]
 }
 
-// mostTests is the number of test files past which a command runs the whole suite, since it would be too long to read.
-const mostTests = 40
+// maxTests is the number of test files past which a command runs the whole suite, since it would be too long to read.
+const maxTests = 40
 
 // Commands runs some tests, and all the tests around some other files.
 func Commands(x *index.Index, tests, doubted []string) (commands []Command) {
@@ -92,7 +92,7 @@ func Commands(x *index.Index, tests, doubted []string) (commands []Command) {
 		return cmp.Or(strings.Compare(a.dir, b.dir), strings.Compare(a.runner, b.runner))
 	}) {
 		some := slices.Sorted(slices.Values(chosen[s]))
-		if whole[s] || len(some) > mostTests && s.runner != "go" {
+		if whole[s] || len(some) > maxTests && s.runner != "go" {
 			some = nil
 		}
 		commands = append(commands, Command{s.dir, shellquote.Join(runners[s].words(p, s, some)...)})

@@ -44,8 +44,8 @@ func isPlain(segment string) bool {
 	return segment != "" && segment[0] != ':' && !strings.ContainsAny(segment, `{<[($\`)
 }
 
-// mostRivals is the number of routes that fit equally past which a request says nothing about any.
-const mostRivals = 100
+// maxRivals is the number of routes that fit equally past which a request says nothing about any.
+const maxRivals = 100
 
 // matcher finds the routes that take a request.
 type matcher struct {
@@ -145,7 +145,7 @@ func (c candidate) fit(parts []string, prefixed bool) (way int, closeness string
 func (m matcher) best(method, url, file string) (best []*Route, whole bool) {
 	a, known := m.answers[[3]string{method, url, file}]
 	if !known {
-		if a.best, a.whole = m.search(method, url, file); len(a.best) > mostRivals {
+		if a.best, a.whole = m.search(method, url, file); len(a.best) > maxRivals {
 			a = answer{}
 		}
 		m.answers[[3]string{method, url, file}] = a

@@ -134,8 +134,8 @@ func (f *finder) mounted(file string, fact facts.Web) (found []*router) {
 	return found
 }
 
-// mostPrefixes bounds the patterns of one route, however routers are mounted in each other.
-const mostPrefixes = 16
+// maxPrefixes bounds the patterns of one route, however routers are mounted in each other.
+const maxPrefixes = 16
 
 // prefixes returns all that may stand before the paths in a router. from is the file that asks, and below holds
 // the routers on the way from it.
@@ -146,7 +146,7 @@ func (f *finder) prefixes(r *router, from string, below []*router) (prefixes []s
 	below = append(below, r)
 	own := f.fill(r.file, r.fact.In, r.fact.Path, 0)
 	for _, m := range r.mountsFor(from) {
-		if slices.Contains(below, m.parent) || len(below) > mostPrefixes || len(prefixes) >= mostPrefixes {
+		if slices.Contains(below, m.parent) || len(below) > maxPrefixes || len(prefixes) >= maxPrefixes {
 			continue
 		}
 		for _, outer := range f.prefixes(m.parent, m.file, below) {

@@ -69,22 +69,22 @@ func (p Params) Accept(args Args) bool {
 // Arities has bit N set if a function takes N arguments. The highest bit stands for any more.
 type Arities uint8
 
-const mostArguments = 6
+const maxArguments = 6
 
 // Arities is 0 for what is no function.
 func (p Params) Arities() (arities Arities) {
-	for count := 0; p.Known && count < mostArguments; count++ {
+	for count := 0; p.Known && count < maxArguments; count++ {
 		if p.Accept(Args{Known: true, Count: count}) {
 			arities |= 1 << count
 		}
 	}
-	if len(p.List) >= mostArguments || slices.ContainsFunc(p.List, func(p Param) bool { return p.Variadic }) {
-		arities |= 1 << mostArguments
+	if len(p.List) >= maxArguments || slices.ContainsFunc(p.List, func(p Param) bool { return p.Variadic }) {
+		arities |= 1 << maxArguments
 	}
 	return arities
 }
 
 // Fit reports whether the number of a call's arguments may be one of the arities.
 func (a Arities) Fit(args Args) bool {
-	return a == 0 || !args.Known || args.Spread || a&(1<<min(args.Count+len(args.Keywords), mostArguments)) != 0
+	return a == 0 || !args.Known || args.Spread || a&(1<<min(args.Count+len(args.Keywords), maxArguments)) != 0
 }

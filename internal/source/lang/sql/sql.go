@@ -58,9 +58,9 @@ func (r *reader) nameAfter(keyword int) (word, next int) {
 }
 
 func (r *reader) create(first, last int) {
-	const mostModifiers = 16
+	const maxModifiers = 16
 	keyword := first + 1
-	for keyword < min(last, first+mostModifiers) && kinds[strings.ToUpper(r.At(keyword))] == "" {
+	for keyword < min(last, first+maxModifiers) && kinds[strings.ToUpper(r.At(keyword))] == "" {
 		keyword++
 	}
 	kind := kinds[strings.ToUpper(r.At(keyword))]

@@ -271,9 +271,9 @@ func (r *reader) setHandler(fact *facts.Web, on router, handler span) {
 
 // target returns the function that an argument names, inside any wrappers, or "" for a closure.
 func (r *reader) target(s span) facts.Expr {
-	const mostWrappers = 8
+	const maxWrappers = 8
 	var wrapper facts.Expr
-	for range mostWrappers {
+	for range maxWrappers {
 		if _, isClosure := r.closure(s); isClosure {
 			return ""
 		}

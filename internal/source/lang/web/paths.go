@@ -14,9 +14,9 @@ const emptyHole = facts.HoleStart + facts.HoleEnd
 
 // path reads a run as a string, with holes for its values. It reports whether any of it is written out.
 func (r *reader) path(s span) (path string, written bool) {
-	const mostParts = 16
+	const maxParts = 16
 	parts := r.split(s, cmp.Or(r.style.Join, "+"))
-	if len(parts) > mostParts {
+	if len(parts) > maxParts {
 		return "", false
 	}
 	for _, part := range parts {

@@ -1,4 +1,4 @@
-package main
+package ranking
 
 import (
 	"math"
@@ -28,8 +28,12 @@ func newNetwork(r fitOptions) *network {
 	}
 	if r.wordUnits > 0 {
 		n.words = rank.WordModel{
-			TermFeatures: rank.TermFeatureNames[:], Features: rank.MatchFeatureNames[:], Hidden: rows(r.wordUnits, int(rank.TermFeatureCount)),
-			Weight: rows(1, r.wordUnits)[0], Leans: rows(rank.FitCount, r.wordUnits), Fits: rows(rank.FitCount, int(rank.MatchFeatureCount)),
+			TermFeatures: rank.TermFeatureNames[:],
+			Features:     rank.MatchFeatureNames[:],
+			Hidden:       rows(r.wordUnits, int(rank.TermFeatureCount)),
+			Weight:       rows(1, r.wordUnits)[0],
+			Leans:        rows(rank.FitCount, r.wordUnits),
+			Fits:         rows(rank.FitCount, int(rank.MatchFeatureCount)),
 		}
 	}
 	return n
@@ -105,7 +109,11 @@ func (n *network) addGradient(gradient *network, c ranking) {
 }
 
 // throughModel takes the slope by a other's score, and returns the slopes by its last FitCount signals.
-func (n *network) throughModel(gradient *rank.Model, signals []float32, slope float32) (fitSlopes [rank.FitCount]float32) {
+func (n *network) throughModel(
+	gradient *rank.Model,
+	signals []float32,
+	slope float32,
+) (fitSlopes [rank.FitCount]float32) {
 	fits := len(signals) - rank.FitCount
 	addScaled(gradient.Weights, signals, slope)
 	addScaled(fitSlopes[:], n.model.Weights[fits:], slope)
@@ -121,7 +129,12 @@ func (n *network) throughModel(gradient *rank.Model, signals []float32, slope fl
 }
 
 // throughFits passes the slopes by one other's fits on to each word's Weight and Leans.
-func (n *network) throughFits(gradient *rank.WordModel, matches []rank.WordMatch, fitSlopes [rank.FitCount]float32, readings, wordSlopes []rank.Reading) {
+func (n *network) throughFits(
+	gradient *rank.WordModel,
+	matches []rank.WordMatch,
+	fitSlopes [rank.FitCount]float32,
+	readings, wordSlopes []rank.Reading,
+) {
 	for i := range matches {
 		match := &matches[i]
 		reading := &readings[match.Word]
@@ -136,7 +149,11 @@ func (n *network) throughFits(gradient *rank.WordModel, matches []rank.WordMatch
 	}
 }
 
-func (n *network) throughReadings(gradient *rank.WordModel, features []rank.TermFeatures, readings, wordSlopes []rank.Reading) {
+func (n *network) throughReadings(
+	gradient *rank.WordModel,
+	features []rank.TermFeatures,
+	readings, wordSlopes []rank.Reading,
+) {
 	// A word that gains strength takes weight from all the others.
 	sum := float32(rank.SpareWeight)
 	taken := float32(0)

@@ -1,4 +1,4 @@
-package main
+package ranking
 
 import (
 	"math"
@@ -22,7 +22,13 @@ func TestGradientIsTheSlopeOfTheLoss(t *testing.T) {
 		matches := []rank.WordMatch{{Word: int32(word)}, {Word: int32(word+1) % 3}}
 		fill(matches[0].Features[:])
 		fill(matches[1].Features[:])
-		c.Candidates, c.Matches = append(c.Candidates, fill(make([]float32, rank.SignalCount))), append(c.Matches, matches)
+		c.Candidates, c.Matches = append(
+			c.Candidates,
+			fill(make([]float32, rank.SignalCount)),
+		), append(
+			c.Matches,
+			matches,
+		)
 	}
 	r := fitOptions{inputs: rank.SignalNames[:], units: 6, wordUnits: 4}
 	net, gradient := newNetwork(r), newNetwork(r)

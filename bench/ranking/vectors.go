@@ -1,4 +1,4 @@
-package main
+package ranking
 
 import (
 	"bytes"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/bench/harness"
 	"cairn/internal/analysis/embedding"
 )
 
@@ -49,7 +50,7 @@ func compareVectors(python, dir string, taskFiles []string) error {
 	input, _ := json.Marshal(texts) // Strings always encode.
 	cmd := exec.Command(python, "-c", encodeScript, dir)
 	cmd.Stdin = bytes.NewReader(input)
-	out, err := output(cmd, ".")
+	out, err := harness.Output(cmd, ".")
 	var theirs [][]float64
 	if err := errors.Join(err, json.Unmarshal(out, &theirs)); err != nil {
 		return err

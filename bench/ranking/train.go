@@ -1,4 +1,4 @@
-package main
+package ranking
 
 import (
 	"errors"
@@ -31,7 +31,12 @@ func trainCommand() *cobra.Command {
 			}
 			outcomes := crossValidate(examples, folds)
 			printScores(os.Stdout, "set, cross-validated", outcomes, bySet)
-			printScores(os.Stdout, "language, cross-validated", slices.DeleteFunc(slices.Clone(outcomes), isMadeUp), byLanguage)
+			printScores(
+				os.Stdout,
+				"language, cross-validated",
+				slices.DeleteFunc(slices.Clone(outcomes), isMadeUp),
+				byLanguage,
+			)
 			models := fitModels(examples)
 			return errors.Join(
 				writeJSON(outcomesFile, outcomes),
@@ -111,7 +116,10 @@ func fitModels(examples []example) trained {
 	}
 	models.Ties = fit(ties, fitOptions{inputs: rank.TieSignalNames[:], units: 12, epochs: 6, decay: 4e-4}).model
 	models.Tests = fit(tests, fitOptions{inputs: rank.TestSignalNames[:], units: 12, epochs: 10, decay: 4e-4}).model
-	models.Symbols = fit(symbols, fitOptions{inputs: rank.SymbolSignalNames[:], units: 4, epochs: 60, decay: 1e-2}).model
+	models.Symbols = fit(
+		symbols,
+		fitOptions{inputs: rank.SymbolSignalNames[:], units: 4, epochs: 60, decay: 1e-2},
+	).model
 	lines := fit(passages, fitOptions{inputs: passage.SignalNames(), units: 12, epochs: 25, decay: 2e-3})
 	return trained{models, &lines.model}
 }

@@ -1,4 +1,4 @@
-package main
+package ranking
 
 import (
 	"context"
@@ -97,25 +97,29 @@ func writeExamples(path string, examples []example) error {
 }
 
 // measureRepo measures a repository's real tasks, their first lines, and tasks made from its commits.
-func measureRepo(ctx context.Context, clone, scratch string, real []task) (examples []example, err error) {
-	tasks, err := commitTasks(clone, real)
+func measureRepo(ctx context.Context, clone, scratch string, given []task) (examples []example, err error) {
+	tasks, err := commitTasks(clone, given)
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range real {
+	for _, t := range given {
 		tasks = append(tasks, t)
 		if strings.Contains(strings.TrimSpace(t.Query), "\n") {
 			tasks = append(tasks, t.firstLine())
 		}
 	}
 	err = eachCheckout(clone, scratch, tasks, func(dir string, tasks []task) error {
-		measured, err := project.With(ctx, project.Options{Root: dir, Dir: dir}, func(p *project.Project) ([]example, error) {
-			s, err := p.Snapshot(ctx)
-			if err != nil {
-				return nil, err
-			}
-			return measureTasks(rank.Source{Index: s.Index, History: s.History}, dir, tasks)
-		})
+		measured, err := project.With(
+			ctx,
+			project.Options{Root: dir, Dir: dir},
+			func(p *project.Project) ([]example, error) {
+				s, err := p.Snapshot(ctx)
+				if err != nil {
+					return nil, err
+				}
+				return measureTasks(rank.Source{Index: s.Index, History: s.History}, dir, tasks)
+			},
+		)
 		examples = append(examples, measured...)
 		return err
 	})
@@ -155,8 +159,8 @@ func sampleOf(source rank.Source, t task, query rank.Query, candidate rank.Sampl
 		s.Symbols = match.Evidence.Symbols
 		s.SymbolSignals = match.Evidence.SymbolSignals
 	}
-	const leastScore = 0.002
-	if t.GoldLines == nil || s.Ties == nil || match.Score < leastScore && t.GoldLines[s.Path] == nil {
+	const minScore = 0.002
+	if t.GoldLines == nil || s.Ties == nil || match.Score < minScore && t.GoldLines[s.Path] == nil {
 		return s, nil
 	}
 	match.Evidence.Text = string(source.Index.Text(match.File))

@@ -1,4 +1,4 @@
-package main
+package ranking
 
 import (
 	"bytes"
@@ -7,11 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"cairn/bench/harness"
 )
 
 // task is one line of a task file.
@@ -75,11 +76,6 @@ func groupBy[T any](items []T, key func(T) string) (keys []string, groups map[st
 	return slices.Sorted(maps.Keys(groups)), groups
 }
 
-func git(dir string, args ...string) (string, error) {
-	out, err := output(exec.Command("git", args...), dir)
-	return strings.TrimSpace(string(out)), err
-}
-
 // findClone looks in folder for OWNER+NAME or OWNER+NAME/repo, in any letter case.
 func findClone(folder, repo string) (string, error) {
 	entries, err := os.ReadDir(folder)
@@ -107,13 +103,13 @@ func eachCheckout(clone, scratch string, tasks []task, visit func(dir string, ta
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if _, err := git(dir, "clone", "-q", "--shared", "--no-checkout", clone, "."); err != nil {
+	if _, err := harness.Git(dir, "clone", "-q", "--shared", "--no-checkout", clone, "."); err != nil {
 		return err
 	}
 	bases, byBase := groupBy(tasks, func(t task) string { return t.Base })
 	times := map[string]int{}
 	for _, base := range bases {
-		seconds, err := git(dir, "log", "-1", "--format=%ct", base, "--")
+		seconds, err := harness.Git(dir, "log", "-1", "--format=%ct", base, "--")
 		if err != nil {
 			fmt.Fprintf(os.Stderr, "left out: %s lacks commit %s\n", clone, base)
 			continue
@@ -123,9 +119,9 @@ func eachCheckout(clone, scratch string, tasks []task, visit func(dir string, ta
 	bases = slices.DeleteFunc(bases, func(base string) bool { return times[base] == 0 })
 	slices.SortStableFunc(bases, func(a, b string) int { return cmp.Compare(times[a], times[b]) })
 	for _, base := range bases {
-		if _, err := git(dir, "checkout", "-q", "--force", "--detach", base); err != nil {
+		if _, err := harness.Git(dir, "checkout", "-q", "--force", "--detach", base); err != nil {
 			// A clone that lacks its largest blobs still checks out the rest.
-			if head, _ := git(dir, "rev-parse", "HEAD"); head != base {
+			if head, _ := harness.Git(dir, "rev-parse", "HEAD"); head != base {
 				return err
 			}
 		}

@@ -1,4 +1,4 @@
-package main
+package ranking
 
 import (
 	"math/rand/v2"
@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cairn/bench/harness"
 	"cairn/internal/source/files"
 )
 
@@ -20,13 +21,13 @@ const (
 
 // commitTasks turns a repository's commits into tasks: the message is the query, and the files that it changed are
 // the answer. They start from the bases of some real tasks, which have to be indexed anyway.
-func commitTasks(clone string, real []task) ([]task, error) {
-	out, err := git(clone, "rev-list", "--first-parent", "HEAD")
+func commitTasks(clone string, given []task) ([]task, error) {
+	out, err := harness.Git(clone, "rev-list", "--first-parent", "HEAD")
 	if err != nil {
 		return nil, err
 	}
 	line := strings.Fields(out)
-	_, byBase := groupBy(real, func(t task) string { return t.Base })
+	_, byBase := groupBy(given, func(t task) string { return t.Base })
 	random := rand.New(rand.NewPCG(1, uint64(len(line))))
 	var starts []int
 	for at, commit := range line {
@@ -44,7 +45,7 @@ func commitTasks(clone string, real []task) ([]task, error) {
 		base := line[at]
 		tip := line[max(at-commitsPerBase, newer)]
 		newer = at
-		log, err := git(clone, "log", "--no-merges", "--no-renames", "--name-only", "--diff-filter=M",
+		log, err := harness.Git(clone, "log", "--no-merges", "--no-renames", "--name-only", "--diff-filter=M",
 			"--format=%x01%H%x02%B%x02",
 			"--max-count="+strconv.Itoa(commitsPerBase), base+".."+tip)
 		if err != nil {
@@ -57,7 +58,7 @@ func commitTasks(clone string, real []task) ([]task, error) {
 			}
 			paths := strings.Fields(fields[2])
 			t := task{
-				ID: fields[0], Repo: real[0].Repo, Base: base, Set: historySet, Query: asTask(fields[1], random),
+				ID: fields[0], Repo: given[0].Repo, Base: base, Set: historySet, Query: asTask(fields[1], random),
 				GoldFiles: goldOf(paths, random),
 			}
 			t.GoldTests = slices.DeleteFunc(slices.Clone(paths), func(file string) bool {

@@ -1,4 +1,4 @@
-package main
+package ranking
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/bench/harness"
 	contextcmd "cairn/internal/command/context"
 	"cairn/internal/source/history"
 )
@@ -20,7 +21,7 @@ func precedentsCommand() *cobra.Command {
 		Short: "Ask with each recent commit's message at its parent, and score the precedents and the files named",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, repositories []string) error {
-			return withCairn(func(cairn, scratch string) error {
+			return harness.WithCairn(func(cairn, scratch string) error {
 				fmt.Println("| repository | commits | get a precedent | the first is right | " +
 					"several files: all among the files and tests | with precedents and siblings |\n|---|---|---|---|---|---|")
 				var all precedentScore
@@ -29,7 +30,7 @@ func precedentsCommand() *cobra.Command {
 					if err := replayCommits(cairn, scratch, repository, count, &own, &all); err != nil {
 						return err
 					}
-					own.print(repositoryName(repository))
+					own.print(harness.RepositoryName(repository))
 				}
 				all.print("all")
 				return nil
@@ -40,15 +41,15 @@ func precedentsCommand() *cobra.Command {
 	return cmd
 }
 
-type precedentScore struct{ given, right, ranked, named mean }
+type precedentScore struct{ given, right, ranked, named harness.Mean }
 
 func (s precedentScore) print(name string) {
-	fmt.Printf("| %s | %d | %s | %s | %s | %s |\n", name, s.given.n, s.given, s.right, s.ranked, s.named)
+	fmt.Printf("| %s | %d | %s | %s | %s | %s |\n", name, s.given.N, s.given, s.right, s.ranked, s.named)
 }
 
 // recentChanges makes a task of each of the newest commits that people wrote. Its gold is all the files that it edited.
 func recentChanges(clone string, count int) (tasks []task, _ error) {
-	log, err := git(clone, "log", "-z", "--no-merges", "--min-parents=1", "--no-renames", "--name-only",
+	log, err := harness.Git(clone, "log", "-z", "--no-merges", "--min-parents=1", "--no-renames", "--name-only",
 		"--diff-filter=MD", "--format=%x01%P%x02%an%x02%B%x02", fmt.Sprint("-n", 4*count))
 	for record := range strings.SplitSeq(log, "\x01") {
 		fields := strings.Split(record, "\x02")
@@ -72,7 +73,7 @@ func replayCommits(cairn, scratch, clone string, count int, scores ...*precedent
 		for _, t := range tasks {
 			cmd := exec.Command(cairn, "context", "-", "--json")
 			cmd.Stdin = strings.NewReader(t.Query)
-			out, err := output(cmd, dir)
+			out, err := harness.Output(cmd, dir)
 			var answer contextcmd.Result
 			if err == nil {
 				err = json.Unmarshal(out, &answer)
@@ -97,14 +98,14 @@ func (s *precedentScore) add(changed []string, answer *contextcmd.Result) {
 		}
 	}
 	ranked := len(named)
-	s.given.count(len(answer.Precedents) > 0)
+	s.given.Count(len(answer.Precedents) > 0)
 	for position, precedent := range answer.Precedents {
 		named = append(named, precedent.Files...)
 		touched := slices.DeleteFunc(slices.Clone(precedent.Files), func(path string) bool {
 			return !slices.Contains(changed, path)
 		})
 		if position == 0 {
-			s.right.count(2*len(touched) >= len(precedent.Files))
+			s.right.Count(2*len(touched) >= len(precedent.Files))
 		}
 	}
 	if answer.Sibling != nil {
@@ -113,7 +114,7 @@ func (s *precedentScore) add(changed []string, answer *contextcmd.Result) {
 		}
 	}
 	if len(changed) > 1 {
-		s.ranked.count(allWithin(changed, named, ranked))
-		s.named.count(allWithin(changed, named, len(named)))
+		s.ranked.Count(allWithin(changed, named, ranked))
+		s.named.Count(allWithin(changed, named, len(named)))
 	}
 }

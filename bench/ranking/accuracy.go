@@ -1,4 +1,4 @@
-package main
+package ranking
 
 import (
 	"encoding/json"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/bench/harness"
 	"cairn/internal/analysis/passage"
 	"cairn/internal/project/excerpt"
 )
@@ -28,7 +29,7 @@ func accuracyCommand() *cobra.Command {
 		Short: "Score the binary's answers to real tasks, by repository and by set",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, files []string) error {
-			return withCairn(func(cairn, scratch string) error {
+			return harness.WithCairn(func(cairn, scratch string) error {
 				run.cairn = cairn
 				return run.score(files, scratch)
 			})
@@ -108,7 +109,7 @@ func (r *accuracyRun) answer(dir string, tasks []task) error {
 func (r *accuracyRun) ask(dir string, t task, flags ...string) (outcome, error) {
 	cmd := exec.Command(r.cairn, append([]string{"context", "-", "--json"}, flags...)...)
 	cmd.Stdin = strings.NewReader(t.Query)
-	out, err := output(cmd, dir)
+	out, err := harness.Output(cmd, dir)
 	if err != nil {
 		return outcome{}, fmt.Errorf("task %s: %w", t.ID, err)
 	}
@@ -129,7 +130,10 @@ func (r *accuracyRun) ask(dir string, t task, flags ...string) (outcome, error) 
 			result.Tests = append(result.Tests, file.Tests...)
 		}
 		for _, run := range file.Code {
-			result.Lines[file.Path] = append(result.Lines[file.Path], passage.Span{Line: run.Line, EndLine: run.EndLine})
+			result.Lines[file.Path] = append(
+				result.Lines[file.Path],
+				passage.Span{Line: run.Line, EndLine: run.EndLine},
+			)
 		}
 		result.Files = append(result.Files, file.Path)
 		for _, symbol := range file.Symbols {

@@ -1,4 +1,4 @@
-package main
+package ranking
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/bench/harness"
 	"cairn/internal/analysis/passage"
 )
 
@@ -25,7 +26,10 @@ type outcome struct {
 }
 
 func allWithin(gold, shown []string, k int) bool {
-	return !slices.ContainsFunc(gold, func(item string) bool { return !slices.Contains(shown[:min(k, len(shown))], item) })
+	return !slices.ContainsFunc(
+		gold,
+		func(item string) bool { return !slices.Contains(shown[:min(k, len(shown))], item) },
+	)
 }
 
 // reciprocalRank is 1/n when the first gold file is the nth of the first ten, else 0.
@@ -35,31 +39,6 @@ func (o outcome) reciprocalRank() float64 {
 		return 0
 	}
 	return 1 / float64(place+1)
-}
-
-// mean gathers one column of the table.
-type mean struct {
-	sum float64
-	n   int
-}
-
-func (m *mean) add(value float64) {
-	m.sum += value
-	m.n++
-}
-
-func (m *mean) count(yes bool) {
-	m.n++
-	if yes {
-		m.sum++
-	}
-}
-
-func (m mean) String() string {
-	if m.n == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%.1f", 100*m.sum/float64(m.n))
 }
 
 // testedFiles is how many of the first files have their tests scored.
@@ -85,42 +64,56 @@ func (t task) runsShown(shown map[string][]passage.Span) (hit, all int) {
 
 // scores is one row of the table.
 type scores struct {
-	hit, five, ten, mrr, functions, several, tests, sure, sureHit mean
-	anyLine, allLines, anyOfMore                                  mean
+	hit, five, ten, mrr, functions, several, tests, sure, sureHit harness.Mean
+	anyLine, allLines, anyOfMore                                  harness.Mean
 }
 
 func (s *scores) add(o outcome) {
 	gold := o.Task.GoldFiles
-	s.hit.count(o.reciprocalRank() == 1)
-	s.five.count(allWithin(gold, o.Files, 5))
-	s.ten.count(allWithin(gold, o.Files, 10))
-	s.mrr.add(o.reciprocalRank())
+	s.hit.Count(o.reciprocalRank() == 1)
+	s.five.Count(allWithin(gold, o.Files, 5))
+	s.ten.Count(allWithin(gold, o.Files, 10))
+	s.mrr.Add(o.reciprocalRank())
 	if len(gold) > 1 {
-		s.several.count(allWithin(gold, o.Files, 10))
+		s.several.Count(allWithin(gold, o.Files, 10))
 	}
 	if len(o.Task.GoldSymbols) > 0 {
-		s.functions.count(allWithin(o.Task.GoldSymbols, o.Symbols, 10))
+		s.functions.Count(allWithin(o.Task.GoldSymbols, o.Symbols, 10))
 	}
 	if len(o.Task.GoldTests) > 0 {
-		s.tests.count(slices.ContainsFunc(o.Tests, func(test string) bool { return slices.Contains(o.Task.GoldTests, test) }))
+		s.tests.Count(
+			slices.ContainsFunc(o.Tests, func(test string) bool { return slices.Contains(o.Task.GoldTests, test) }),
+		)
 	}
-	s.sure.count(o.Sure)
+	s.sure.Count(o.Sure)
 	if o.Sure {
-		s.sureHit.count(o.reciprocalRank() == 1)
+		s.sureHit.Count(o.reciprocalRank() == 1)
 	}
 	if hit, all := o.Task.runsShown(o.Lines); all > 0 {
-		s.anyLine.count(hit > 0)
-		s.allLines.count(hit == all)
+		s.anyLine.Count(hit > 0)
+		s.allLines.Count(hit == all)
 		hit, _ = o.Task.runsShown(o.MoreLines)
-		s.anyOfMore.count(hit > 0)
+		s.anyOfMore.Count(hit > 0)
 	}
 }
 
 // printScores prints one row for each value of key, as a Markdown table.
 func printScores(out io.Writer, heading string, outcomes []outcome, key func(outcome) string) {
 	columns := []string{
-		heading, "n", "Hit@1", "Acc@5", "Acc@10", "MRR", "several files: Acc@10", "function Acc@10", "a test", "any line",
-		"all runs", "any line, budget 4000", "`high`", "Hit@1 when `high`",
+		heading,
+		"n",
+		"Hit@1",
+		"Acc@5",
+		"Acc@10",
+		"MRR",
+		"several files: Acc@10",
+		"function Acc@10",
+		"a test",
+		"any line",
+		"all runs",
+		"any line, budget 4000",
+		"`high`",
+		"Hit@1 when `high`",
 	}
 	table := "| " + strings.Join(columns, " | ") + " |\n|" + strings.Repeat("---|", len(columns)) + "\n"
 	keys, groups := groupBy(outcomes, key)
@@ -129,8 +122,8 @@ func printScores(out io.Writer, heading string, outcomes []outcome, key func(out
 		for _, o := range groups[name] {
 			s.add(o)
 		}
-		table += fmt.Sprintf("| %s | %d |", name, s.hit.n)
-		for _, value := range []mean{
+		table += fmt.Sprintf("| %s | %d |", name, s.hit.N)
+		for _, value := range []harness.Mean{
 			s.hit, s.five, s.ten, s.mrr, s.several, s.functions, s.tests, s.anyLine, s.allLines, s.anyOfMore, s.sure, s.sureHit,
 		} {
 			table += fmt.Sprintf(" %s |", value)
