@@ -32,7 +32,7 @@ func breaksCommand() *cobra.Command {
 		name, short string
 		run         func(trial, int) error
 	}{
-		{"caught", "Rename, delete or add a parameter to functions, and count the real breaks that check finds", trial.caught},
+		{"caught", "Rename, delete or extend functions, and count the real breaks that check finds", trial.caught},
 		{"replay", "Count the latest commits on which check reports an error", trial.replay},
 		{"tests", "Make functions fail, and count how often the commands of impact run a failing test", trial.tests},
 	} {

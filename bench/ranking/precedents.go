@@ -23,7 +23,8 @@ func precedentsCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, repositories []string) error {
 			return harness.WithCairn(func(cairn, scratch string) error {
 				fmt.Println("| repository | commits | get a precedent | the first is right | " +
-					"several files: all among the files and tests | with precedents and siblings |\n|---|---|---|---|---|---|")
+					"several files: all among the files and tests | with precedents and siblings |")
+				fmt.Println("|---|---|---|---|---|---|")
 				var all precedentScore
 				for _, repository := range repositories {
 					var own precedentScore

@@ -124,7 +124,8 @@ func printScores(out io.Writer, heading string, outcomes []outcome, key func(out
 		}
 		table += fmt.Sprintf("| %s | %d |", name, s.hit.N)
 		for _, value := range []harness.Mean{
-			s.hit, s.five, s.ten, s.mrr, s.several, s.functions, s.tests, s.anyLine, s.allLines, s.anyOfMore, s.sure, s.sureHit,
+			s.hit, s.five, s.ten, s.mrr, s.several, s.functions, s.tests,
+			s.anyLine, s.allLines, s.anyOfMore, s.sure, s.sureHit,
 		} {
 			table += fmt.Sprintf(" %s |", value)
 		}

@@ -9,6 +9,13 @@ import (
 	"cairn/internal/base/config"
 )
 
+func isCommand(pkg string) bool { return strings.HasPrefix(pkg, "internal/command/") }
+
+func forbids(rule config.Forbidden, pkg, imported string) bool {
+	return rule.From.Match(pkg) != "" && rule.Except.Match(pkg) == "" &&
+		slices.Concat(rule.To, config.Patterns(rule.Imports)).Match(imported) != ""
+}
+
 // TestImportsPointDown asks the Go tool, so that it does not rest on Cairn's own graph.
 func TestImportsPointDown(t *testing.T) {
 	settings, err := config.Load("../..")
@@ -38,12 +45,11 @@ func TestImportsPointDown(t *testing.T) {
 					t.Errorf("%s imports %s, which is not below it", fields[0], imported)
 				}
 			}
-			if strings.HasPrefix(fields[0], "internal/command/") && strings.HasPrefix(imported, "internal/command/") {
+			if isCommand(fields[0]) && isCommand(imported) {
 				t.Errorf("%s imports %s; move what two commands need down", fields[0], imported)
 			}
 			for _, rule := range rules.Forbidden {
-				if rule.From.Match(fields[0]) != "" && rule.Except.Match(fields[0]) == "" &&
-					slices.Concat(rule.To, config.Patterns(rule.Imports)).Match(imported) != "" {
+				if forbids(rule, fields[0], imported) {
 					t.Errorf("%s imports %s: %s", fields[0], imported, rule.Reason)
 				}
 			}

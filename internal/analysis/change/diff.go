@@ -163,7 +163,9 @@ func (f *File) compare() {
 			s.Change = Added
 		case !slices.EqualFunc(s.Before, s.After, sameSignature):
 			s.Change = Signature
-		case slices.EqualFunc(s.Before, s.After, func(a, b facts.Symbol) bool { return a.Fingerprint == b.Fingerprint }):
+		case slices.EqualFunc(s.Before, s.After, func(a, b facts.Symbol) bool {
+			return a.Fingerprint == b.Fingerprint
+		}):
 			continue
 		case !definitions[0].Kind.IsCallable() && slices.Equal(ownBefore[name], ownAfter[name]):
 			continue // Only its members changed.

@@ -143,7 +143,8 @@ func (l *layout) signatures(line int) (spans []Span) {
 			continue
 		}
 		head := Span{symbol.Line, symbol.Line}
-		for head.EndLine < symbol.EndLine && head.EndLine < len(l.lines) && hasPrefix(l.lines[head.EndLine-1].text, "@") {
+		for head.EndLine < symbol.EndLine && head.EndLine < len(l.lines) &&
+			hasPrefix(l.lines[head.EndLine-1].text, "@") {
 			head = Span{head.Line + 1, head.Line + 1}
 		}
 		for symbol.Kind.IsCallable() && head.length() < longSignature && head.EndLine < len(l.lines) &&

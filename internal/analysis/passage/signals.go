@@ -293,7 +293,7 @@ func (m *measurer) setSpelledOut() {
 	shareOut(m, names, namesOf, one)
 	shareOut(m, titleNames, namesOf, func(name string) float32 { return flag(m.Names[name]) })
 	shareOut(m, pairs, pairsOf, func([2]int) float32 { return 0.5 })
-	shareOut(m, titlePairs, pairsOf, func(pair [2]int) float32 { return flag(m.task.pairs[pair]) })
+	shareOut(m, titlePairs, pairsOf, func(pair [2]int) float32 { return flag(m.pairs[pair]) })
 	shareOut(m, copied, func(c *contents) []string { return c.copies }, one)
 	shareOut(m, phrase, func(c *contents) []string { return c.phrases }, one)
 	for i := range m.symbols {

@@ -106,7 +106,8 @@ func (m *member) addedBy(source rank.Source) *history.Commit {
 
 // namedSibling takes the task at its word: "add email, like telephone".
 func namedSibling(x *index.Index, task string) (*member, error) {
-	const phrase = "(?i)\\b(?:like|similar to|same as|next to|alongside) (?:the |its )?(?:existing )?[`'\"]?([\\w.]*\\w)"
+	const phrase = "(?i)\\b(?:like|similar to|same as|next to|alongside) " +
+		"(?:the |its )?(?:existing )?[`'\"]?([\\w.]*\\w)"
 	for _, match := range regexp.MustCompile(phrase).FindAllStringSubmatch(task, 4) {
 		_, plain := facts.Expr(match[1]).Cut()
 		definers, err := x.DefiningField(plain)

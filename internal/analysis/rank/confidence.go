@@ -48,7 +48,7 @@ func (s *search) confidenceIn(best *Candidate, score float64) Confidence {
 	// A model only compares candidates, so one of them wins even when all are poor.
 	aboutIt := v[Names]+v[Path] > 0
 	isLong := asked >= manyWords
-	mostlyUnknown := 2*known < asked && (!aboutIt || 4*known < asked && !(isLong && hasSubject))
+	mostlyUnknown := 2*known < asked && (!aboutIt || 4*known < asked && (!isLong || !hasSubject))
 	mostlyKnown := 4*known >= 3*asked || isLong && 2*known >= asked
 	holdsEnough := held >= 2 && (2*held >= asked || held >= 6)
 	switch {

@@ -21,7 +21,8 @@ func withTerms(task string, exact []grep.Hits) string {
 	task = task[:min(len(task), MaxTask-len(exact)*(grep.MaxTerm+3))]
 	for _, hits := range exact {
 		task += "\n"
-		for word := range terms.All(strings.NewReplacer(`\b`, " ", `\s`, " ", `\w`, " ", `\d`, " ").Replace(hits.Term)) {
+		classes := strings.NewReplacer(`\b`, " ", `\s`, " ", `\w`, " ", `\d`, " ")
+		for word := range terms.All(classes.Replace(hits.Term)) {
 			task += "`" + word + "` "
 		}
 	}

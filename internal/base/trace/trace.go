@@ -45,7 +45,7 @@ func Step(name string) (end func()) {
 	}
 }
 
-// Write prints the steps in the order in which they began. They overlap where one is part of another, or runs beside it.
+// Write prints the steps in the order in which they began. One may be part of another, or run beside it.
 func Write(out io.Writer) {
 	if !on.Load() {
 		return

@@ -58,7 +58,9 @@ func (a *Result) verdict() string {
 	switch {
 	case a.Blocked() || a.Base == "":
 		verdict = render.Count(len(a.Findings)-notices, "finding")
-	case slices.ContainsFunc(a.Findings, func(f check.Finding) bool { return slices.Contains(check.BreakRules, f.Rule) }):
+	case slices.ContainsFunc(a.Findings, func(f check.Finding) bool {
+		return slices.Contains(check.BreakRules, f.Rule)
+	}):
 		verdict = "nothing is certainly broken"
 	}
 	verdict += " in " + render.Count(a.Files, "source file")

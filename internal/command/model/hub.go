@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha1" //nolint:gosec // The hub names small files by their git id.
+	"crypto/sha1"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -98,7 +98,7 @@ func verify(data []byte, checksum string) error {
 	case 2 * sha256.Size:
 		sum = fmt.Sprintf("%x", sha256.Sum256(data))
 	case 2 * sha1.Size:
-		sum = fmt.Sprintf("%x", sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(data)), data...))) //nolint:gosec
+		sum = fmt.Sprintf("%x", sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(data)), data...)))
 	default:
 		return errors.New("the hub gave no checksum; download the model yourself, and give its folder")
 	}

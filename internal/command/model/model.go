@@ -37,7 +37,7 @@ func Command(progress func(done, total int)) command.Command {
 			Run: func(context.Context, *project.Project) (render.Result, error) { return status() },
 		}, {
 			Use: "remove", Short: "Delete the model, and search by words alone", NoProject: true,
-			Run: func(context.Context, *project.Project) (render.Result, error) { return remove() },
+			Run: func(context.Context, *project.Project) (render.Result, error) { return Result{}, remove() },
 		}},
 	}
 }
@@ -73,15 +73,15 @@ func status() (Result, error) {
 	return Result{&Model{Name: m.Name, Path: path, Tokens: m.Tokens, Dimensions: m.Dimensions}}, err
 }
 
-func remove() (Result, error) {
+func remove() error {
 	path, err := embedding.Path()
 	if err == nil {
 		err = os.Remove(path)
 	}
 	if errors.Is(err, os.ErrNotExist) {
-		err = nil
+		return nil
 	}
-	return Result{}, err
+	return err
 }
 
 func add(ctx context.Context, source string, progress func(done, total int)) (Result, error) {

@@ -49,7 +49,8 @@ func cutEnding(word string) string {
 			return stem + "e" // "theming" is "theme", not "them".
 		case Stop(stem):
 			return word
-		case ending != "e" && n > shortestStem && stem[n-1] == stem[n-2] && strings.IndexByte("bgmnprt", stem[n-1]) >= 0:
+		case ending != "e" && n > shortestStem && stem[n-1] == stem[n-2] &&
+			strings.IndexByte("bgmnprt", stem[n-1]) >= 0:
 			return stem[:n-1]
 		}
 		return stem

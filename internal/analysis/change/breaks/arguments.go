@@ -64,8 +64,8 @@ func (f *finder) callsOf(file *change.File, s change.Symbol) error {
 		case breaks(site) && !accepts(others, site.Args):
 			certain := isEnforced(file, s, site.Args) && !isSample(site.Path)
 			f.report(check.Arguments, certain, at, placeOf(s), "this call no longer fits %s", signature)
-		case len(s.Before) > 1 && site.Kind.Runs() && fitting(s.After, site.Args) < fitting(s.Before, site.Args) && !f.isEditedAt(at) &&
-			lost < maxLost:
+		case len(s.Before) > 1 && site.Kind.Runs() && fitting(s.After, site.Args) < fitting(s.Before, site.Args) &&
+			!f.isEditedAt(at) && lost < maxLost:
 			lost++
 			f.report(check.Arguments, false, at, placeOf(s), "%s lost an overload that this call may mean", s.Name)
 		case !needsMore || f.isEditedAt(at):

@@ -109,7 +109,8 @@ func (f *finder) stillSpelled(home *change.File, name string) bool {
 	}
 	word := regexp.QuoteMeta(name)
 	defines := regexp.MustCompile(`(["':]|!\(\s*|#\s*define )` + word + `\b|\b` + word + `\b[\w\s,})]*=[^=>]|` +
-		`^(@(Getter|Setter|Data|Value|Builder)|#\[derive|def (__getattr__|method_missing)|(public )?record )|\b__call\(`)
+		`^(@(Getter|Setter|Data|Value|Builder)|#\[derive|` +
+		`def (__getattr__|method_missing)|(public )?record )|\b__call\(`)
 	for line := range strings.Lines(home.After.Text) {
 		if line = strings.TrimSpace(line); !old[line] && defines.MatchString(strings.ReplaceAll(line, "::", ".")) {
 			return true

@@ -49,7 +49,8 @@ func isAbstract(file *change.File, method facts.Symbol) bool {
 		return true
 	}
 	last := strings.TrimSpace(text[strings.LastIndexByte(text, ')')+1:])
-	hasBody := strings.HasSuffix(last, "}") || regexp.MustCompile(`\)[^()]*(=|\{)`).MatchString(method.Signature+last) ||
+	hasBody := strings.HasSuffix(last, "}") ||
+		regexp.MustCompile(`\)[^()]*(=|\{)`).MatchString(method.Signature+last) ||
 		strings.Contains(text, ") =") ||
 		strings.Contains(method.Signature, plainName(method.Name)+"?")
 	return definitionOf(file.After.Facts, ownerName(method.Name)).Kind == facts.Interface && !hasBody &&

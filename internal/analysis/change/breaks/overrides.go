@@ -64,10 +64,8 @@ func (f *finder) changedOverride(file *change.File, s change.Symbol) error {
 	}
 	switch {
 	case s.Change == change.Removed:
-		at := check.Place{
-			Path: s.Path,
-			Line: 1 + strings.Count(file.After.Text[:strings.Index(file.After.Text, mark)], "\n"),
-		}
+		above, _, _ := strings.Cut(file.After.Text, mark)
+		at := check.Place{Path: s.Path, Line: 1 + strings.Count(above, "\n")}
 		// A trait's only method is one that it requires.
 		isOnly := len(s.Before) == 1 && !slices.ContainsFunc(file.Before.Facts.Symbols, func(other facts.Symbol) bool {
 			return other.Name != s.Name && overrideMark(file.Before, other) == mark

@@ -22,7 +22,8 @@ func pythonSuite(p project, file string) suite {
 		return suite{dir, "pytest"}
 	case p.has(dir, "manage.py"):
 		return suite{dir, "manage.py"}
-	case strings.Contains(text, "unittest") && !strings.Contains(text, "pytest") && !strings.Contains(text, "\ndef test"):
+	case strings.Contains(text, "unittest") && !strings.Contains(text, "pytest") &&
+		!strings.Contains(text, "\ndef test"):
 		return suite{dir, "unittest"}
 	}
 	return suite{dir, "pytest"}

@@ -129,7 +129,8 @@ func keptFlags(args []string, all bool) (kept []string) {
 		`environment|loader|extension|maxWorkers|root|dir|mode))$`).MatchString
 	for i, arg := range args {
 		switch {
-		case strings.HasPrefix(arg, "--watch") || strings.HasPrefix(arg, "--coverage") || arg == "--ui" || arg == "--run":
+		case strings.HasPrefix(arg, "--watch") || strings.HasPrefix(arg, "--coverage"),
+			arg == "--ui" || arg == "--run":
 		case arg == "run" || arg == "watch" || arg == "test" && !all:
 		case all || strings.HasPrefix(arg, "-") || i > 0 && takesValue(args[i-1]):
 			kept = append(kept, arg)
