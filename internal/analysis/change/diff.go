@@ -45,7 +45,13 @@ func (s Symbol) Definition() facts.Symbol { return slices.Concat(s.After, s.Befo
 type Version struct {
 	Exists bool
 	Text   string
+	Lines  []string
 	Facts  *facts.Facts
+}
+
+// Between returns the lines from one number to another, both included.
+func (v Version) Between(first, last int) string {
+	return strings.Join(v.Lines[min(max(first-1, 0), len(v.Lines)):min(max(last, first-1, 0), len(v.Lines))], "\n")
 }
 
 // File is one changed file.
@@ -106,6 +112,7 @@ func New(x *index.Index, g *graph.Graph, paths []string, contents map[string][]b
 func versionOf(path string, data []byte, exists bool) Version {
 	text, _ := files.Decode(data)
 	version := Version{Exists: exists, Text: string(text), Facts: &facts.Facts{}}
+	version.Lines = strings.Split(version.Text, "\n")
 	if language := lang.DetectText(path, text); exists && language != "" && !lang.Has(language, lang.Prose) {
 		if parsed, err := lang.Parse(path, text); err == nil {
 			version.Facts = parsed
@@ -218,7 +225,7 @@ func (v Version) ownLines() map[string][]string {
 	if v.Facts.Language == "" {
 		return nil
 	}
-	lines := strings.Split(v.Text, "\n")
+	lines := v.Lines
 	owners := make([]string, len(lines)+1)
 	claim := func(name string, first, last int) {
 		for n := max(first, 1); n <= min(last, len(lines)); n++ {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"cairn/internal/analysis/change/runners"
 	"cairn/internal/analysis/graph"
@@ -97,6 +98,7 @@ func (r *Reach) doubt(
 	start graph.Change,
 	changed []string,
 ) (doubted []string, _ error) {
+	unread := sync.OnceValue(func() string { return languageOfUnreadTests(x) })
 	for _, path := range changed {
 		file := x.File(path)
 		category := files.Categorize(path)
@@ -108,6 +110,8 @@ func (r *Reach) doubt(
 		case category != files.Source && category != files.Test || file.Flags&files.Example != 0:
 		case !graph.HasEdges(file):
 			why = "the users of " + path + " are not known"
+		case strings.Contains(path, "src/main/") && unread() != "":
+			why = "what the tests in " + unread() + " call is not known"
 		default:
 			untested, err := firstUntested(g, start, path)
 			if err != nil {
@@ -118,11 +122,25 @@ func (r *Reach) doubt(
 			}
 		}
 		if why != "" {
-			r.Doubts = append(r.Doubts, why)
 			doubted = append(doubted, path)
+		}
+		if why != "" && !slices.Contains(r.Doubts, why) {
+			r.Doubts = append(r.Doubts, why)
 		}
 	}
 	return doubted, nil
+}
+
+// languageOfUnreadTests names a language without edges in which a project for the JVM has tests, such as Groovy.
+func languageOfUnreadTests(x *index.Index) string {
+	all := x.Files()
+	for i := range all {
+		if test := &all[i]; test.Category == files.Test && !graph.HasEdges(test) &&
+			strings.Contains(test.Path, "src/test/") && files.IsTestCase(test.Path) {
+			return test.Language
+		}
+	}
+	return ""
 }
 
 // firstUntested names a changed function of a file, or the file itself, from which no references lead to a test.

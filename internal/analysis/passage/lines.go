@@ -104,9 +104,10 @@ func (r *reader) read(text string) {
 // endOfString finds the quote that closes the one at start, or gives start if the line has none.
 func endOfString(text string, start int) int {
 	for i := start + 1; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == text[start] {
+		case text[start]:
 			return i
 		}
 	}

@@ -51,7 +51,9 @@ func choose(log *history.Log, result rank.Result, sibling *Sibling) (precedents,
 		switch {
 		case c.isRevert && reverts == nil && c.likeness >= minRevertLikeness && c.best >= minRevertScore:
 			reverts = append(reverts, c)
-		case c.isRevert, len(precedents) == maxPrecedents, precedents != nil && precedents[0].Commit == c.Commit:
+		case c.isRevert,
+			len(precedents) == maxPrecedents,
+			precedents != nil && slices.Equal(precedents[0].Subject, c.Subject):
 		case len(c.Files) == 1 && c.likeness < minLikenessOfOne:
 		case c.likeness >= minLikeness && c.strength() >= minStrength:
 			precedents = append(precedents, c)

@@ -15,7 +15,8 @@ func Commit(ctx context.Context, dir, ref string) (string, error) {
 	case Exited(err, 1) && ref == "HEAD":
 		return "", nil
 	case Exited(err, 1):
-		return "", fmt.Errorf("git knows no commit %q; give a branch, a tag or a commit id", ref)
+		return "", fmt.Errorf("git knows no commit %q; give a branch, a tag or a commit id, "+
+			"or in a shallow clone run 'git fetch --unshallow'", ref)
 	}
 	return string(bytes.TrimSpace(commit)), err
 }

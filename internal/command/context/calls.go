@@ -14,9 +14,9 @@ import (
 const (
 	// maxNamed is how many of the functions that a task names are tried against each other.
 	maxNamed = 4
-	// longestChain is the most calls between two of them, and maxShown the most files that are read to find them.
+	// longestChain is the most calls between two of them, and maxRead the most files that are read to find them.
 	longestChain = 4
-	maxShown     = 6
+	maxRead     = 6
 	// shortTask is the size up to which every name counts. A longer task is a report, whose pasted code has many.
 	shortTask = 400
 )
@@ -70,7 +70,7 @@ func chainFrom(g *graph.Graph, from Call, targets []Call) ([]Call, error) {
 	read := map[string]bool{}
 	for queue := [][]Call{{from}}; len(queue) > 0; queue = queue[1:] {
 		last := queue[0][len(queue[0])-1]
-		if len(queue[0]) > longestChain || !read[last.Path] && len(read) == maxShown {
+		if len(queue[0]) > longestChain || !read[last.Path] && len(read) == maxRead {
 			continue
 		}
 		read[last.Path] = true

@@ -71,7 +71,8 @@ func (f *finder) callsOf(file *change.File, s change.Symbol) error {
 		case !needsMore || f.isEditedAt(at):
 		case site.Args.Spread:
 			// What is spread may have changed too, unless nothing else did.
-			certain := isEnforced(file, s, whole) && !isSample(site.Path) && len(f.Symbols()) == 1
+			certain := isEnforced(file, s, whole) && !isSample(site.Path) && len(f.Files) == 1 &&
+				len(file.Symbols) == 1
 			f.report(check.Arguments, certain, at, placeOf(s), "this call no longer fits %s", signature)
 		case site.Kind == facts.Use && !lang.Has(file.After.Facts.Language, lang.AnyArguments):
 			f.report(check.Arguments, false, at, placeOf(s), "this passes on a function that is now %s", signature)
@@ -100,8 +101,7 @@ func (f *finder) isEditedAt(at check.Place) bool {
 	if file == nil {
 		return false
 	}
-	lines := strings.Split(file.After.Text, "\n")
-	return at.Line > len(lines) || !strings.Contains(file.Before.Text, lines[at.Line-1]+"\n")
+	return !slices.Contains(file.Before.Lines, file.After.Between(at.Line, at.Line))
 }
 
 // otherOverloads returns the definitions in other places that a call bound to a function may mean: a base's, a
@@ -133,8 +133,11 @@ func (f *finder) otherOverloads(s change.Symbol) (others []facts.Symbol, _ error
 
 // definitionsIn returns a file's symbols with their parameters. One that cannot be read has none.
 func (f *finder) definitionsIn(path string) []facts.Symbol {
-	details, _ := f.Index.Details(f.Index.File(path))
-	return details.Symbols
+	if _, known := f.definitions[path]; !known {
+		details, _ := f.Index.Details(f.Index.File(path))
+		f.definitions[path] = details.Symbols
+	}
+	return f.definitions[path]
 }
 
 // isEnforced reports whether a call that does not fit fails for certain.
@@ -146,17 +149,16 @@ func isEnforced(file *change.File, s change.Symbol, args facts.Args) bool {
 	case lang.Has(language, lang.ExtraArguments):
 		return args.Count < len(s.After[0].Params.List)
 	case lang.Has(language, lang.Decorators):
-		return !isDecorated(file.After.Text, s.After[0])
+		return !isDecorated(file.After, s.After[0])
 	}
 	return true
 }
 
 // isDecorated is true of a function that a decorator may have given other parameters.
-func isDecorated(text string, s facts.Symbol) bool {
+func isDecorated(version change.Version, s facts.Symbol) bool {
 	harmless := []string{"staticmethod", "classmethod", "abstractmethod", "override", "overload", "final", "cache",
 		"lru_cache", "contextmanager", "asynccontextmanager"}
-	lines := strings.Split(text, "\n")
-	for _, line := range lines[min(s.DocLine-1, len(lines)):min(s.Line, len(lines))] {
+	for line := range strings.SplitSeq(version.Between(s.DocLine, s.Line), "\n") {
 		decorator, isOne := strings.CutPrefix(strings.TrimSpace(line), "@")
 		decorator, _, _ = strings.Cut(decorator, "(")
 		if isOne && !slices.Contains(harmless, plainName(decorator)) {

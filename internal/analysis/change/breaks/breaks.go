@@ -20,12 +20,20 @@ type finder struct {
 	findings []check.Finding
 	// reported holds the lines that have a finding of each rule.
 	reported map[check.Finding]bool
+	// written holds, for each changed file that was asked about, the lines that it did not have, without their indent.
+	written map[*change.File][]string
+	answers map[question]bool
+	// definitions holds the symbols of the files that were asked about.
+	definitions map[string][]facts.Symbol
 }
 
 // Find applies those of the rules that this package has.
 func Find(diff *change.Diff, log *history.Log, rules []string) ([]check.Finding, error) {
 	defer trace.Step("find breaks")()
 	f := &finder{Diff: diff, history: log, reported: map[check.Finding]bool{}}
+	f.definitions = map[string][]facts.Symbol{}
+	f.answers = map[question]bool{}
+	f.written = map[*change.File][]string{}
 	for _, step := range []struct {
 		rule string
 		find func() error

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"cairn/internal/analysis/change"
 	"cairn/internal/analysis/graph"
@@ -11,6 +12,7 @@ import (
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
+	"cairn/internal/source/terms"
 )
 
 // isOutside reports whether a use that still binds is one that privacy forbids.
@@ -26,8 +28,21 @@ func (f *finder) isOutside(r bind.Bound, user string, l loss) bool {
 		return !strings.HasPrefix(l.After[0].Signature, "pub") && strings.HasPrefix(l.Before[0].Signature, "pub") &&
 			!files.Under(user, module)
 	}
+	if lang.Has(f.Index.File(user).Language, lang.SpecFolder) { // Ruby's private methods take no receiver.
+		line := f.lineAt(user, r.Line)
+		return strings.Contains(line, "."+plainName(l.Name)) && !strings.Contains(line, "self."+plainName(l.Name))
+	}
 	outermost, _, _ := strings.Cut(l.Name, ".")
 	return saysPrivate(l.After[0]) && !strings.HasPrefix(r.From, outermost+".") // A partial class has many files.
+}
+
+// lineAt reads a line of any file as it is now, or gives "".
+func (f *finder) lineAt(path string, line int) string {
+	lines := strings.SplitN(string(f.Index.Text(f.Index.File(path))), "\n", line+1)
+	if line < 1 || line > len(lines) {
+		return ""
+	}
+	return lines[line-1]
 }
 
 // isOffered reports whether a changed file has begun to pass on a name, or all those of some module. What it
@@ -90,41 +105,82 @@ func (f *finder) isCertain(r bind.Bound, user string, l loss) bool {
 		return false
 	case definition.Kind == facts.Field && isDynamic, r.Kind == facts.Write && isDynamic:
 		return false // It may be assigned anywhere.
-	case f.stillSpelled(home, name), !isRenamed && answersToAnyName(home.After.Text, ownerName(l.Name) != ""):
+	case f.stillSpelled(home, name), !isRenamed && answersToAnyName(home.After.Text, l.Name):
 		return false
 	case definition.Kind == facts.Method || definition.Kind == facts.Field:
 		// A Rust type has all the methods of the one that it derefs to, so even a renamed one may still be found.
 		derefs := strings.Contains(home.After.Text, "Deref for "+ownerName(l.Name))
-		return !derefs && (isRenamed || !f.mayInherit(graph.Symbol{Path: l.Path, Name: ownerName(l.Name)}))
+		owner := graph.Symbol{Path: l.Path, Name: ownerName(l.Name)}
+		// Where a whole type is gone, another of its name may have taken its place. The type's own uses tell.
+		isOwnerGone := slices.ContainsFunc(home.Symbols, func(s change.Symbol) bool {
+			return s.Name == owner.Name && s.Change == change.Removed
+		})
+		return !derefs && !isOwnerGone && (isRenamed && isOwnInvention(home.Before, definition) || !f.mayInherit(owner))
 	}
 	return true
+}
+
+// isOwnInvention is true of a member that is unlikely to override a library's: its name has several words, and it
+// neither says so nor calls the base's.
+func isOwnInvention(version change.Version, member facts.Symbol) bool {
+	return len(slices.Collect(terms.Parts(plainName(member.Name)))) > 1 && overrideMark(version, member) == "" &&
+		!strings.Contains(version.Between(member.Line, member.EndLine), "super")
 }
 
 // stillSpelled reports whether a new line of a file may define a name in a way that Cairn does not follow: by an
 // assignment, a macro, an annotation or a string.
 func (f *finder) stillSpelled(home *change.File, name string) bool {
-	old := map[string]bool{}
-	for line := range strings.Lines(home.Before.Text) {
-		old[strings.TrimSpace(line)] = true
-	}
 	word := regexp.QuoteMeta(name)
-	defines := regexp.MustCompile(`(["':]|!\(\s*|#\s*define )` + word + `\b|\b` + word + `\b[\w\s,})]*=[^=>]|` +
-		`^(@(Getter|Setter|Data|Value|Builder)|#\[derive|` +
-		`def (__getattr__|method_missing)|(public )?record )|\b__call\(`)
-	for line := range strings.Lines(home.After.Text) {
-		if line = strings.TrimSpace(line); !old[line] && defines.MatchString(strings.ReplaceAll(line, "::", ".")) {
-			return true
+	return f.wrote(home, name, `["']`+word+`["']|(:|!\(\s*|#\s*define )`+word+`\b|\b`+word+`\b[\w\s,})]*=[^=>]`) ||
+		f.wrote(home, "", `^(@(Getter|Setter|Data|Value|Builder)|#\[derive|def (__getattr__|method_missing)|`+
+			`(public )?record )|\b__call\(`)
+}
+
+// keepsAsAlias reports whether a file now gives an old name to something else: "export { h as f }", "alias f h".
+func (f *finder) keepsAsAlias(home *change.File, name string) bool {
+	return f.wrote(home, name, `\b(as|alias|alias_method)[ (]:?`+regexp.QuoteMeta(name)+`\b`)
+}
+
+// wrote reports whether a new line of a file holds a text and matches a pattern.
+func (f *finder) wrote(file *change.File, text, pattern string) bool {
+	if f.written[file] == nil {
+		old := map[string]bool{}
+		for _, line := range file.Before.Lines {
+			old[strings.TrimSpace(line)] = true
+		}
+		f.written[file] = []string{}
+		for _, line := range file.After.Lines {
+			if line = strings.TrimSpace(line); !old[line] {
+				f.written[file] = append(f.written[file], strings.ReplaceAll(line, "::", "."))
+			}
 		}
 	}
-	return false
+	key := question{file, pattern}
+	if _, known := f.answers[key]; !known {
+		matcher := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+		f.answers[key] = slices.ContainsFunc(f.written[file], func(line string) bool {
+			return strings.Contains(line, text) && matcher().MatchString(line)
+		})
+	}
+	return f.answers[key]
+}
+
+// question is one that wrote has answered.
+type question struct {
+	file    *change.File
+	pattern string
 }
 
 // answersToAnyName reports whether a file's classes, or else the module itself, make up what they are asked for.
-func answersToAnyName(text string, ofClass bool) bool {
-	if ofClass {
+func answersToAnyName(text, qualified string) bool {
+	name := regexp.QuoteMeta(plainName(qualified))
+	if ownerName(qualified) != "" {
 		return strings.Contains(text, " def __getattr__") || strings.Contains(text, "method_missing")
 	}
-	return strings.Contains(text, "\ndef __getattr__")
+	// Most modules that have one only keep some old names alive, which they spell out.
+	_, body, _ := strings.Cut(text, "\ndef __getattr__")
+	return regexp.MustCompile(`\bgetattr\(|import_module|__import__|\[name\]|\.get\(name|"` + name + `"`).
+		MatchString(body)
 }
 
 // mayInherit reports whether a type has a base, however far up, that is not the project's own.
@@ -135,7 +191,7 @@ func (f *finder) mayInherit(t graph.Symbol) bool {
 		for _, declared := range f.linksOf(queue[0].Path).Declared {
 			if declared.Name == queue[0].Name {
 				written += len(slices.DeleteFunc(declared.Bases, func(base facts.Expr) bool {
-					return slices.Contains(emptyBases, plainName(string(base)))
+					return slices.Contains(emptyBases, plainName(strings.TrimRight(string(base), "[]()")))
 				}))
 			}
 		}

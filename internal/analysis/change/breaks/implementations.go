@@ -43,8 +43,7 @@ func definitionOf(parsed *facts.Facts, name string) facts.Symbol {
 
 // isAbstract is true of a method that every subtype must supply.
 func isAbstract(file *change.File, method facts.Symbol) bool {
-	lines := strings.Split(file.After.Text, "\n")
-	text := strings.Join(lines[min(method.DocLine-1, len(lines)):min(method.EndLine, len(lines))], "\n")
+	text := file.After.Between(method.DocLine, method.EndLine)
 	if strings.Contains(text, "abstractmethod\n") || slices.Contains(strings.Fields(method.Signature), "abstract") {
 		return true
 	}
@@ -99,7 +98,7 @@ func (f *finder) staleOverrides(file *change.File, method change.Symbol) error {
 	language := file.After.Facts.Language
 	for _, override := range overrides {
 		all := slices.DeleteFunc(
-			f.definitionsIn(override.Path),
+			slices.Clone(f.definitionsIn(override.Path)),
 			func(s facts.Symbol) bool { return s.Name != override.Name },
 		)
 		fitted := slices.ContainsFunc(all, func(s facts.Symbol) bool {

@@ -2,6 +2,7 @@ package breaks
 
 import (
 	"slices"
+	"strings"
 
 	"cairn/internal/analysis/change"
 	"cairn/internal/analysis/graph"
@@ -60,7 +61,7 @@ func (f *finder) importsOf(path string) error {
 			func(u index.Unresolved) bool { return u.Line == edge.Line },
 		)
 		if isUnresolved || now.External > earlier.External && f.hasImportAt(path, edge.Line) {
-			certain := !isSample(path) && (isUnresolved || !f.mayBeADependency(edge.To))
+			certain := f.isNeeded(path, edge.Line) && (isUnresolved || !f.mayBeADependency(edge.To))
 			f.report(
 				check.Import,
 				certain,
@@ -76,7 +77,7 @@ func (f *finder) importsOf(path string) error {
 		at := check.Place{Path: path, Line: u.Line}
 		switch {
 		case !slices.Contains(earlier.Unresolved, u):
-			f.report(check.Import, !isSample(path), at, nil, "the import %q no longer resolves", u.Import)
+			f.report(check.Import, f.isNeeded(path, u.Line), at, nil, "the import %q no longer resolves", u.Import)
 		case f.isNewImport(path, u.Import) && !isSample(path):
 			f.report(
 				check.Import,
@@ -89,6 +90,16 @@ func (f *finder) importsOf(path string) error {
 		}
 	}
 	return nil
+}
+
+// isNeeded is false of an import in a test's data, and of one that is only tried.
+func (f *finder) isNeeded(path string, line int) bool {
+	for above := line; above > max(line-4, 0); above-- {
+		if text := strings.TrimSpace(f.lineAt(path, above)); strings.HasPrefix(text, "try") || text == "begin" {
+			return false
+		}
+	}
+	return !isSample(path)
 }
 
 // hasImportAt reports whether a line has an import statement that leads to no file of the project.

@@ -38,6 +38,7 @@ func (l loss) cause() *check.Place {
 
 func (f *finder) losses() map[graph.Symbol]loss {
 	losses := map[graph.Symbol]loss{}
+	words := map[*change.Symbol][]string{}
 	added := map[string][]*change.Symbol{}
 	for _, file := range f.Files {
 		for i, s := range file.Symbols {
@@ -50,8 +51,9 @@ func (f *finder) losses() map[graph.Symbol]loss {
 	for _, file := range f.Files {
 		for _, s := range file.Symbols {
 			switch {
+			case s.Change == change.Removed && f.keepsAsAlias(file, plainName(s.Name)):
 			case s.Change == change.Removed:
-				losses[s.Target()] = loss{s, successorOf(s, file, added[s.Path], added["#"+plainName(s.Name)])}
+				losses[s.Target()] = loss{s, successorOf(s, file, added[s.Path], added["#"+plainName(s.Name)], words)}
 			case s.Change == change.Signature && becamePrivate(s):
 				losses[s.Target()] = loss{Symbol: s}
 			}
@@ -70,22 +72,22 @@ func becamePrivate(s change.Symbol) bool {
 }
 
 // successorOf picks the symbol of the same file that has most of a removed one's lines, or else a new namesake.
-func successorOf(gone change.Symbol, file *change.File, neighbours, namesakes []*change.Symbol) *change.Symbol {
+// words keeps those of the symbols that were compared before.
+func successorOf(
+	gone change.Symbol, file *change.File, neighbours, namesakes []*change.Symbol, words map[*change.Symbol][]string,
+) *change.Symbol {
 	const maxTried = 200
-	linesOf := func(text string, s facts.Symbol) []string {
-		lines := strings.Split(text, "\n")
-		body := strings.Join(lines[min(s.Line-1, len(lines)):min(s.EndLine, len(lines))], "\n")
-		return strings.Fields(strings.ReplaceAll(body, plainName(s.Name), ""))
-	}
 	var best *change.Symbol
 	bestShare := 0.7
-	before := linesOf(file.Before.Text, gone.Before[0])
+	before := wordsOf(file.Before, gone.Before[0])
 	for _, s := range neighbours[:min(len(neighbours), maxTried)] {
 		if s.After[0].Kind != gone.Before[0].Kind {
 			continue
 		}
-		after := linesOf(file.After.Text, s.After[0])
-		if share := sharedShare(before, after); share > bestShare {
+		if words[s] == nil {
+			words[s] = wordsOf(file.After, s.After[0])
+		}
+		if share := sharedShare(before, words[s]); share > bestShare {
 			best = s
 			bestShare = share
 		}
@@ -94,6 +96,10 @@ func successorOf(gone change.Symbol, file *change.File, neighbours, namesakes []
 		return namesakes[0]
 	}
 	return best
+}
+
+func wordsOf(version change.Version, s facts.Symbol) []string {
+	return strings.Fields(strings.ReplaceAll(version.Between(s.Line, s.EndLine), plainName(s.Name), ""))
 }
 
 // sharedShare is the part of the longer list of words that the other has too.

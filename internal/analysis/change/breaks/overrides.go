@@ -16,7 +16,7 @@ import (
 // overrideMark returns what binds a method to a base's: the word that says so, or the heading of Rust's impl of a
 // trait. It is "" for any other method.
 func overrideMark(version change.Version, method facts.Symbol) string {
-	lines := strings.Split(version.Text, "\n")
+	lines := version.Lines
 	if method.Kind != facts.Method || method.Line > len(lines) {
 		return ""
 	}
@@ -28,7 +28,10 @@ func overrideMark(version change.Version, method facts.Symbol) string {
 		}
 		return ""
 	}
-	head := strings.Join(lines[method.DocLine-1:method.Line], "\n")
+	head := version.Between(method.DocLine, method.Line)
+	if !strings.Contains(head, "verride") {
+		return ""
+	}
 	return strings.TrimSpace(regexp.MustCompile(`(?m)^\s*@Override\b|^[\w\s]*\boverride `).FindString(head))
 }
 
@@ -55,11 +58,14 @@ func (f *finder) changedOverride(file *change.File, s change.Symbol) error {
 		return f.addedOverride(file, s)
 	}
 	mark := overrideMark(file.Before, s.Before[0])
+	if !strings.HasPrefix(mark, "impl") || !strings.Contains(file.After.Text, mark) {
+		return nil
+	}
 	// The same change in another type shows that their base has changed, in a way that Cairn did not see.
 	isAlone := !slices.ContainsFunc(f.Symbols(), func(other change.Symbol) bool {
 		return plainName(other.Name) == plainName(s.Name) && other.Change != change.Body && other.Target() != s.Target()
 	})
-	if !strings.HasPrefix(mark, "impl") || !strings.Contains(file.After.Text, mark) || !isAlone {
+	if !isAlone {
 		return nil
 	}
 	switch {

@@ -64,10 +64,10 @@ func (f *finder) mayHaveUsed() (map[string]bool, error) {
 	return near, err
 }
 
-// hasBrokenImport reports whether a file has an error for importing another, which explains all its uses of that one.
+// hasBrokenImport reports whether a file has a finding for importing another, which explains all its uses of that one.
 func (f *finder) hasBrokenImport(user, imported string) bool {
 	return slices.ContainsFunc(f.findings, func(found check.Finding) bool {
-		return found.Rule == check.Import && found.Path == user && found.Severity == check.Error &&
+		return found.Rule == check.Import && found.Path == user &&
 			found.Cause != nil && found.Cause.Path == imported
 	})
 }

@@ -16,8 +16,9 @@ func goSuite(p project, file string) suite { return suite{cmp.Or(p.above(file, "
 func goWords(p project, s suite, tests []string) []string {
 	const maxNames = 12
 	packages := each(tests, func(test string) string { return strings.TrimSuffix("./"+path.Dir(test), "/.") })
+	goTest := append([]string{"go", "test"}, tagFlags(p, s, tests)...)
 	if tests == nil || len(packages) > maxTests {
-		return []string{"go", "test", "./..."}
+		return append(goTest, "./...")
 	}
 	var names []string
 	for i := 0; i < len(tests) && len(names) <= maxNames; i++ {
@@ -29,14 +30,36 @@ func goWords(p project, s suite, tests []string) []string {
 			}
 		}
 		if len(names) == count { // The methods of a suite, or helpers that other files' tests use.
-			return append([]string{"go", "test"}, packages...)
+			return append(goTest, packages...)
 		}
 	}
-	words := append([]string{"go", "test"}, packages...)
+	words := append(goTest, packages...)
 	if len(names) > maxNames {
 		return words
 	}
 	return append(words, "-run", "^("+strings.Join(names, "|")+")$")
+}
+
+// tagFlags sets the build tags that some tests ask for. Without them, go test passes and runs nothing.
+func tagFlags(p project, s suite, tests []string) []string {
+	given := regexp.MustCompile(
+		`^(!.*|go1\..*|goexperiment\..*|ignore|cgo|race|unix|gc|gccgo|linux|darwin|windows|\w*bsd|` +
+			`android|ios|js|wasm|wasip1|plan9|solaris|illumos|aix|dragonfly|` +
+			`amd64|386|arm(64)?|(ppc|mips|riscv|loong|s390)\w*)$`,
+	)
+	constraint := regexp.MustCompile(`(?m)^//go:build ([^(\n]*)$`)
+	var tags []string
+	for _, test := range tests[:min(len(tests), maxTests)] {
+		if line := constraint.FindStringSubmatch(p.read(s.dir, test)); line != nil {
+			words := strings.FieldsFunc(line[1], func(r rune) bool { return strings.ContainsRune(" &|\r", r) })
+			tags = append(tags, slices.DeleteFunc(words, given.MatchString)...)
+		}
+	}
+	if len(tags) == 0 {
+		return nil
+	}
+	slices.Sort(tags)
+	return []string{"-tags", strings.Join(slices.Compact(tags), ",")}
 }
 
 func cargoSuite(p project, file string) suite {

@@ -127,12 +127,17 @@ func nodeWords(p project, s suite, tests []string) []string {
 func keptFlags(args []string, all bool) (kept []string) {
 	takesValue := regexp.MustCompile(`^(-[rcRtu]|--(require|import|config|reporter|timeout|ui|file|project|env|` +
 		`environment|loader|extension|maxWorkers|root|dir|mode))$`).MatchString
+	// Of any other flag, only the look of the next word tells whether that is its value.
+	isOpenFlag := regexp.MustCompile(`^--[\w.-]+$`).MatchString
+	namesTests := regexp.MustCompile(`[/*]|\.[cm]?[jt]sx?$|^(tests?|specs?|src|lib|__tests__|\.)$`).MatchString
 	for i, arg := range args {
 		switch {
+		case i > 0 && strings.HasPrefix(args[i-1], "--coverage") && !strings.HasPrefix(arg, "-") && !namesTests(arg):
 		case strings.HasPrefix(arg, "--watch") || strings.HasPrefix(arg, "--coverage"),
 			arg == "--ui" || arg == "--run":
 		case arg == "run" || arg == "watch" || arg == "test" && !all:
-		case all || strings.HasPrefix(arg, "-") || i > 0 && takesValue(args[i-1]):
+		case all || strings.HasPrefix(arg, "-") || i > 0 && takesValue(args[i-1]),
+			i > 0 && isOpenFlag(args[i-1]) && !namesTests(arg):
 			kept = append(kept, arg)
 		}
 	}

@@ -47,6 +47,7 @@ func runnerOf(language string) runner {
 	return map[string]runner{
 		"csharp":     {dotnetSuite, dotnetWords},
 		"go":         {goSuite, goWords},
+		"groovy":     {jvmSuite, jvmWords},
 		"java":       {jvmSuite, jvmWords},
 		"javascript": {nodeSuite, nodeWords},
 		"php":        {phpSuite, phpWords},
@@ -162,7 +163,10 @@ func (p project) above(file string, names ...string) string {
 // For a source file they are in its own language, if there are such.
 func (p project) testsAround(file string) (tests []string) {
 	family := lang.Family(files.Language(file))
-	isKin := func(f *index.File) bool { return runnerOf(family).words == nil || lang.Family(f.Language) == family }
+	isKin := func(f *index.File) bool {
+		return runnerOf(family).words == nil || lang.Family(f.Language) == family ||
+			family == "java" && f.Language == "groovy"
+	}
 	for dir := file; tests == nil && dir != "."; {
 		dir = cmp.Or(p.above(dir, packageFiles...), ".")
 		below := p.Under(dir)
