@@ -34,13 +34,14 @@ type baseline struct {
 	Commit   string           `json:"commit"`
 	Settings string           `json:"settings"`
 	Memory   memory.Inventory `json:"memory"`
+	Workflow string           `json:"workflow"`
 }
 
 // guarded runs a command of the workflow, and then checks that it kept to the rules.
 func (r *run) guarded(what string, command func() error) error {
 	memoryBefore := r.work.memoryFiles()
 	if r.Baseline == nil {
-		r.Baseline = &baseline{r.Start, r.work.settings(), memory.InventoryOf(memoryBefore)}
+		r.Baseline = &baseline{r.Start, r.work.settings(), memory.InventoryOf(memoryBefore), r.workflowHash()}
 		if r.Start == "" {
 			r.Baseline.Commit = r.work.head()
 		}
@@ -58,6 +59,9 @@ func (r *run) guarded(what string, command func() error) error {
 	}
 	if err := r.checkBaseline(what, memoryBefore); err != nil {
 		return err
+	}
+	for _, revision := range memory.Revisions(memoryBefore, r.work.memoryFiles()) {
+		r.notify("warning: while %s ran, %s", what, revision)
 	}
 	r.Baseline = nil
 	return failed
@@ -86,6 +90,10 @@ func (r *run) checkBaseline(what string, memoryBefore map[string][]byte) error {
 	if r.work.settings() != r.Baseline.Settings {
 		found = append(found, "changed the settings in "+config.FileName+", by which its work is judged")
 		undos = append(undos, "undo the change to "+config.FileName+", or commit it and start a new run")
+	}
+	if r.Baseline.Workflow != "" && r.workflowHash() != r.Baseline.Workflow {
+		found = append(found, "changed the workflow in "+workflowFile(r.store)+", by which later runs are judged")
+		undos = append(undos, "undo the change to "+workflowFile(r.store)+", or commit it and start a new run")
 	}
 	if len(found) == 0 {
 		return nil
@@ -124,6 +132,11 @@ func (c checkout) settings() string {
 		return err.Error()
 	}
 	text, _ := json.Marshal(settings) // Settings are plain values.
+	return fmt.Sprintf("%x", sha256.Sum256(text))
+}
+
+func (r *run) workflowHash() string {
+	text, _ := safefile.At(r.work.root()).Read(workflowFile(r.store)) // A project may have none.
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 

@@ -64,6 +64,7 @@ func (c checkout) merge(store runs.Store, run *runs.Run) (*WorktreeList, error) 
 	} else if len(lost) > 0 {
 		return &WorktreeList{Worktrees: []runs.State{run.State}, Removes: lost.Descriptions()}, nil
 	}
+	memoryBefore := c.memoryFiles()
 	err = c.commitShared(branch)
 	if err == nil {
 		answer.Conflicts, err = c.join(branch)
@@ -72,6 +73,7 @@ func (c checkout) merge(store runs.Store, run *runs.Run) (*WorktreeList, error) 
 		err = errors.Join(err, c.giveUp(before))
 	} else {
 		answer.Overlaps = c.overlaps(before, branch)
+		answer.Revises = memory.Revisions(memoryBefore, c.memoryFiles())
 		run.Status = runs.Merged
 		run.Resumable = false
 		err = store.Save(run)

@@ -176,9 +176,11 @@ func (r *run) reopen(request Request) (err error) {
 	return nil
 }
 
+func workflowFile(store runs.Store) string { return path.Join(store.Dir, "workflow.yml") }
+
 func readWorkflow(store runs.Store, named, current string) (name string, text []byte, err error) {
 	if named == "" {
-		name = path.Join(store.Dir, "workflow.yml")
+		name = workflowFile(store)
 		text, err = store.Root.Read(name)
 		if errors.Is(err, fs.ErrNotExist) {
 			return "built-in", []byte(workflow.Builtin), nil

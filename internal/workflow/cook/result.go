@@ -220,6 +220,8 @@ type WorktreeList struct {
 	Conflicts []string `json:"conflicts,omitempty"`
 	// Removes are the entries of the memory whose loss kept a merge from happening.
 	Removes []string `json:"removes,omitempty"`
+	// Revises describes the decisions to which a merge gave another status or wording.
+	Revises []string `json:"revises,omitempty"`
 	// Overlaps are decisions of the two merged sides on the same symbol.
 	Overlaps []memory.Overlap `json:"overlaps,omitempty"`
 	// Kept are the worktrees that clean left.
@@ -254,6 +256,9 @@ func (a *WorktreeList) Text() string {
 	}
 	for _, kept := range a.Kept {
 		fmt.Fprintf(&out, "kept %s: %s\n", kept.SessionID, kept.Reason)
+	}
+	if len(a.Revises) > 0 {
+		out.WriteString("the merge changed decisions:\n" + render.Entries("  ", a.Revises))
 	}
 	return out.String() + render.Overlaps(a.Overlaps)
 }

@@ -69,6 +69,12 @@ var (
 	replacedBy   = field{label: "Superseded By"}
 )
 
+// IsFiller reports whether a text is what stands in a field that was not given.
+func IsFiller(text string) bool {
+	return text == contextField.empty || text == whyField.empty || text == otherField.empty ||
+		text == impactField.empty
+}
+
 // splitTitle reads "Decision 007: Title" and its usual variants. ok is false for another heading.
 func splitTitle(heading string) (number int, title string, ok bool) {
 	rest := strings.TrimLeftFunc(heading, func(r rune) bool { return r == '*' || r == ' ' || r > 0x2000 })
