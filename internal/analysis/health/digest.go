@@ -258,6 +258,11 @@ func (d *Digest) trace(x *index.Index, own map[string]byte) error {
 	for path := range reach(append(tests, namedByTests(x, tests)...), starters, slices.Concat(edges, requests)) {
 		values[keyOf(path)] |= reached
 	}
+	for _, path := range testedUnseen(x) {
+		if _, listed := values[keyOf(path)]; listed {
+			values[keyOf(path)] |= unjudged
+		}
+	}
 	if testsAreOpaque(x) {
 		for key := range values {
 			values[key] |= unjudged

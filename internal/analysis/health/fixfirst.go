@@ -38,8 +38,9 @@ func (p *Project) trouble(d Debt, a history.Activity) float64 {
 	return float64(a.Changes+2*a.Fixes) * math.Log2(1+hardness)
 }
 
-// FixFirst picks n of the sorted debts, no more than two from one file. First come the hard functions that are
-// often worked on. If there are any, those that nobody touches come last, as they cost nobody anything.
+// FixFirst picks n of the sorted debts, more than two from one file only if there is room. First come the hard
+// functions that are often worked on.
+// If there are any, those that nobody touches come last, as they cost nobody anything.
 func (p *Project) FixFirst(debts []Debt, activity map[Function]history.Activity, n int) (first []Debt) {
 	var busy, rest []Debt
 	for _, debt := range debts {
@@ -60,12 +61,19 @@ func (p *Project) FixFirst(debts []Debt, activity map[Function]history.Activity,
 		slices.SortStableFunc(rest, func(a, b Debt) int { return idle(a) - idle(b) })
 	}
 	perFile := map[string]int{}
+	var further []Debt
 	for _, debt := range append(busy, rest...) {
 		perFile[debt.Path]++
-		if len(first) < n && perFile[debt.Path] <= 2 {
-			debt.Advice = p.advise(debt)
+		if perFile[debt.Path] <= 2 {
 			first = append(first, debt)
+		} else {
+			further = append(further, debt)
 		}
+	}
+	first = append(first, further...)
+	first = first[:min(n, len(first))]
+	for i, debt := range first {
+		first[i].Advice = p.advise(debt)
 	}
 	p.Quote(first)
 	return first

@@ -9,6 +9,7 @@ import (
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/walk"
 )
 
 // reach returns some files and all that they depend on when they run. A starter runs with any file of its folder.
@@ -47,6 +48,30 @@ func testsAreOpaque(x *index.Index) bool {
 		}
 	}
 	return balance > 0
+}
+
+// testedUnseen returns the files that may be tested from a language without edges, as Java is from Groovy.
+func testedUnseen(x *index.Index) (paths []string) {
+	jvm := []string{"java", "kotlin", "scala"}
+	subjects := map[string][]string{"groovy": jvm, "clojure": jvm, "fsharp": {"csharp"}, "erlang": {"elixir"}}
+	tested := map[string]bool{}
+	for _, file := range x.Files() {
+		if file.Category != files.Test || subjects[file.Language] == nil {
+			continue
+		}
+		stem := strings.TrimSuffix(file.Path, path.Ext(file.Path))
+		if files.IsTestCase(file.Path) || walk.EndsInAny(stem, "Spec", "Test", "Tests", "_SUITE") {
+			for _, language := range subjects[file.Language] {
+				tested[language] = true
+			}
+		}
+	}
+	for _, file := range x.Files() {
+		if tested[file.Language] {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
 }
 
 // namedByTests returns the controllers that a test is named after. Such a test goes through the framework, as
