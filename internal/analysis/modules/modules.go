@@ -9,6 +9,7 @@ import (
 
 	"cairn/internal/index"
 	"cairn/internal/source/files"
+	"cairn/internal/source/manifest"
 )
 
 const (
@@ -23,6 +24,8 @@ type Module struct {
 	Files []*index.File
 	// SourceLines counts the lines of the project's own source.
 	SourceLines int
+	// headsSource is set if its source is all in modules below it.
+	headsSource bool
 }
 
 // IsOwnSource reports whether a file is code of the product, written in this project.
@@ -49,6 +52,7 @@ func Modules(top string, files []index.File) []*Module {
 		}
 		open = append(open, inner...)
 		if own != nil {
+			own.headsSource = own.SourceLines == 0 && largest.SourceLines > 0
 			done = append(done, own)
 		}
 	}
@@ -83,6 +87,10 @@ func (m *Module) split() (own *Module, inner []*Module) {
 
 // Role says in a word or two what most of a module's files are for.
 func (m *Module) Role() string {
+	isManifest := func(file *index.File) bool { return manifest.IsManifest(file.Path) }
+	if m.headsSource && m.Path != "." && slices.ContainsFunc(m.Files, isManifest) {
+		return "package root"
+	}
 	counts := map[string]int{}
 	for _, file := range m.Files {
 		role := [...]string{"other files", "source", "tests", "config", "docs", "assets"}[file.Category]
@@ -91,11 +99,12 @@ func (m *Module) Role() string {
 			role = "vendored"
 		case file.Flags.Foreign():
 			role = "generated"
-		case file.Flags&files.Example != 0 && file.Category == files.Source:
+		case file.Flags&files.Example != 0 && file.Category != files.Test && file.Category != files.Doc:
 			role = "examples"
 		}
 		// Source brings its tests, translations and data along, so they count for less.
-		counts[role] += cmp.Or(map[string]int{"source": 100, "assets": 1, "other files": 1}[role], 20)
+		weights := map[string]int{"source": max(100, int(file.Lines)), "assets": 1, "other files": 1}
+		counts[role] += cmp.Or(weights[role], 20)
 	}
 	return slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return counts[a] - counts[b] })
 }

@@ -49,7 +49,7 @@ var languages = []language{
 		name: "elixir", extensions: "ex exs", interpreters: "elixir", extract: elixir.Language.Extract,
 		features: ProseFingerprint | OptionalTypes,
 	},
-	{name: "erb", extensions: "erb", family: "ruby", extract: ruby.ExtractTemplate},
+	{name: "erb", extensions: "erb", family: "ruby", extract: ruby.ExtractTemplate, features: SpecFolder},
 	{name: "erlang", extensions: "erl hrl"},
 	{name: "fish", extensions: "fish"},
 	{name: "fortran", extensions: "f f90 f95"},

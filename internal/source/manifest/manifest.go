@@ -89,8 +89,11 @@ func readerOf(name string) func(*detector, []byte) error {
 		return (*detector).pnpmWorkspace
 	case "pyproject.toml":
 		return (*detector).pyproject
-	case "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "Gemfile":
+	case "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "Gemfile",
+		"test-requirements.txt", "dev-requirements.txt", "requirements-test.txt", "requirements-dev.txt":
 		return (*detector).requirements
+	case "Rakefile":
+		return (*detector).rakefile
 	case "tox.ini":
 		return command("", "tox")
 	case "pytest.ini":
@@ -329,6 +332,28 @@ func command(build, test string) func(*detector, []byte) error {
 		d.commands(build, test)
 		return nil
 	}
+}
+
+// rakefile finds the task named test, which a TestTask makes unless it is given another name.
+func (d *detector) rakefile(text []byte) error {
+	for line := range strings.Lines(string(text)) {
+		line, _, _ = strings.Cut(line, "#")
+		words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n:.()'\",", r) })
+		if at := slices.Index(words, "TestTask"); at >= 0 && at+1 < len(words) {
+			words = words[at+2:]
+			if len(words) > 0 && !slices.Contains([]string{"test", "do", "{"}, words[0]) {
+				continue
+			}
+		} else if !strings.HasPrefix(line, "task") || len(words) < 2 || words[1] != "test" {
+			continue
+		}
+		if d.paths[path.Join(d.dir, "Gemfile")] {
+			d.commands("", "bundle exec rake test")
+		} else {
+			d.commands("", "rake test")
+		}
+	}
+	return nil
 }
 
 func pin(tool string) func(*detector, []byte) error {
