@@ -66,6 +66,7 @@ func (g *Graph) RoutesNamedBy(requests []string) ([]*Route, error) {
 	}
 	servers = slices.DeleteFunc(servers, func(file string) bool { return g.index.File(file).Category == files.Test })
 	table, err := routes.Find(newProject(g.index), g.binder, servers, nil)
+	table.Routes = slices.DeleteFunc(table.Routes, func(r *Route) bool { return r.InlineTest })
 	return table.NamedIn(requests), err
 }
 
@@ -121,8 +122,16 @@ func (g *Graph) EarlierRoutes(earlier Earlier) (*routes.Table, error) {
 
 // RoutesOf returns the routes that a symbol handles, or declares as a remote procedure.
 func (g *Graph) RoutesOf(symbol Symbol) (found []*Route, err error) {
+	// A type that is a handler serves through this method.
+	if plainName(symbol) == "ServeHTTP" {
+		if owner, ok := g.binder.Owner(symbol); ok {
+			if found, err = g.RoutesOf(owner); err != nil {
+				return nil, err
+			}
+		}
+	}
 	if may, err := g.mayHandle(symbol); !may || err != nil {
-		return nil, err
+		return found, err
 	}
 	table, err := g.Routes()
 	if err != nil {
@@ -133,7 +142,7 @@ func (g *Graph) RoutesOf(symbol Symbol) (found []*Route, err error) {
 			found = append(found, route)
 		}
 	}
-	return found, nil
+	return routes.Distinct(found), nil
 }
 
 // mayHandle spares most symbols the search for clients.

@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"cairn/internal/analysis/graph"
+	"cairn/internal/analysis/graph/routes"
 	"cairn/internal/command"
 	"cairn/internal/project"
 	"cairn/internal/project/render"
+	"cairn/internal/source/files"
 )
 
 // defaultLimit keeps the text of a large application's routes to a few pages.
@@ -53,13 +55,18 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 		text = ""
 	}
 	taking := table.Matching(r.Route)
-	found := slices.DeleteFunc(slices.Clone(table.Routes), func(route *graph.Route) bool {
+	found := slices.DeleteFunc(routes.Distinct(table.Routes), func(route *graph.Route) bool {
 		described := route.String() + "\n" + route.Handler.Path + "#" + route.Handler.Name
 		return !strings.Contains(strings.ToLower(described), text) && !slices.Contains(taking, route)
 	})
-	slices.SortStableFunc(found, func(a, b *graph.Route) int {
-		return project.FilePriority(s.Index.File(a.Path)) - project.FilePriority(s.Index.File(b.Path))
-	})
+	priority := func(route *graph.Route) int {
+		file := *s.Index.File(route.Path)
+		if route.InlineTest {
+			file.Category = files.Test
+		}
+		return project.FilePriority(&file)
+	}
+	slices.SortStableFunc(found, func(a, b *graph.Route) int { return priority(a) - priority(b) })
 	result := &Result{limit: r.Limit, total: len(table.Routes), narrowed: text != ""}
 	for _, route := range found {
 		result.Routes = append(result.Routes, describe(s, route))

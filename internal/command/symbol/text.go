@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cairn/internal/analysis/graph"
+	"cairn/internal/analysis/graph/routes"
 	"cairn/internal/project/render"
 	"cairn/internal/source/lang/facts"
 )
@@ -56,7 +57,7 @@ func (a *Result) writeDefinition(out *strings.Builder, d Definition) {
 	}
 	a.writeList(out, title, render.Map(d.Implementations, Related.String))
 	for _, r := range d.Routes {
-		if r.Handler.Path == d.Path {
+		if r.Handler.Path == d.Path || r.Method != routes.RPC {
 			fmt.Fprintf(out, "  handles %s\n", render.Visible(r.Method+" "+r.Pattern))
 		} else {
 			fmt.Fprintf(out, "  is handled by %s\n", r.Handler)

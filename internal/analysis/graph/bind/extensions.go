@@ -11,11 +11,7 @@ func (b *Binder) extension(f *sourceFile, within string, receiver entity, name s
 	if !f.dialect.extensions || receiver.kind < definition || receiver.many > 0 {
 		return entity{}
 	}
-	visible := name // Kotlin imports the function itself.
-	if f.dialect.scattered {
-		visible = facts.ExtensionPrefix + name
-	}
-	found := b.root(f, within, visible)
+	found := b.visibleExtension(f, within, name)
 	if found.kind != definition {
 		return entity{}
 	}
@@ -32,6 +28,27 @@ func (b *Binder) extension(f *sourceFile, within string, receiver entity, name s
 		}
 	}
 	return entity{}
+}
+
+func (b *Binder) visibleExtension(f *sourceFile, within, name string) entity {
+	if f.dialect.scattered {
+		return b.root(f, within, facts.ExtensionPrefix+name)
+	}
+	return b.root(f, within, name) // Kotlin imports the function itself.
+}
+
+// mayBeExtension reports whether a method's call may mean an extension that the file sees. The bases of a type from
+// outside the project are not known, so one for any type may fit.
+func (b *Binder) mayBeExtension(f *sourceFile, within string, call facts.Expr) bool {
+	receiver, name := call.Cut()
+	if !f.dialect.extensions || receiver == "" {
+		return false
+	}
+	b.reset()
+	found := b.visibleExtension(f, within, name)
+	return found.kind == definition && slices.ContainsFunc(found.targets(), func(target Target) bool {
+		return b.defined(b.load(target.Path), facts.ExtensionPrefix+name).entry.declared != nil
+	})
 }
 
 // isA reports whether a value is of a type or of one of its subtypes. Types from outside the project go by name.

@@ -134,7 +134,8 @@ func (l *linker) addReference(r facts.Ref, bound Bound, end entity) {
 			l.links.OpenCalls++
 		}
 		// What a library's function returns may well be the project's: "list.get(0).run()".
-		bound.Possible = open || r.Kind == facts.Call && strings.Contains(string(r.Target), ".(")
+		bound.Possible = open || r.Kind == facts.Call &&
+			(strings.Contains(string(r.Target), ".(") || l.mayBeExtension(l.file, bound.From, r.Target))
 		if bound.Possible {
 			l.bound = append(l.bound, bound)
 		}

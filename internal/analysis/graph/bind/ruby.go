@@ -16,7 +16,7 @@ func rubyDialect() *dialect {
 		family: "ruby", oneScope: true, nested: true, implicitThis: true, scattered: true, constructor: "initialize",
 		openResults: true,
 		imported: func(b *Binder, f *sourceFile, i *facts.Import) entity {
-			return b.moduleAt(b.resolver.Ruby(f.path, i.Path, i.Kind == facts.Searched))
+			return b.moduleAt(b.resolver.Ruby(f.path, i.Path, i.Kind != facts.Static))
 		},
 		targets: moduleTargets, classify: rubyClassify, shared: rubyShared, inNamespace: inRubyNamespace,
 		outermost: rubyOutermost,

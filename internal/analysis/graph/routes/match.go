@@ -92,7 +92,7 @@ func (m matcher) add(route *Route, pattern string) {
 			word = part
 		}
 	}
-	private := files.TestSubject(path.Base(route.Path)) != ""
+	private := route.InlineTest || files.TestSubject(path.Base(route.Path)) != ""
 	m.byWord[word] = append(m.byWord[word], candidate{route, parts, prefixed, private})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"cairn/internal/analysis/graph/bind"
 	"cairn/internal/analysis/graph/resolve"
+	"cairn/internal/source/files"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -73,7 +74,36 @@ func (f *finder) linkRouters(files []string) {
 			}
 		})
 	}
+	f.doubtReturned()
 }
+
+// doubtReturned makes the prefix of a returned router unknown if a helper may have mounted it.
+func (f *finder) doubtReturned() {
+	var helpers []mount
+	if given := f.named[bind.Target{Name: facts.AnyRouter}]; given != nil {
+		helpers = slices.DeleteFunc(slices.Clone(given.mounts), func(m mount) bool { return isTest(m.file) })
+	}
+	if len(helpers) == 0 {
+		return
+	}
+	// What a helper mounts on is not among what it mounts.
+	above := map[*router]bool{}
+	for queue := helpers; len(queue) > 0; queue = queue[1:] {
+		if parent := queue[0].parent; parent != nil && !above[parent] {
+			above[parent] = true
+			queue = append(queue, parent.mounts...)
+		}
+	}
+	for file, made := range f.made {
+		for _, r := range made {
+			if r.fact.Returned && !above[r] && !isTest(file) {
+				r.fact.Partial = true
+			}
+		}
+	}
+}
+
+func isTest(file string) bool { return files.Categorize(file) == files.Test }
 
 func (f *finder) addMount(file string, fact facts.Web) {
 	for _, child := range f.mounted(file, fact) {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"cairn/internal/analysis/graph/bind"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -28,6 +30,23 @@ type Route struct {
 	Handler bind.Target
 	EndLine int
 	Clients []Client
+	// InlineTest is set if it is declared in a module of tests inside a source file.
+	InlineTest bool
+}
+
+// Distinct keeps one of the routes that a file declares alike, as in the two branches of a condition.
+func Distinct(routes []*Route) []*Route {
+	type key struct {
+		route, path string
+		handler     bind.Target
+	}
+	seen := map[key]bool{}
+	return slices.DeleteFunc(slices.Clone(routes), func(r *Route) bool {
+		k := key{r.String(), r.Path, r.Handler}
+		repeated := seen[k] && r.Handler.Name != ""
+		seen[k] = true
+		return repeated
+	})
 }
 
 func (r *Route) String() string { return r.Method + " " + r.Pattern }
@@ -74,9 +93,10 @@ func Find(project bind.Project, binder *bind.Binder, servers, clients []string) 
 	f.linkRouters(servers)
 	table := new(Table)
 	for _, file := range servers {
+		tests := f.testModules(file)
 		for _, fact := range f.facts(file) {
 			if fact.Kind == facts.Route {
-				table.Routes = append(table.Routes, f.routesOf(file, fact)...)
+				table.Routes = append(table.Routes, f.routesOf(file, fact, tests)...)
 			}
 		}
 	}
@@ -87,7 +107,7 @@ func Find(project bind.Project, binder *bind.Binder, servers, clients []string) 
 	matcher := newMatcher(table.Routes)
 	for _, file := range clients {
 		for _, fact := range f.facts(file) {
-			if fact.Kind == facts.Request {
+			if fact.Kind == facts.Request && !f.isForeign(file, fact.In, fact.Path, 0) {
 				table.add(matcher, f.clientOf(file, fact))
 			}
 		}
@@ -108,12 +128,28 @@ func (f *finder) facts(file string) []facts.Web {
 	return web
 }
 
-func (f *finder) routesOf(file string, fact facts.Web) (routes []*Route) {
+func (f *finder) testModules(file string) []facts.Symbol {
+	language := files.Language(file)
+	if !lang.Has(language, lang.InlineTests) {
+		return nil
+	}
+	parsed, err := f.project.Facts(file, facts.SymbolSection)
+	if parsed == nil || err != nil {
+		f.err = cmp.Or(f.err, err)
+		return nil
+	}
+	return lang.InlineTestModules(language, parsed.Symbols)
+}
+
+func (f *finder) routesOf(file string, fact facts.Web, tests []facts.Symbol) (routes []*Route) {
+	inTest := slices.ContainsFunc(tests, func(m facts.Symbol) bool {
+		return m.Line <= fact.Line && fact.Line <= m.EndLine
+	})
 	handler := f.handlerOf(file, fact)
 	for _, prefix := range f.prefixes(f.find(file, fact.In, fact.On), file, nil) {
 		routes = append(routes, &Route{
 			Method: fact.Method, Pattern: withNames(join(prefix, f.fill(file, fact.In, fact.Path, 0)), handler.Name),
-			Path: file, In: fact.In, Line: fact.Line, EndLine: fact.EndLine, Handler: handler,
+			Path: file, In: fact.In, Line: fact.Line, EndLine: fact.EndLine, Handler: handler, InlineTest: inTest,
 		})
 	}
 	return routes
@@ -167,9 +203,25 @@ func (f *finder) clientOf(file string, fact facts.Web) Client {
 	return Client{Path: file, In: fact.In, Line: fact.Line, Method: fact.Method, URL: join("", url)}
 }
 
+// deepest bounds a chain of constants that are made from each other.
+const deepest = 4
+
+// isForeign reports whether a URL starts with a constant that names another host on the internet.
+func (f *finder) isForeign(file, in, url string, depth int) bool {
+	rest, startsWithHole := strings.CutPrefix(url, facts.HoleStart)
+	if !startsWithHole || depth == deepest {
+		return false
+	}
+	expr, _, _ := strings.Cut(rest, facts.HoleEnd)
+	constant, found := f.binder.Follow(file, in, facts.Expr(expr))
+	return found && slices.ContainsFunc(f.facts(constant.Path), func(fact facts.Web) bool {
+		return fact.Kind == facts.Constant && string(fact.Target) == constant.Name &&
+			(fact.Foreign || f.isForeign(constant.Path, fact.In, fact.Path, depth+1))
+	})
+}
+
 // fill puts in a path's holes the constants that they name.
 func (f *finder) fill(file, in, path string, depth int) string {
-	const deepest = 4
 	var filled strings.Builder
 	for {
 		before, rest, found := strings.Cut(path, facts.HoleStart)

@@ -129,6 +129,7 @@ func (d *decoder) web(f *Facts) {
 		w := Web{Kind: WebKind(d.Int()), Line: d.Int(), EndLine: d.Int(), Argument: d.Int()}
 		flags := d.Int()
 		w.Partial, w.Replaces = flags&1 != 0, flags&2 != 0
+		w.Returned, w.Foreign = flags&4 != 0, flags&8 != 0
 		w.In, w.Method, w.Path = d.text(), d.text(), d.text()
 		w.On, w.Target = Expr(d.text()), Expr(d.text())
 		return w

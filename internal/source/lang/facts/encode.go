@@ -121,7 +121,8 @@ func (e *encoder) web(f *Facts) {
 		e.Int(len(f.Web))
 	}
 	for _, w := range f.Web {
-		for _, n := range [...]int{int(w.Kind), w.Line, w.EndLine, w.Argument, bits(w.Partial, w.Replaces)} {
+		flags := bits(w.Partial, w.Replaces, w.Returned, w.Foreign)
+		for _, n := range [...]int{int(w.Kind), w.Line, w.EndLine, w.Argument, flags} {
 			e.Int(n)
 		}
 		for _, text := range [...]string{w.In, w.Method, w.Path, string(w.On), string(w.Target)} {

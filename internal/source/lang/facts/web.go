@@ -58,6 +58,10 @@ type Web struct {
 	Argument int
 	// Partial is set for a Router that serves nothing until it is mounted, and for a Mount that any other replaces.
 	Partial bool
+	// Returned is set for a Router that is made by a function which returns one.
+	Returned bool
+	// Foreign is set for a Constant that holds the address of another host on the internet.
+	Foreign bool
 	// Replaces is set for a Mount whose Path stands in the place of the router's own.
 	Replaces bool
 }
@@ -69,3 +73,6 @@ func SameWeb(a, b []Web) bool {
 		return a == b
 	})
 }
+
+// AnyRouter is the Target of a Mount in a helper, which mounts whatever it is given.
+const AnyRouter = SharedRef + "?"

@@ -179,8 +179,11 @@ func rubyRequire(w *Walker, n, path Node, method string) {
 		return
 	}
 	i := facts.Import{Path: StringValue(path), Kind: facts.Searched, Required: true}
-	if method == "require_relative" {
+	switch method {
+	case "require_relative":
 		i.Kind = facts.Static
+	case "autoload":
+		i.Kind = facts.Deferred
 	}
 	w.AddImport(i, n.Span())
 }

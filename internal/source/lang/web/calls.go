@@ -101,7 +101,7 @@ func (r *reader) group(on router, s step) router {
 func (r *reader) mount(on router, s step) bool {
 	prefix := r.option(s, prefixKeys...)
 	routers := s.args
-	if len(s.args) > 1 && (r.isPath(s.args[0]) || s.name == "nest") {
+	if len(s.args) > 1 && (r.isPath(s.args[0]) || s.name == "nest" || s.name == "Mount") {
 		prefix, routers = s.args[0], s.args[1:]
 	}
 	path, _ := r.path(prefix)
@@ -109,6 +109,9 @@ func (r *reader) mount(on router, s step) bool {
 		return r.mountHandler(on, s, path)
 	}
 	for _, arg := range routers {
+		if s.name == "Mount" && r.isParameter(arg) {
+			r.add(facts.Web{Kind: facts.Mount, Line: s.line, On: on.ref, Target: facts.AnyRouter})
+		}
 		if _, isClosure := r.closure(arg); isClosure {
 			r.walk(arg)
 		} else if target := r.mounted(arg); target != "" && (on.serves || !prefix.isEmpty() || s.name != "use") {
@@ -119,6 +122,12 @@ func (r *reader) mount(on router, s step) bool {
 		}
 	}
 	return true
+}
+
+func (r *reader) isParameter(arg span) bool {
+	first := r.tokens[arg.from]
+	isNamed := func(p facts.Param) bool { return p.Name == first.text }
+	return arg.to == arg.from+1 && slices.ContainsFunc(r.symbolAt(first.line).Params.List, isNamed)
 }
 
 // mounted returns the router, function or module that an argument names.

@@ -232,6 +232,10 @@ func (r *reader) assignString(before []step, rest span) {
 		r.strings[name.text] = path
 	} else if path, ok := ofURL(path); ok {
 		r.add(facts.Web{Kind: facts.Constant, Line: name.line, Path: path, Target: facts.Expr(defined)})
+	} else {
+		r.add(facts.Web{
+			Kind: facts.Constant, Line: name.line, Path: emptyHole, Target: facts.Expr(defined), Foreign: true,
+		})
 	}
 }
 
@@ -341,7 +345,10 @@ func (r *reader) construct(steps []step) (router, bool) {
 	if !isOwn {
 		prefix = emptyHole
 	}
-	made := r.newRouter(facts.Web{Line: last.line, Path: prefix, Partial: r.style.is(name, makesRouter)})
+	made := r.newRouter(facts.Web{
+		Line: last.line, Path: prefix, Partial: r.style.is(name, makesRouter),
+		Returned: r.style.Capitals && walk.EndsInAny(r.symbolAt(last.line).Signature, "Handler", "Router", "Mux"),
+	})
 	made.serves = !r.style.is(name, makesClient)
 	return made, true
 }
