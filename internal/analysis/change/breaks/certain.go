@@ -105,7 +105,7 @@ func (f *finder) isCertain(r bind.Bound, user string, l loss) bool {
 		return false
 	case definition.Kind == facts.Field && isDynamic, r.Kind == facts.Write && isDynamic:
 		return false // It may be assigned anywhere.
-	case f.stillSpelled(home, name), !isRenamed && answersToAnyName(home.After.Text, l.Name):
+	case f.stillSpelled(home, name), !isRenamed && answersToAnyName(home.After, l.Name):
 		return false
 	case definition.Kind == facts.Method || definition.Kind == facts.Field:
 		// A Rust type has all the methods of the one that it derefs to, so even a renamed one may still be found.
@@ -171,14 +171,18 @@ type question struct {
 	pattern string
 }
 
-// answersToAnyName reports whether a file's classes, or else the module itself, make up what they are asked for.
-func answersToAnyName(text, qualified string) bool {
-	name := regexp.QuoteMeta(plainName(qualified))
-	if ownerName(qualified) != "" {
-		return strings.Contains(text, " def __getattr__") || strings.Contains(text, "method_missing")
+// answersToAnyName reports whether a name's class or module makes up what it is asked for.
+func answersToAnyName(version change.Version, qualified string) bool {
+	if owner := ownerName(qualified); owner != "" {
+		return slices.ContainsFunc(version.Facts.Symbols, func(s facts.Symbol) bool {
+			isHook := plainName(s.Name) == "__getattr__" || plainName(s.Name) == "method_missing"
+			// A class's signature names it and its bases.
+			return isHook && strings.Contains(definitionOf(version.Facts, owner).Signature, ownerName(s.Name))
+		})
 	}
+	name := regexp.QuoteMeta(qualified)
 	// Most modules that have one only keep some old names alive, which they spell out.
-	_, body, _ := strings.Cut(text, "\ndef __getattr__")
+	_, body, _ := strings.Cut(version.Text, "\ndef __getattr__")
 	return regexp.MustCompile(`\bgetattr\(|import_module|__import__|\[name\]|\.get\(name|"` + name + `"`).
 		MatchString(body)
 }
@@ -191,7 +195,7 @@ func (f *finder) mayInherit(t graph.Symbol) bool {
 		for _, declared := range f.linksOf(queue[0].Path).Declared {
 			if declared.Name == queue[0].Name {
 				written += len(slices.DeleteFunc(declared.Bases, func(base facts.Expr) bool {
-					return slices.Contains(emptyBases, plainName(strings.TrimRight(string(base), "[]()")))
+					return slices.Contains(emptyBases, plainName(string(base)))
 				}))
 			}
 		}
