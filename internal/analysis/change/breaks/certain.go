@@ -108,8 +108,7 @@ func (f *finder) isCertain(r bind.Bound, user string, l loss) bool {
 	case f.stillSpelled(home, name), !isRenamed && answersToAnyName(home.After, l.Name):
 		return false
 	case definition.Kind == facts.Method || definition.Kind == facts.Field:
-		// A Rust type has all the methods of the one that it derefs to, so even a renamed one may still be found.
-		derefs := strings.Contains(home.After.Text, "Deref for "+ownerName(l.Name))
+		derefs := lang.Has(language, lang.InlineTests) && f.derefs(ownerName(l.Name))
 		owner := graph.Symbol{Path: l.Path, Name: ownerName(l.Name)}
 		// Where a whole type is gone, another of its name may have taken its place. The type's own uses tell.
 		isOwnerGone := slices.ContainsFunc(home.Symbols, func(s change.Symbol) bool {
@@ -118,6 +117,16 @@ func (f *finder) isCertain(r bind.Bound, user string, l loss) bool {
 		return !derefs && !isOwnerGone && (isRenamed && isOwnInvention(home.Before, definition) || !f.mayInherit(owner))
 	}
 	return true
+}
+
+// derefs reports whether a Rust type has all the methods of another, so that even a renamed one may still be found.
+func (f *finder) derefs(name string) bool {
+	ids, _ := f.Index.Defining("deref") // The rule is only more careful with them.
+	return slices.ContainsFunc(ids, func(id int) bool {
+		return slices.ContainsFunc(f.definitionsIn(f.Index.Files()[id].Path), func(s facts.Symbol) bool {
+			return s.Name == name+".deref"
+		})
+	})
 }
 
 // isOwnInvention is true of a member that is unlikely to override a library's: its name has several words, and it
