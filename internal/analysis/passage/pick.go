@@ -119,6 +119,18 @@ func (f *File) size(s Span) (bytes int) {
 	return bytes
 }
 
+// SurroundingsSize is the bytes that a file's Surroundings take.
+func (f *File) SurroundingsSize() (bytes int) {
+	var spans []Span
+	for _, p := range f.Surroundings {
+		spans = append(spans, p.Span)
+	}
+	for _, span := range f.joined(spans) {
+		bytes += f.size(span) + gapSize
+	}
+	return bytes
+}
+
 // Pick takes choices in order while their lines fit in a number of bytes, and counts those that do not. For each
 // file it returns the runs of lines to show.
 func Pick(files []File, choices []Choice, room int) (shown [][]Span, left int) {

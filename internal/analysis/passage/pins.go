@@ -79,7 +79,7 @@ func (m *measurer) namedLines() (lines []int) {
 // surroundings returns, for each of the caller's terms that stands on few lines, the function around each of them:
 // whoever gives such a term is about to edit there. Of a long function or outside one, it is the passages nearby.
 func (m *measurer) surroundings() (around []Passage) {
-	const maxLines, reach = 50, 12
+	const maxLines, reach = 100, 12
 	for _, lines := range m.evidence.Exact {
 		for i := 0; len(lines) <= rarePlaces && i < len(lines); i++ {
 			line := lines[i]
@@ -92,7 +92,7 @@ func (m *measurer) surroundings() (around []Passage) {
 			for _, symbol := range m.symbols {
 				own := Span{symbol.DocLine, min(symbol.EndLine, len(m.layout.lines))}
 				switch {
-				case !own.holds(line) || symbol.Kind.IsType():
+				case !own.holds(line), symbol.Kind.IsType() && (line != symbol.Line || own.length() > maxLines):
 				case own.length() <= maxLines:
 					span = own
 				default:

@@ -127,8 +127,8 @@ func (r *Request) Run(ctx context.Context, p *project.Project) (*Result, error) 
 	about := Subjects(slices.Concat(found.Files, found.Outlines), cmp.Or(found.Module, module))
 	found.Memos, found.MoreMemos = s.Recall(ctx, about, r.Task, memoLimit)
 	budget, room := r.room(found.HasTask, p.Options.MaxText)
-	if r.Budget == nil && r.Mode == PointTrace && found.isPinpointed() {
-		room.bytes = min(room.bytes, pinpointedBytes)
+	if r.Budget == nil && r.Mode == PointTrace && found.code.files != nil && found.isPinpointed() {
+		room.bytes = min(room.bytes, found.code.files[0].SurroundingsSize()+pinpointedBytes)
 	}
 	if r.Excerpts {
 		addExcerpts(s, found.Files, room.bytes)

@@ -61,8 +61,9 @@ func findTerms(
 	return err
 }
 
-// pinpointedBytes is the default room of an answer whose place is as good as known. More would not be read.
-const pinpointedBytes = 4000
+// pinpointedBytes is the default room of an answer whose place is as good as known, besides the code at that place.
+// More would not be read.
+const pinpointedBytes = 2200
 
 // isPinpointed reports whether the ranker is sure of a file, and a term that few lines of source have is in it.
 func (f *findings) isPinpointed() bool {
@@ -100,10 +101,8 @@ func unseenLines(all []grep.Hits, path string, shown []excerpt.Code) string {
 	}
 	slices.Sort(lines)
 	lines = slices.DeleteFunc(slices.Compact(lines), func(line int) bool {
-		return slices.ContainsFunc(
-			shown,
-			func(run excerpt.Code) bool { return line >= run.Line && line <= run.EndLine },
-		)
+		holds := func(run excerpt.Code) bool { return line >= run.Line && line <= run.EndLine }
+		return slices.ContainsFunc(shown, holds)
 	})
 	return render.Some(render.Map(lines, strconv.Itoa), linesListed)
 }
