@@ -39,25 +39,24 @@ func breaksCommand() *cobra.Command {
 		root.AddCommand(&cobra.Command{
 			Use: measure.name + " CLONE", Short: measure.short, Args: cobra.ExactArgs(1),
 			RunE: func(_ *cobra.Command, dirs []string) error {
-				if status, err := harness.Git(
-					dirs[0],
-					"status",
-					"--porcelain",
-					"--untracked-files=no",
-				); status != "" ||
-					err != nil {
-					return errors.Join(
-						err,
-						errors.New("the clone has changes, which this would lose; give a clean one"),
-					)
+				if err := requireClean(dirs[0]); err != nil {
+					return err
 				}
-				return harness.WithCairn(
-					func(cairn, _ string) error { return measure.run(trial{cairn, dirs[0], judge}, count) },
-				)
+				return harness.WithCairn(func(cairn, _ string) error {
+					return measure.run(trial{cairn, dirs[0], judge}, count)
+				})
 			},
 		})
 	}
 	return root
+}
+
+func requireClean(dir string) error {
+	status, err := harness.Git(dir, "status", "--porcelain", "--untracked-files=no")
+	if status != "" {
+		return errors.New("the clone has changes, which this would lose; give a clean one")
+	}
+	return err
 }
 
 // trial is one project under test.
@@ -131,27 +130,14 @@ func (t trial) caught(count int) error {
 		}
 		return err
 	})
-	fmt.Printf(
-		"%d real breaks: %s%% errors, %s%% with notices. %d edits passed the judge, and %s%% of them got an error.\n",
-		asError.N,
-		asError,
-		atAll,
-		needless.N,
-		needless,
-	)
+	fmt.Printf("%d real breaks: %s%% errors, %s%% with notices.\n", asError.N, asError, atAll)
+	fmt.Printf("%d edits passed the judge, and %s%% of them got an error.\n", needless.N, needless)
 	return err
 }
 
 func (t trial) replay(count int) error {
-	out, err := harness.Git(
-		t.dir,
-		"rev-list",
-		"--first-parent",
-		"--min-parents=1",
-		"--reverse",
-		fmt.Sprint("-n", count),
-		"HEAD",
-	)
+	limit := fmt.Sprint("-n", count)
+	out, err := harness.Git(t.dir, "rev-list", "--first-parent", "--min-parents=1", "--reverse", limit, "HEAD")
 	if err != nil {
 		return err
 	}
@@ -167,14 +153,8 @@ func (t trial) replay(count int) error {
 		alarms.Count(errs != nil)
 		noticed.Count(notices != nil)
 		if errs != nil {
-			fmt.Printf(
-				"%.10s: %d errors, the first %s:%d: %s\n",
-				commit,
-				len(errs),
-				errs[0].Path,
-				errs[0].Line,
-				errs[0].Message,
-			)
+			e := errs[0]
+			fmt.Printf("%.10s: %d errors, the first %s:%d: %s\n", commit, len(errs), e.Path, e.Line, e.Message)
 		}
 	}
 	fmt.Printf("%d commits: an error on %s%%, a notice on %s%%.\n", alarms.N, alarms, noticed)
@@ -218,11 +198,7 @@ func (t trial) tests(count int) error {
 		share.Add(min(chosen, 1))
 		return err
 	})
-	fmt.Printf(
-		"%d breaks that tests catch: the commands fail for %s%%, and run %s%% of the test files.\n",
-		found.N,
-		found,
-		share,
-	)
+	fmt.Printf("%d breaks that tests catch: the commands fail for %s%%.\n", found.N, found)
+	fmt.Printf("They run %s%% of the test files.\n", share)
 	return err
 }

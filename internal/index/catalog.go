@@ -167,9 +167,8 @@ func (x *Index) Under(path string) []File {
 	}
 	start, _ := x.Find(path + "/")
 	rest := x.files[start:]
-	return slices.Clip(
-		rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].Path, path+"/") })],
-	)
+	end := sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].Path, path+"/") })
+	return slices.Clip(rest[:end])
 }
 
 // fileIDOf gives the file ID of a document, or -1 if it is no file's current version.

@@ -97,9 +97,6 @@ func (x *Index) Blob(name string) ([]byte, error) {
 
 // SetBlob keeps data under a name. Call it inside Update or a sync's Derive.
 func (x *Index) SetBlob(name string, data []byte) error {
-	return x.exec(
-		"INSERT INTO blobs (name, data) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET data = excluded.data",
-		name,
-		data,
-	)
+	const put = "INSERT INTO blobs (name, data) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET data = excluded.data"
+	return x.exec(put, name, data)
 }

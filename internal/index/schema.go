@@ -53,12 +53,8 @@ CREATE TABLE blobs (name TEXT NOT NULL UNIQUE, data BLOB);
 ` + graphSchema
 
 func (x *Index) createSchema() error {
-	script := fmt.Sprintf(
-		"BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s",
-		applicationID,
-		schemaVersion,
-		schema+mirrorSchema,
-	)
+	script := fmt.Sprintf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s",
+		applicationID, schemaVersion, schema+mirrorSchema)
 	if err := x.exec(script); err != nil {
 		return err
 	}

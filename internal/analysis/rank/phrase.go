@@ -95,10 +95,11 @@ func (s *search) matchPhrases() {
 	holders := make([][]*Candidate, len(phrases))
 	for _, c := range s.candidates[:min(len(s.candidates), phraseFiles)] {
 		for i, p := range phrases {
-			if slices.ContainsFunc(
-				p.terms,
-				func(term int) bool { _, has := slices.BinarySearch(c.terms, term); return !has },
-			) {
+			lacks := func(term int) bool {
+				_, has := slices.BinarySearch(c.terms, term)
+				return !has
+			}
+			if slices.ContainsFunc(p.terms, lacks) {
 				continue
 			}
 			text := s.textOf(c)

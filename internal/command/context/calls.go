@@ -16,7 +16,7 @@ const (
 	maxNamed = 4
 	// longestChain is the most calls between two of them, and maxRead the most files that are read to find them.
 	longestChain = 4
-	maxRead     = 6
+	maxRead      = 6
 	// shortTask is the size up to which every name counts. A longer task is a report, whose pasted code has many.
 	shortTask = 400
 )

@@ -153,8 +153,7 @@ func draftTests(d *render.Draft, files []File) {
 		}
 	}
 	if tests != nil {
-		d.Add(
-			render.Line{Text: "\nTests: " + render.Paths(tests[:min(len(tests), most)]), Priority: priorityFiles + 0.3},
-		)
+		paths := render.Paths(tests[:min(len(tests), most)])
+		d.Add(render.Line{Text: "\nTests: " + paths, Priority: priorityFiles + 0.3})
 	}
 }

@@ -21,10 +21,8 @@ const publicHub = "https://huggingface.co"
 
 // download fetches one file of a model, and checks it against the hub's checksum.
 func download(ctx context.Context, name, file string, progress func(done, total int)) ([]byte, error) {
-	address := strings.TrimRight(
-		cmp.Or(os.Getenv("HF_ENDPOINT"), publicHub),
-		"/",
-	) + "/" + name + "/resolve/main/" + file
+	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), publicHub), "/")
+	address := hub + "/" + name + "/resolve/main/" + file
 	var data []byte
 	checksum, err := checksumOf(ctx, address)
 	if err == nil {

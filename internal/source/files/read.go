@@ -130,11 +130,8 @@ func Decode(data []byte) ([]byte, Skip) {
 	if !ok {
 		return nil, SkipBinary
 	}
-	if first, _, _ := bytes.Cut(text[:min(len(text), 80)], []byte("\n")); bytes.HasPrefix(
-		first,
-		[]byte("-----BEGIN "),
-	) &&
-		bytes.Contains(first, []byte("PRIVATE KEY")) {
+	first, _, _ := bytes.Cut(text[:min(len(text), 80)], []byte("\n"))
+	if bytes.HasPrefix(first, []byte("-----BEGIN ")) && bytes.Contains(first, []byte("PRIVATE KEY")) {
 		return nil, SkipSecret
 	}
 	return text, NotSkipped

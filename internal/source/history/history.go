@@ -148,10 +148,8 @@ func (l *Log) Partners(files []string) []Partner {
 	var partners []Partner
 	for pair, n := range shared {
 		if n >= minShared && n*minShare >= totals[pair[0]] && !given[l.Paths[pair[1]]] {
-			partners = append(
-				partners,
-				Partner{Path: l.Paths[pair[1]], With: l.Paths[pair[0]], Shared: n, Total: totals[pair[0]]},
-			)
+			partner := Partner{Path: l.Paths[pair[1]], With: l.Paths[pair[0]], Shared: n, Total: totals[pair[0]]}
+			partners = append(partners, partner)
 		}
 	}
 	slices.SortFunc(partners, func(a, b Partner) int {

@@ -18,10 +18,8 @@ func (f *finder) generated() error {
 	for i := 0; len(edited) <= most && i < len(edited); i++ {
 		file := edited[i]
 		origin := change.OriginOf(f.Index, f.Index.File(file.Path))
-		if !slices.ContainsFunc(
-			f.Files,
-			func(other *change.File) bool { return f.mayBeSource(other.Path, file.Path, origin) },
-		) {
+		isSource := func(other *change.File) bool { return f.mayBeSource(other.Path, file.Path, origin) }
+		if !slices.ContainsFunc(f.Files, isSource) {
 			f.report(check.Generated, false, check.Place{Path: file.Path, Line: firstDifference(file)}, nil,
 				"this edit may be overwritten: %s", origin.Advice())
 		}

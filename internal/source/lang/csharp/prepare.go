@@ -14,18 +14,8 @@ func prepare(text string) string {
 func hideEmptyCollections(text string) string {
 	p := Patch{Text: text}
 	for at := range p.Find("[]") {
-		if EndsInAny(
-			strings.TrimRight(text[:at], Blanks),
-			"=",
-			"=>",
-			"(",
-			",",
-			":",
-			"??",
-			" ?",
-			" return",
-			"\treturn",
-		) {
+		before := strings.TrimRight(text[:at], Blanks)
+		if EndsInAny(before, "=", "=>", "(", ",", ":", "??", " ?", " return", "\treturn") {
 			p.Put(at, "00")
 		}
 	}

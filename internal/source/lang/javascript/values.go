@@ -194,10 +194,8 @@ func exportValue(w *Walker, holder Node, name string, value Node) {
 		return
 	}
 	outer := w.DefineNode(holder, name, facts.Const, holder.None())
-	w.DeclareType(
-		name,
-		w.ValueOf(Variable{Node: holder.None(), Target: holder.None(), Declared: holder.None(), Value: value}),
-	)
+	variable := Variable{Node: holder.None(), Target: holder.None(), Declared: holder.None(), Value: value}
+	w.DeclareType(name, w.ValueOf(variable))
 	w.Current = outer
 	w.AddExport(name, name)
 }

@@ -168,10 +168,8 @@ func phpInclude(w *Walker, n Node) AccessPath {
 		path = path.Field("right")
 	}
 	if file := StringValue(path); path.Is("string", "encapsed_string") && !strings.Contains(file, "$") {
-		w.AddImport(
-			facts.Import{Path: "./" + strings.TrimPrefix(file, "/"), Names: []facts.Binding{{Name: facts.Everything}}},
-			n.Span(),
-		)
+		all := []facts.Binding{{Name: facts.Everything}}
+		w.AddImport(facts.Import{Path: "./" + strings.TrimPrefix(file, "/"), Names: all}, n.Span())
 	}
 	return Unknown
 }

@@ -426,12 +426,7 @@ func rustUseTree(w *Walker, n Node, prefix string, kind facts.ImportKind, at Spa
 
 func rustExternCrate(w *Walker, n Node) AccessPath {
 	name := n.Field("name")
-	w.AddImport(
-		facts.Import{
-			Path:  name.Text(),
-			Names: []facts.Binding{{Name: facts.Whole, Alias: n.Field("alias").Or(name).Text()}},
-		},
-		n.Span(),
-	)
+	whole := facts.Binding{Name: facts.Whole, Alias: n.Field("alias").Or(name).Text()}
+	w.AddImport(facts.Import{Path: name.Text(), Names: []facts.Binding{whole}}, n.Span())
 	return Unknown
 }

@@ -92,10 +92,8 @@ func (r *reader) symbolAt(line int) facts.Symbol {
 func (r *reader) spelled(name string, line int) facts.Expr {
 	const searched = 200 // A line with more is minified.
 	for _, expr := range r.refs[line][:min(len(r.refs[line]), searched)] {
-		if last := walk.LastName(
-			string(expr),
-		); last == name ||
-			strings.HasPrefix(last, "@") && strings.HasSuffix(last, name) {
+		last := walk.LastName(string(expr))
+		if last == name || strings.HasPrefix(last, "@") && strings.HasSuffix(last, name) {
 			return expr
 		}
 	}
