@@ -130,10 +130,8 @@ func (r *accuracyRun) ask(dir string, t task, flags ...string) (outcome, error) 
 			result.Tests = append(result.Tests, file.Tests...)
 		}
 		for _, run := range file.Code {
-			result.Lines[file.Path] = append(
-				result.Lines[file.Path],
-				passage.Span{Line: run.Line, EndLine: run.EndLine},
-			)
+			span := passage.Span{Line: run.Line, EndLine: run.EndLine}
+			result.Lines[file.Path] = append(result.Lines[file.Path], span)
 		}
 		result.Files = append(result.Files, file.Path)
 		for _, symbol := range file.Symbols {

@@ -22,13 +22,8 @@ func TestGradientIsTheSlopeOfTheLoss(t *testing.T) {
 		matches := []rank.WordMatch{{Word: int32(word)}, {Word: int32(word+1) % 3}}
 		fill(matches[0].Features[:])
 		fill(matches[1].Features[:])
-		c.Candidates, c.Matches = append(
-			c.Candidates,
-			fill(make([]float32, rank.SignalCount)),
-		), append(
-			c.Matches,
-			matches,
-		)
+		c.Candidates = append(c.Candidates, fill(make([]float32, rank.SignalCount)))
+		c.Matches = append(c.Matches, matches)
 	}
 	r := fitOptions{inputs: rank.SignalNames[:], units: 6, wordUnits: 4}
 	net, gradient := newNetwork(r), newNetwork(r)

@@ -145,10 +145,8 @@ func (s *search) followCalls(l topMatch) error {
 	for name, among := range definers {
 		for _, c := range among {
 			if c != l.Candidate {
-				c.Signals[CalledByTopMatch] = max(
-					c.Signals[CalledByTopMatch],
-					l.weight*called[name]/float32(len(among)),
-				)
+				share := l.weight * called[name] / float32(len(among))
+				c.Signals[CalledByTopMatch] = max(c.Signals[CalledByTopMatch], share)
 			}
 		}
 	}

@@ -15,6 +15,10 @@ func accepts(definitions []facts.Symbol, args facts.Args) bool {
 	return slices.ContainsFunc(definitions, func(s facts.Symbol) bool { return s.Params.Accept(args) })
 }
 
+func stopsFitting(s change.Symbol, site graph.Site) bool {
+	return site.Kind.Runs() && accepts(s.Before, site.Args) && !accepts(s.After, site.Args)
+}
+
 // fitting counts the overloads that a call may mean. Which of them it does depends on types.
 func fitting(definitions []facts.Symbol, args facts.Args) (count int) {
 	for _, s := range definitions {
@@ -49,9 +53,6 @@ func (f *finder) callsOf(file *change.File, s change.Symbol) error {
 	if err != nil {
 		return err
 	}
-	breaks := func(site graph.Site) bool {
-		return site.Kind.Runs() && accepts(s.Before, site.Args) && !accepts(s.After, site.Args)
-	}
 	others, err := f.otherOverloads(s)
 	signature := s.After[0].Signature
 	const maxLost = 5
@@ -61,7 +62,7 @@ func (f *finder) callsOf(file *change.File, s change.Symbol) error {
 	for _, site := range sites {
 		at := check.Place{Path: site.Path, Line: site.Line}
 		switch {
-		case breaks(site) && !accepts(others, site.Args):
+		case stopsFitting(s, site) && !accepts(others, site.Args):
 			certain := isEnforced(file, s, site.Args) && !isSample(site.Path)
 			f.report(check.Arguments, certain, at, placeOf(s), "this call no longer fits %s", signature)
 		case len(s.Before) > 1 && site.Kind.Runs() && fitting(s.After, site.Args) < fitting(s.Before, site.Args) &&
@@ -78,7 +79,7 @@ func (f *finder) callsOf(file *change.File, s change.Symbol) error {
 			f.report(check.Arguments, false, at, placeOf(s), "this passes on a function that is now %s", signature)
 		}
 	}
-	possible = slices.DeleteFunc(possible, func(site graph.Site) bool { return !breaks(site) })
+	possible = slices.DeleteFunc(possible, func(site graph.Site) bool { return !stopsFitting(s, site) })
 	for _, site := range possible[:min(len(possible), maxLeftovers)] {
 		f.report(check.Arguments, false, check.Place{Path: site.Path, Line: site.Line}, placeOf(s),
 			"if this calls %s, it no longer fits %s", s.Name, signature)

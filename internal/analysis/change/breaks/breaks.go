@@ -41,7 +41,7 @@ func Find(diff *change.Diff, log *history.Log, rules []string) ([]check.Finding,
 		{check.Syntax, f.syntax}, {check.Import, f.imports}, {check.Reference, f.references},
 		{check.Reference, f.undefinedPrototypes}, {check.Arguments, f.misfitPrototypes},
 		{check.Arguments, f.arguments}, {check.Arguments, f.implementations},
-		{check.Arguments, f.changedOverrides}, {check.Route, f.routes},
+		{check.Arguments, f.changedOverrides}, {check.Arguments, f.partedFromBases}, {check.Route, f.routes},
 		{check.TestRemoved, f.removedTests}, {check.Generated, f.generated}, {check.Companion, f.companions},
 	} {
 		if !slices.Contains(rules, step.rule) {

@@ -22,7 +22,7 @@ func (f *finder) implementations() (err error) {
 			case s.Definition().Kind != facts.Method || s.Change == change.Body || s.Change == change.Removed:
 			case lang.Has(file.After.Facts.Language, lang.ImplicitInterfaces):
 				err = f.implicitImplementations(file, s)
-			case s.Change == change.Added && isAbstract(file, s.After[0]):
+			case s.Change == change.Added && isAbstract(file.After, s.After[0]):
 				err = f.lackingMethod(file, s)
 			case s.Change == change.Signature:
 				err = f.staleOverrides(file, s)
@@ -42,8 +42,8 @@ func definitionOf(parsed *facts.Facts, name string) facts.Symbol {
 }
 
 // isAbstract is true of a method that every subtype must supply.
-func isAbstract(file *change.File, method facts.Symbol) bool {
-	text := file.After.Between(method.DocLine, method.EndLine)
+func isAbstract(version change.Version, method facts.Symbol) bool {
+	text := version.Between(method.DocLine, method.EndLine)
 	if strings.Contains(text, "abstractmethod\n") || slices.Contains(strings.Fields(method.Signature), "abstract") {
 		return true
 	}
@@ -52,8 +52,8 @@ func isAbstract(file *change.File, method facts.Symbol) bool {
 		regexp.MustCompile(`\)[^()]*(=|\{)`).MatchString(method.Signature+last) ||
 		strings.Contains(text, ") =") ||
 		strings.Contains(method.Signature, plainName(method.Name)+"?")
-	return definitionOf(file.After.Facts, ownerName(method.Name)).Kind == facts.Interface && !hasBody &&
-		!lang.Has(file.After.Facts.Language, lang.Decorators)
+	return definitionOf(version.Facts, ownerName(method.Name)).Kind == facts.Interface && !hasBody &&
+		!lang.Has(version.Facts.Language, lang.Decorators)
 }
 
 func (f *finder) lackingMethod(file *change.File, method change.Symbol) error {
@@ -97,10 +97,7 @@ func (f *finder) staleOverrides(file *change.File, method change.Symbol) error {
 	overrides, err := f.Graph.Implementations(method.Target())
 	language := file.After.Facts.Language
 	for _, override := range overrides {
-		all := slices.DeleteFunc(
-			slices.Clone(f.definitionsIn(override.Path)),
-			func(s facts.Symbol) bool { return s.Name != override.Name },
-		)
+		all := f.overloadsOf(override.Symbol)
 		fitted := slices.ContainsFunc(all, func(s facts.Symbol) bool {
 			return s.Params.Known && sameCount(method.Before, s) && !sameCount(method.After, s)
 		})
@@ -110,7 +107,7 @@ func (f *finder) staleOverrides(file *change.File, method change.Symbol) error {
 		if !fitted || fits || override.Structural || lang.Has(language, lang.ScriptNames) {
 			continue // A script's method may ignore the last arguments.
 		}
-		certain := isAbstract(file, method.After[0]) && len(method.After) == 1 &&
+		certain := isAbstract(file.After, method.After[0]) && len(method.After) == 1 &&
 			!lang.Has(language, lang.Decorators) &&
 			!f.mayInherit(graph.Symbol{Path: override.Path, Name: ownerName(override.Name)})
 		f.report(check.Arguments, certain, check.Place{Path: override.Path, Line: override.Line}, placeOf(method),
@@ -153,12 +150,10 @@ func (f *finder) implicitImplementations(file *change.File, method change.Symbol
 			continue
 		}
 		asserts := regexp.MustCompile(`\b_ .*= *[(&*]*` + regexp.QuoteMeta(name) + `\b`)
-		certain := slices.ContainsFunc(
-			usage.Sites[graph.Symbol{Path: method.Path, Name: owner}],
-			func(s graph.Site) bool {
-				return path.Dir(s.Path) == path.Dir(t) && asserts.MatchString(s.Text)
-			},
-		)
+		sites := usage.Sites[graph.Symbol{Path: method.Path, Name: owner}]
+		certain := slices.ContainsFunc(sites, func(s graph.Site) bool {
+			return path.Dir(s.Path) == path.Dir(t) && asserts.MatchString(s.Text)
+		})
 		f.report(check.Arguments, certain && !f.mayInherit(home), fitted[t], placeOf(method),
 			"%s implemented %s, and lacks its %s", name, owner, method.After[0].Signature)
 	}
@@ -177,11 +172,8 @@ func (f *finder) typesWith(method facts.Symbol) (map[string]check.Place, error) 
 		parsed := &facts.Facts{Symbols: f.definitionsIn(file.Path)}
 		for _, s := range parsed.Symbols {
 			if s.Kind == facts.Method && plainName(s.Name) == plainName(method.Name) &&
-				len(
-					s.Params.List,
-				) == len(
-					method.Params.List,
-				) && definitionOf(parsed, ownerName(s.Name)).Kind != facts.Interface {
+				len(s.Params.List) == len(method.Params.List) &&
+				definitionOf(parsed, ownerName(s.Name)).Kind != facts.Interface {
 				types[path.Join(path.Dir(file.Path), ownerName(s.Name))] = check.Place{Path: file.Path, Line: s.Line}
 			}
 		}

@@ -50,10 +50,8 @@ func (l *linker) addImport(i *facts.Import) {
 	r := l.file.dialect.targets(l.Binder, l.file, i)
 	switch {
 	case r.missing:
-		l.links.Unresolved = append(
-			l.links.Unresolved,
-			index.Unresolved{Path: l.file.path, Line: i.Line, Import: i.Path},
-		)
+		missing := index.Unresolved{Path: l.file.path, Line: i.Line, Import: i.Path}
+		l.links.Unresolved = append(l.links.Unresolved, missing)
 	case len(r.files) == 0 && !r.internal:
 		l.links.External++
 	}

@@ -92,10 +92,8 @@ func (p *pythonParser) wrap(mark int, kind string) {
 func (p *pythonParser) as(role string) { p.built[len(p.built)-1].field = p.grammar.fieldIDs[role] }
 
 func (p *pythonParser) leaf(kind uint16) {
-	p.built = append(
-		p.built,
-		flatNode{kind: kind, start: uint32(p.start), end: uint32(p.end), after: uint32(len(p.built))},
-	)
+	node := flatNode{kind: kind, start: uint32(p.start), end: uint32(p.end), after: uint32(len(p.built))}
+	p.built = append(p.built, node)
 	p.advance()
 }
 

@@ -46,10 +46,8 @@ func SettleNamespaces(w *Walker) {
 	w.Facts.Package = strings.Clone(placed[0].Alias)
 	if slices.ContainsFunc(placed, func(b facts.Binding) bool { return b.Alias != w.Facts.Package }) {
 		for _, b := range placed {
-			w.Facts.Namespaces = append(
-				w.Facts.Namespaces,
-				facts.Binding{Name: strings.Clone(b.Name), Alias: strings.Clone(b.Alias)},
-			)
+			own := facts.Binding{Name: strings.Clone(b.Name), Alias: strings.Clone(b.Alias)}
+			w.Facts.Namespaces = append(w.Facts.Namespaces, own)
 		}
 	}
 }
