@@ -157,3 +157,22 @@ func TestParseIsSafeForConcurrentUse(t *testing.T) {
 	})
 	group.Wait()
 }
+
+func TestParamsIsAKeywordOnlyInCSharp(t *testing.T) {
+	for path, text := range map[string]string{
+		"a.py": "def send(params, body):\n    pass\n",
+		"a.js": "function send(params, body) {}\n",
+		"a.ts": "const send = (params, body) => {};\n",
+		"a.rb": "def send(params, body)\nend\n",
+		"a.cs": "class A { void Send(int code, params string[] body) {} }\n",
+	} {
+		parsed, err := Parse(path, []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := parsed.Symbols[len(parsed.Symbols)-1].Params.List
+		if len(got) != 2 || !got[0].Required() || got[1].Variadic != (path == "a.cs") {
+			t.Errorf("%s: the parameters are %+v", path, got)
+		}
+	}
+}

@@ -68,8 +68,10 @@ func paramsOf(f Function) facts.Params {
 		switch text := n.Text(); {
 		case n.Is("keyword_separator"):
 			keywordsOnly = true
-		case n.Is("parameter_modifiers") || text == "params":
-			variadic = strings.Contains(text, "vararg") || text == "params"
+		case n.Is("parameter_modifiers"):
+			variadic = strings.Contains(text, "vararg")
+		case n.Is("") && text == "params": // C#'s keyword, and elsewhere a common name
+			variadic = true
 		case n.Is("") && text == "=" && params.List != nil: // Kotlin's default follows its parameter.
 			params.List[len(params.List)-1].Optional = true
 		case text == "..." || variadic && n.Role() == "name":
