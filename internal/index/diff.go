@@ -25,23 +25,37 @@ func (s *diff) empty() bool { return s.listing == nil && len(s.maybeChanged) == 
 func (x *Index) diff(ctx context.Context) (*diff, error) {
 	defer trace.Step("compare the files with the index")()
 	s := &diff{generation: x.generation}
-	if x.root == x.tree.Root && x.tree.Holds(x.watches) && x.restat(s) {
+	moved := []string{"."}
+	if x.root == x.tree.Root {
+		moved = x.tree.Moved(x.watches)
+	}
+	if !slices.Contains(moved, ".") && !x.restat(s, moved) {
+		moved = []string{"."}
+	}
+	if len(moved) == 0 {
 		return s, nil
 	}
-	listing, err := x.tree.List(ctx)
+	listing, err := x.tree.ListAgain(ctx, moved, x.watches)
 	if err != nil {
 		return nil, err
 	}
 	s.listing = &listing
-	s.maybeChanged = nil
-	stored := x.files
+	s.maybeChanged = slices.DeleteFunc(s.maybeChanged, func(e files.Entry) bool {
+		return files.UnderAny(e.Path, listing.Folders)
+	})
+	var stored []*File
+	for i := range x.files {
+		if files.UnderAny(x.files[i].Path, listing.Folders) {
+			stored = append(stored, &x.files[i])
+		}
+	}
 	for _, entry := range listing.Files {
 		for len(stored) > 0 && stored[0].Path < entry.Path {
 			s.gone = append(s.gone, stored[0].Path)
 			stored = stored[1:]
 		}
 		known := len(stored) > 0 && stored[0].Path == entry.Path
-		if !known || x.mustRead(&stored[0], entry.Stat) {
+		if !known || x.mustRead(stored[0], entry.Stat) {
 			s.maybeChanged = append(s.maybeChanged, entry)
 		}
 		if known {
@@ -51,6 +65,7 @@ func (x *Index) diff(ctx context.Context) (*diff, error) {
 	for i := range stored {
 		s.gone = append(s.gone, stored[i].Path)
 	}
+	slices.SortFunc(s.maybeChanged, files.ByPath)
 	return s, nil
 }
 
@@ -60,11 +75,12 @@ func (x *Index) mustRead(f *File, now files.StatInfo) bool {
 	return f.unread || f.Stat != now || f.Skip == files.SkipSlow && !x.NoWait
 }
 
-// restat compares the stat data of every known file. It reports false if one is no longer a file.
-func (x *Index) restat(s *diff) bool {
+// restat compares the stat data of every known file. It reports false if one outside the moved folders is no
+// longer a file.
+func (x *Index) restat(s *diff, moved []string) bool {
 	var guard sync.Mutex
 	x.tree.Stat(len(x.files), func(i int) string { return x.files[i].Path }, func(i int, info files.StatInfo) {
-		if file := &x.files[i]; x.mustRead(file, info) {
+		if file := &x.files[i]; x.mustRead(file, info) && !files.UnderAny(file.Path, moved) {
 			guard.Lock()
 			defer guard.Unlock()
 			s.maybeChanged = append(s.maybeChanged, files.Entry{Path: file.Path, Stat: info})

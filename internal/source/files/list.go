@@ -28,6 +28,8 @@ func ByPath(a, b Entry) int { return strings.Compare(a.Path, b.Path) }
 type Listing struct {
 	Files   []Entry
 	Watches []Watch
+	// Folders are those that Files covers. Watches always covers the whole tree.
+	Folders []string
 	// Notices are remarks for the user.
 	Notices []string
 }
@@ -56,11 +58,37 @@ type area struct {
 	// repo is nil in a plain folder, where args lend git an empty repository.
 	repo *git.Repo
 	args []string
+	// only narrows the listing to some folders.
+	only []string
+}
+
+func (t *Tree) newLister(folders ...string) *lister {
+	return &lister{Tree: t, Listing: Listing{Folders: folders}, start: time.Now(), folders: map[string]bool{".": true}}
+}
+
+// ListAgain lists the folders that Moved gave for some watches, or everything where git cannot list those alone.
+func (t *Tree) ListAgain(ctx context.Context, folders []string, watches []Watch) (Listing, error) {
+	if t.Repo == nil || t.Repo.Top != t.Root || folders[0] == "." || slices.ContainsFunc(folders, t.inOtherRepository) {
+		return t.List(ctx)
+	}
+	l := t.newLister(folders...)
+	if err := l.list(ctx, area{dir: ".", repo: t.Repo, only: folders}); err != nil {
+		return t.List(ctx) // It says what went wrong, and does without git if it must.
+	}
+	l.Files = slices.DeleteFunc(l.Files, func(e Entry) bool { return !t.Settings.Counts(e.Path) })
+	slices.SortFunc(l.Files, ByPath)
+	l.watch()
+	l.keepWatches(watches)
+	return l.Listing, nil
+}
+
+func (t *Tree) inOtherRepository(dir string) bool {
+	return dir != "." && (Stat(t.abs(dir+"/.git")).Kind != Missing || t.inOtherRepository(Dir(dir)))
 }
 
 // List asks git which files count, so that its ignore rules hold to the letter.
 func (t *Tree) List(ctx context.Context) (Listing, error) {
-	l := &lister{Tree: t, start: time.Now(), folders: map[string]bool{".": true}}
+	l := t.newLister(".")
 	err := l.listRoot(ctx)
 	if errors.Is(err, git.ErrMissing) {
 		l.Notices = append(l.Notices, "git is not on PATH, so ignore files are not read; install git")
@@ -120,14 +148,18 @@ func (t *Tree) abs(file string) string { return filepath.Join(t.Root, filepath.F
 
 func (l *lister) list(ctx context.Context, a area) error {
 	var names, untracked, setting []string
+	listFiles := func(option string) ([]string, error) {
+		args := []string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", option, "--"}
+		return l.git(ctx, a, nil, append(args, a.only...)...)
+	}
 	var runs parallel.Group
 	runs.Go(func() (err error) {
-		names, err = l.git(ctx, a, nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+		names, err = listFiles("--cached")
 		return err
 	})
 	runs.Go(func() (err error) {
 		setting, _ = l.git(ctx, a, nil, "config", "-z", "--path", "--get", "core.excludesFile")
-		untracked, err = l.git(ctx, a, nil, "ls-files", "-z", "--others", "--directory", "--exclude-standard")
+		untracked, err = listFiles("--directory")
 		return err
 	})
 	if err := runs.Wait(); err != nil {

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -103,29 +102,63 @@ func (t *Tree) hashNames(dir string) uint64 {
 	return sum
 }
 
-// Holds reports whether a listing with these watches is still right. It renews in place the stat data
-// of each folder that changed but kept its entries.
-func (t *Tree) Holds(watches []Watch) bool {
+// Moved returns the folders that must be listed again for a listing with these watches to be right: none, those whose
+// entries changed, or the root. It renews in place the stat data of each folder that changed but kept its entries.
+func (t *Tree) Moved(watches []Watch) (folders []string) {
+	if len(watches) == 0 {
+		return []string{"."}
+	}
 	var inside []*Watch
 	for i := range watches {
 		w := &watches[i]
-		if w.Unsure || filepath.IsAbs(w.Path) && Stat(w.Path) != w.Stat {
-			return false
-		}
 		if !filepath.IsAbs(w.Path) {
 			inside = append(inside, w)
+		} else if w.Unsure || Stat(w.Path) != w.Stat {
+			return []string{"."}
 		}
 	}
-	var moved atomic.Bool
+	moved := make([]bool, len(inside))
 	start := time.Now()
 	t.Stat(len(inside), func(i int) string { return inside[i].Path }, func(i int, info StatInfo) {
 		switch w := inside[i]; {
-		case info == w.Stat || moved.Load():
-		case info.Kind != Folder || t.hashNames(w.Path) != w.Names:
-			moved.Store(true)
+		case info == w.Stat && !w.Unsure:
+		case w.Unsure || info.Kind != Folder || t.hashNames(w.Path) != w.Names:
+			moved[i] = true
 		case info.Settled(start):
 			w.Stat = info
 		}
 	})
-	return len(watches) > 0 && !moved.Load()
+	for i, w := range inside {
+		if !moved[i] {
+			continue
+		}
+		folder := w.Path
+		if w.Stat.Kind != Folder { // An ignore file, or the settings, rule the folder that they are in.
+			folder = Dir(folder)
+		}
+		if folder == "." || len(folders) == maxMoved {
+			return []string{"."}
+		}
+		if !UnderAny(folder, folders) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
+// maxMoved is the most folders that git is asked about by name.
+const maxMoved = 32
+
+// UnderAny reports whether a path is one of some folders, or lies in one.
+func UnderAny(file string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return Under(file, folder) })
+}
+
+// keepWatches adds the earlier watches of all that was not listed again. Where both have one, the earlier stays: it has
+// seen every change since.
+func (l *lister) keepWatches(earlier []Watch) {
+	kept := slices.DeleteFunc(slices.Clone(earlier), func(w Watch) bool { return UnderAny(w.Path, l.Folders) })
+	kept = append(kept, l.Watches...)
+	slices.SortStableFunc(kept, func(a, b Watch) int { return strings.Compare(a.Path, b.Path) })
+	l.Watches = slices.CompactFunc(kept, func(a, b Watch) bool { return a.Path == b.Path })
 }
