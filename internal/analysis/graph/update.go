@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"errors"
 	"runtime"
 	"slices"
@@ -162,7 +163,11 @@ func (u updater) invalidate(changes *index.Changes) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		keys = append(keys, bind.Differences(path, before, after)...)
+		differences, err := u.differences(path, before, after, changes)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, differences...)
 	}
 	stale, err := u.Watchers(keys)
 	if err != nil {
@@ -181,6 +186,22 @@ func (u updater) invalidate(changes *index.Changes) ([]string, error) {
 		}
 	}
 	return stale, nil
+}
+
+// differences returns the keys whose answers the change to one file may have changed.
+func (u updater) differences(path string, before, after *facts.Facts, changes *index.Changes) ([]resolve.Key, error) {
+	keys := bind.Differences(path, before, after)
+	if len(keys) == 0 || slices.Contains(changes.Modified, path) {
+		return keys, nil
+	}
+	member, ok := bind.MemberOf(path, cmp.Or(after, before))
+	if !ok {
+		return keys, nil
+	}
+	members, err := u.Members(member.Scope)
+	changed := slices.Concat(changes.Added, changes.Modified, changes.Deleted)
+	stayed := slices.DeleteFunc(members, func(m index.Member) bool { return slices.Contains(changed, m.Path) })
+	return bind.WithoutRoster(keys, member, stayed), err
 }
 
 // pathKeys covers the files and folders that came or went, and the manifests that changed.

@@ -80,6 +80,9 @@ var randomProjects = map[string]randomProject{
 	"c": {"a.c b.c a.h include/a.h include/b.h x/b.h", map[string][]string{
 		".c": {`#include {"a.h"|<b.h>|"b.h"}`, "void NAME() { NAME(); }"}, ".h": {`#include "{a|b}.h"`, "void NAME();"},
 	}},
+	"terraform": {"main.tf m/a.tf m/b.tf n/a.tf", map[string][]string{
+		".tf": {`variable "NAME" {}`, "module \"NAME\" {\n source = \"{./m|./n|../n}\"\n}"},
+	}},
 	"ruby": {"lib/a.rb lib/b.rb c.rb", map[string][]string{
 		".rb": {
 			`require{|_relative} "{a|b}"`, "class NAME < NAME\n def {f|g}; NAME.new.{f|g}; end\nend",

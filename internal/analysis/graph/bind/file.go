@@ -3,6 +3,7 @@ package bind
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -298,8 +299,21 @@ func offerings(file string, parsed *facts.Facts) map[resolve.Key]string {
 // parsedKey is watched by whoever depends on whether a file has facts.
 func parsedKey(file string) resolve.Key { return resolve.NameKey("parsed", file) }
 
-// rosterKey is watched by whoever depends on which files a scope has.
+// rosterKey is watched by whoever depends on which packages a scope has, and in which folders.
 func rosterKey(scope string) resolve.Key { return resolve.NameKey("roster", scope) }
+
+// WithoutRoster trims the Differences of a file that came or went, given the members of its scope that stayed. Beside
+// another file of its package it leaves the package as it was, so its importers need not all be resolved again.
+func WithoutRoster(keys []resolve.Key, file Member, stayed []Member) []resolve.Key {
+	isAlike := func(m Member) bool {
+		return m.Package == file.Package && path.Dir(m.Path) == path.Dir(file.Path) &&
+			(!isGoTest(m.Path) || isGoTest(file.Path))
+	}
+	if !slices.ContainsFunc(stayed, isAlike) {
+		return keys
+	}
+	return slices.DeleteFunc(keys, func(key resolve.Key) bool { return key == rosterKey(file.Scope) })
+}
 
 func owner(name string) string {
 	receiver, _ := facts.Expr(name).Cut()

@@ -30,13 +30,15 @@ func goImported(b *Binder, f *sourceFile, i *facts.Import) entity {
 	}
 	scope := "go:" + result.Folder
 	b.resolver.Watch(rosterKey(scope))
+	var found entity
 	for _, m := range b.scope(scope).members {
 		// The others are programs and notes that build constraints keep out of the package.
-		if m.Package != "main" && m.Package != "documentation" && m.Package != "ignore" && !isGoTest(m.Path) {
-			return entity{kind: namespace, from: scope, name: m.Package}
+		counts := m.Package != "main" && m.Package != "documentation" && m.Package != "ignore" && !isGoTest(m.Path)
+		if counts && (found.name == "" || m.Package < found.name) {
+			found = entity{kind: namespace, from: scope, name: m.Package}
 		}
 	}
-	return entity{}
+	return found
 }
 
 func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }

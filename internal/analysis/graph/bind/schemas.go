@@ -66,6 +66,7 @@ func terraformDialect() *dialect {
 			}
 			scope := "terraform:" + t.from
 			b.resolver.Watch(rosterKey(scope))
+			b.resolver.Watch(resolve.ListingKey(t.from))
 			var r reach
 			for _, member := range b.scope(scope).members {
 				r.files = append(r.files, member.Path)
