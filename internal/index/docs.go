@@ -1,7 +1,6 @@
 package index
 
 import (
-	"database/sql"
 	"errors"
 
 	"cairn/internal/index/postings"
@@ -46,19 +45,6 @@ func (x *Index) EncodedFacts(file *File) ([]byte, error) {
 	}
 	err := x.one("SELECT facts FROM docs WHERE doc = ?", []any{file.Doc}, &data)
 	return data, err
-}
-
-// EachFacts calls visit with the encoded Facts of every parsed file, in no set order. The data is
-// good only during the call.
-func (x *Index) EachFacts(visit func(id int, encoded []byte) error) error {
-	var doc uint32
-	var data sql.RawBytes
-	return x.each("SELECT doc, facts FROM docs WHERE facts IS NOT NULL", nil, []any{&doc, &data}, func() error {
-		if id := x.fileIDOf(doc); id >= 0 && x.files[id].Parsed {
-			return visit(id, data)
-		}
-		return nil
-	})
 }
 
 // BareSymbols returns a file's symbols without their signatures, which take a second read.

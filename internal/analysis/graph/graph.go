@@ -34,6 +34,8 @@ type Graph struct {
 	// methodsIn holds the qualified names of files' methods.
 	methodsIn map[string][]string
 	uses      useIndex
+	// possible holds what PossibleCallers has found.
+	possible map[Symbol][]Site
 	// web is nil until Routes is called.
 	web *web
 	// handlerNames holds those of all handlers and remote procedures, in the spelling of spelledAlike.
@@ -46,6 +48,7 @@ func New(x *index.Index) *Graph {
 		index: x, binder: bind.New(newProject(x)), bound: map[string][]bind.Bound{},
 		outlines: map[string]map[string]facts.Symbol{}, methods: map[string][]Symbol{},
 		subtypes: map[Symbol][]Symbol{}, methodsIn: map[string][]string{}, uses: newUseIndex(),
+		possible: map[Symbol][]Site{},
 	}
 }
 

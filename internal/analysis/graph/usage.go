@@ -195,6 +195,9 @@ func (g *Graph) PossibleCallers(method Symbol) (sites []Site, err error) {
 	if g.outline(method.Path)[method.Name].Kind != facts.Method {
 		return nil, nil
 	}
+	if known, ok := g.possible[method]; ok {
+		return slices.Clone(known), nil
+	}
 	name := plainName(method)
 	language := g.index.File(method.Path).Language
 	ids, err := g.index.Mentioning(name)
@@ -207,5 +210,6 @@ func (g *Graph) PossibleCallers(method Symbol) (sites []Site, err error) {
 			})
 		}
 	}
+	g.possible[method] = slices.Clone(sites)
 	return sites, err
 }

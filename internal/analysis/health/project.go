@@ -3,7 +3,9 @@
 package health
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -13,6 +15,7 @@ import (
 	"cairn/internal/analysis/graph"
 	"cairn/internal/analysis/health/unused"
 	"cairn/internal/base/config"
+	"cairn/internal/base/parallel"
 	"cairn/internal/index"
 	"cairn/internal/source/files"
 	"cairn/internal/source/history"
@@ -23,6 +26,7 @@ import (
 // File is one measured file.
 type File struct {
 	*index.File
+	// Facts is set by Load or ReadFacts.
 	Facts *facts.Facts
 	// Activity counts the commits of the last year.
 	history.Activity
@@ -76,39 +80,72 @@ const measuredSections = facts.SymbolSection | facts.HealthSection
 
 // Load reads the index, but for its edges. The log may be empty.
 func Load(ctx context.Context, x *index.Index, log *history.Log, settings config.Config) (*Project, error) {
+	p, err := Open(x, log, settings)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.ReadFacts(ctx, p.Files)
+}
+
+// Open is Load without the files' Facts, which take most of its time.
+func Open(x *index.Index, log *history.Log, settings config.Config) (*Project, error) {
 	p := &Project{Index: x, Settings: settings, byPath: map[string]*File{}, churn: ChurnOf(log)}
 	p.pasts = sync.OnceValue(func() pasts { return p.readPasts(log) })
 	digest, err := ReadDigest(x)
 	if err != nil {
 		return nil, err
 	}
-	sections := measuredSections
-	if slices.ContainsFunc(settings.Architecture.Forbidden, func(rule config.Forbidden) bool {
-		return len(rule.Imports) > 0
-	}) {
-		sections |= facts.LinkSection
-	}
-	err = x.EachFacts(func(place int, encoded []byte) error {
-		file := &x.Files()[place]
-		if !Measured(file, settings.Health) {
-			return ctx.Err()
-		}
-		parsed, err := facts.DecodeSections(encoded, sections)
-		if err == nil {
-			DropTests(parsed)
+	for i := range x.Files() {
+		if file := &x.Files()[i]; Measured(file, settings.Health) {
 			p.byPath[file.Path] = &File{
-				File: file, Facts: parsed, Activity: p.churn.files[file.Path], Reached: digest.has(file.Path, reached),
+				File: file, Activity: p.churn.files[file.Path], Reached: digest.has(file.Path, reached),
 				Unjudged: digest.has(file.Path, unjudged) || !graph.ShowsTests(file),
 			}
 			p.Files = append(p.Files, p.byPath[file.Path])
 		}
-		return err
-	})
-	if err != nil {
-		return nil, err
 	}
-	slices.SortFunc(p.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	return p, nil
+}
+
+// ReadFacts gives their Facts to those of some files that lack them.
+func (p *Project) ReadFacts(ctx context.Context, wanted []*File) error {
+	sections := measuredSections
+	if p.ForbidsImports() {
+		sections |= facts.LinkSection
+	}
+	var decoding parallel.Group
+	for batch := range slices.Chunk(wanted, 64) {
+		encoded := map[*File][]byte{}
+		for _, file := range batch {
+			if file.Facts != nil {
+				continue
+			}
+			data, err := p.Index.EncodedFacts(file.File)
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return errors.Join(err, decoding.Wait())
+			}
+			encoded[file] = data
+		}
+		decoding.Go(func() error {
+			for file, data := range encoded {
+				parsed, err := facts.DecodeSections(data, sections)
+				if err != nil {
+					return err
+				}
+				DropTests(parsed)
+				file.Facts = parsed
+			}
+			return nil
+		})
+	}
+	return decoding.Wait()
+}
+
+// ForbidsImports reports whether a rule of the architecture is about imports, and so about every file's Facts.
+func (p *Project) ForbidsImports() bool {
+	return slices.ContainsFunc(p.Settings.Architecture.Forbidden, func(rule config.Forbidden) bool {
+		return len(rule.Imports) > 0
+	})
 }
 
 // Link sets Edges and Cycles, and each file's FanIn, FanOut and InCycle. It takes longer than Load.

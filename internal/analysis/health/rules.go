@@ -33,8 +33,10 @@ func (p *Project) Violations() ([]Violation, error) {
 	// The edges to generated and vendored files count here.
 	edges, err := graph.New(p.Index).Edges()
 	imports := map[string][]facts.Import{}
-	for _, file := range p.Files {
-		imports[file.Path] = file.Facts.Imports
+	if p.ForbidsImports() {
+		for _, file := range p.Files {
+			imports[file.Path] = file.Facts.Imports
+		}
 	}
 	return Violations(rules, slices.DeleteFunc(edges, func(edge index.Edge) bool {
 		return p.File(edge.From) == nil

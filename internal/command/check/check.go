@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -116,12 +115,12 @@ func (r *Request) checkWhole(ctx context.Context, p *project.Project, result *Re
 	if err != nil {
 		return err
 	}
-	measured, err := assess.LoadUnlinked(ctx, s, r.Coverage)
+	measured, err := assess.Open(ctx, s, r.Coverage)
 	if err != nil {
 		return err
 	}
 	s.Warn(append(measured.Warnings, assess.UnparsedWarning(measured.Unparsed())...))
-	whole, err := check.Whole(measured)
+	whole, err := check.Whole(ctx, measured)
 	if err != nil {
 		return err
 	}
@@ -142,20 +141,17 @@ func (r *Request) checkDiff(ctx context.Context, p *project.Project, result *Res
 		}
 	}
 	result.Findings, err = breaks.Find(diff, s.History, r.Rules)
-	// The other rules measure the whole project, which takes most of the time.
 	if err != nil ||
 		!slices.ContainsFunc(r.Rules, func(rule string) bool { return !slices.Contains(check.BreakRules, rule) }) {
 		return err
 	}
-	measured, err := assess.LoadUnlinked(ctx, s, r.Coverage)
+	measured, err := assess.Open(ctx, s, r.Coverage)
 	if err != nil {
 		return err
 	}
 	unparsed := slices.DeleteFunc(measured.Unparsed(), func(path string) bool { return diff.File(path) == nil })
 	s.Warn(append(measured.Warnings, assess.UnparsedWarning(unparsed)...))
-	contents := maps.Clone(diff.Earlier.Texts)
-	maps.DeleteFunc(contents, func(_ string, text []byte) bool { return text == nil })
-	worse, err := check.New(measured, diff.Paths(), contents)
+	worse, err := check.New(ctx, measured, diff.Earlier)
 	if err != nil {
 		return err
 	}

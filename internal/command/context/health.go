@@ -55,7 +55,7 @@ func addArchitecture(ctx context.Context, s *project.Snapshot, found *findings, 
 	if err != nil {
 		return err
 	}
-	change, err := check.Whole(measured)
+	change, err := check.Whole(ctx, measured)
 	if err != nil {
 		return err
 	}

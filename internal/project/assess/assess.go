@@ -18,21 +18,27 @@ import (
 // Load returns the project's own source with its metrics and coverage, but without its duplicates.
 // reports names coverage reports to read in place of the usual ones.
 func Load(ctx context.Context, s *project.Snapshot, reports []string) (*health.Project, error) {
-	measured, err := LoadUnlinked(ctx, s, reports)
+	measured, err := Open(ctx, s, reports)
+	if err == nil {
+		err = measured.ReadFacts(ctx, measured.Files)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return measured, measured.Link()
 }
 
-// LoadUnlinked is Load without the edges between the files.
-func LoadUnlinked(ctx context.Context, s *project.Snapshot, reports []string) (*health.Project, error) {
+// Open is Load without the edges between the files, and without their facts unless the architecture needs them.
+func Open(ctx context.Context, s *project.Snapshot, reports []string) (*health.Project, error) {
 	defer trace.Step("read the project's metrics")()
 	found, err := CoverageReports(s, reports)
 	if err != nil {
 		return nil, err
 	}
-	measured, err := health.Load(ctx, s.Index, s.History, s.Config)
+	measured, err := health.Open(s.Index, s.History, s.Config)
+	if err == nil && measured.ForbidsImports() {
+		err = measured.ReadFacts(ctx, measured.Files)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"cairn/internal/analysis/health"
 	"cairn/internal/base/trace"
 	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -91,22 +92,26 @@ type Change struct {
 	fromNothing bool
 }
 
-// New takes the paths that changed, and what each held at the base if it existed.
-func New(project *health.Project, changed []string, contents map[string][]byte) (*Change, error) {
+// New takes the files that changed, as they were at the base. It reads the facts of those alone; a rule that
+// compares them with the rest of the project reads the others.
+func New(ctx context.Context, project *health.Project, earlier graph.Earlier) (*Change, error) {
 	c := &Change{
 		project: project, before: map[string]*health.Version{}, renamed: map[string]string{},
-		earlier: graph.Earlier{Texts: map[string][]byte{}, Facts: map[string]*facts.Facts{}},
+		earlier: graph.Earlier{Texts: earlier.Texts, Facts: map[string]*facts.Facts{}},
 	}
 	digest, err := health.ReadDigest(project.Index)
 	if err != nil {
 		return nil, err
 	}
 	c.habits = digest.Habits
-	for _, path := range changed {
+	for _, path := range slices.Sorted(maps.Keys(earlier.Texts)) {
 		if file := project.File(path); file != nil {
 			c.files = append(c.files, file)
 		}
-		c.recall(path, contents)
+		c.recall(path, earlier.Facts[path])
+	}
+	if err := project.ReadFacts(ctx, c.files); err != nil {
+		return nil, err
 	}
 	c.findRenames()
 	c.edges, err = graph.EarlierEdges(project.Index, c.earlier)
@@ -117,12 +122,12 @@ func New(project *health.Project, changed []string, contents map[string][]byte) 
 }
 
 // Whole is the change from nothing to the project, in which all its debt is new.
-func Whole(project *health.Project) (*Change, error) {
-	paths := make([]string, len(project.Files))
-	for i, file := range project.Files {
-		paths[i] = file.Path
+func Whole(ctx context.Context, project *health.Project) (*Change, error) {
+	absent := map[string][]byte{}
+	for _, file := range project.Files {
+		absent[file.Path] = nil
 	}
-	c, err := New(project, paths, nil)
+	c, err := New(ctx, project, graph.Earlier{Texts: absent})
 	if err == nil {
 		c.fromNothing = true
 	}
@@ -132,21 +137,26 @@ func Whole(project *health.Project) (*Change, error) {
 // Files counts the measured files that changed.
 func (c *Change) Files() int { return len(c.files) }
 
-func (c *Change) recall(path string, contents map[string][]byte) {
-	data, existed := contents[path]
-	c.earlier.Texts[path] = nil
-	if !existed {
+// recall keeps the earlier version of a file. Its facts are given if it was code.
+func (c *Change) recall(path string, parsed *facts.Facts) {
+	text := c.earlier.Texts[path]
+	if text == nil {
 		return
 	}
-	c.earlier.Texts[path] = append([]byte{}, data...)
-	if version := health.ParseVersion(c.project.Index.ReadAs(path), data); version != nil {
-		c.earlier.Facts[path] = version.Facts
-		// A file that was deleted or left the tests may have given its code to a measured one.
-		category := files.Categorize(c.project.Index.ReadAs(path))
-		wasSource := category == files.Source || category == files.Other && version.Facts.Language != ""
-		if c.project.File(path) != nil || c.project.Index.File(path) == nil && wasSource {
-			c.before[path] = version
-		}
+	readAs := c.project.Index.ReadAs(path)
+	version := &health.Version{Text: text, Facts: parsed}
+	if parsed == nil || lang.Has(parsed.Language, lang.InlineTests) { // Those tests are left out of the measures.
+		version = health.ParseVersion(readAs, text)
+	}
+	if version == nil {
+		return
+	}
+	c.earlier.Facts[path] = version.Facts
+	// A file that was deleted or left the tests may have given its code to a measured one.
+	category := files.Categorize(readAs)
+	wasSource := category == files.Source || category == files.Other && version.Facts.Language != ""
+	if c.project.File(path) != nil || c.project.Index.File(path) == nil && wasSource {
+		c.before[path] = version
 	}
 }
 
@@ -205,7 +215,7 @@ func (c *Change) Findings(ctx context.Context, rules []string) (findings []Findi
 		case Layer:
 			found, err = c.layers()
 		case Naming:
-			found = c.naming()
+			found, err = c.naming(ctx)
 		case Untested:
 			found = c.untested(pairs())
 		case Unused:

@@ -34,11 +34,6 @@ func (g growth) added(run []clones.Token) (n int) {
 // duplication reports a copy whose code occurs more often than it did. A move leaves the count as
 // it was, and the same edit to both sides of an old copy changes little of it.
 func (c *Change) duplication(ctx context.Context) (findings []Finding, err error) {
-	changed := func(file *health.File) bool { _, ok := c.earlier.Texts[file.Path]; return ok }
-	pairs, err := c.project.Copies(ctx, changed, nil)
-	if err != nil || len(pairs) == 0 {
-		return nil, err
-	}
 	overall := growth{}
 	perFile := map[string]growth{}
 	tokens := map[string][]clones.Token{}
@@ -57,6 +52,18 @@ func (c *Change) duplication(ctx context.Context) (findings []Finding, err error
 	for path, run := range tokens {
 		count(path, run, 1)
 	}
+	enough := (c.project.Settings.Health.DuplicateTokens - gram) * 4 / 5
+	grew := func(file *health.File) bool { return perFile[file.Path].added(tokens[file.Path]) >= enough }
+	if !slices.ContainsFunc(c.files, grew) {
+		return nil, nil
+	}
+	if err := c.project.ReadFacts(ctx, c.project.Files); err != nil {
+		return nil, err
+	}
+	pairs, err := c.project.Copies(ctx, grew, nil)
+	if err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(pairs, func(a, b clones.Pair) int { return b.Tokens - a.Tokens })
 	reported := health.Marks{}
 	for _, pair := range pairs {
@@ -74,7 +81,6 @@ func (c *Change) duplication(ctx context.Context) (findings []Finding, err error
 			original, copied = copied, original
 		}
 		span := c.project.Span(copied)
-		enough := (c.project.Settings.Health.DuplicateTokens - gram) * 4 / 5
 		if n := added(copied); n >= enough && 2*n > pair.Tokens && 2*reported.Add(span) > span.Lines() {
 			message := fmt.Sprintf("%d lines (%d tokens) are a copy of %s; share the code", span.Lines(), pair.Tokens,
 				c.project.Span(original))

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -106,7 +107,7 @@ func (c *Change) untested(paired pairs) (findings []Finding) {
 }
 
 // naming judges by the conventions of the base, so that a change cannot outvote them.
-func (c *Change) naming() (findings []Finding) {
+func (c *Change) naming(ctx context.Context) (findings []Finding, _ error) {
 	known := map[string]bool{}
 	found := map[string][]health.Misnamed{}
 	if c.fromNothing {
@@ -120,14 +121,22 @@ func (c *Change) naming() (findings []Finding) {
 			noteNames(known, path, version.Facts)
 		}
 		for _, file := range c.files {
-			if names := c.habits.Misnamed(file.Path, file.Facts); len(names) > 0 {
+			names := c.habits.Misnamed(file.Path, file.Facts)
+			names = slices.DeleteFunc(names, func(name health.Misnamed) bool { return known[name.Text] })
+			if len(names) > 0 {
 				found[file.Path] = names
 			}
 		}
 	}
+	if len(found) == 0 {
+		return nil, nil
+	}
+	if err := c.project.ReadFacts(ctx, c.project.Files); err != nil {
+		return nil, err
+	}
 	// A name that the project already has elsewhere is an override, or follows an interface.
 	for _, file := range c.project.Files {
-		if _, changed := c.earlier.Texts[file.Path]; !changed && len(found) > 0 {
+		if _, changed := c.earlier.Texts[file.Path]; !changed {
 			noteNames(known, file.Path, file.Facts)
 		}
 	}
@@ -140,7 +149,7 @@ func (c *Change) naming() (findings []Finding) {
 			}
 		}
 	}
-	return findings
+	return findings, nil
 }
 
 func noteNames(known map[string]bool, path string, parsed *facts.Facts) {
