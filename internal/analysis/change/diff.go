@@ -206,6 +206,8 @@ func byName(parsed *facts.Facts) map[string][]facts.Symbol {
 	return table
 }
 
+var withoutLayout = strings.NewReplacer(" ", "", ",)", ")", ", )", ")")
+
 // sameSignature leaves the value of a constant or a field, which its signature may show, to its body.
 func sameSignature(a, b facts.Symbol) bool {
 	head := func(s facts.Symbol) string {
@@ -213,7 +215,7 @@ func sameSignature(a, b facts.Symbol) bool {
 		if !s.Kind.IsCallable() {
 			text, _, _ = strings.Cut(text, "=")
 		}
-		return strings.NewReplacer(" ", "", ",)", ")", ", )", ")").Replace(text)
+		return withoutLayout.Replace(text)
 	}
 	return a.Kind == b.Kind && a.Exported == b.Exported && head(a) == head(b) &&
 		slices.Equal(a.Params.List, b.Params.List)

@@ -10,12 +10,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"cairn/internal/analysis/graph"
 	"cairn/internal/base/config"
 	"cairn/internal/base/varint"
 	"cairn/internal/index"
-	"cairn/internal/source/files"
-	"cairn/internal/source/lang"
 	"cairn/internal/source/lang/facts"
 )
 
@@ -61,6 +58,21 @@ func tableOf(values map[uint64]byte) (t table) {
 		t = binary.LittleEndian.AppendUint64(t, key<<8|uint64(values[key]))
 	}
 	return t
+}
+
+// with returns the table with some paths' values replaced. A zero takes one out.
+func (t table) with(changed map[string]byte) table {
+	values := make(map[uint64]byte, len(t)/8)
+	for i := range len(t) / 8 {
+		values[t.word(i)>>8] = t[8*i]
+	}
+	for path, value := range changed {
+		values[keyOf(path)] = value
+		if value == 0 {
+			delete(values, keyOf(path))
+		}
+	}
+	return tableOf(values)
 }
 
 // Digest is the little that each sync keeps of the whole project, so that an answer can name risks
@@ -130,151 +142,4 @@ func FactsOf(x *index.Index, file *index.File) (*facts.Facts, error) {
 		return nil, err
 	}
 	return facts.DecodeSections(data, measuredSections)
-}
-
-// Derive renews the digest inside a sync, after the graph. It reads only the changed files, and
-// goes over the edges only if a change may have moved a file in or out of a cycle or of the tests' reach.
-func Derive(x *index.Index, changes *index.Changes) error {
-	d, err := ReadDigest(x)
-	if err != nil {
-		return err
-	}
-	changed := slices.Concat(changes.Added, changes.Modified, changes.Deleted)
-	if changes.Everything {
-		d = &Digest{Habits: Habits{}}
-		changed = nil
-		for _, file := range x.Files() {
-			changed = append(changed, file.Path)
-		}
-	}
-	own := map[string]byte{}
-	retrace := changes.Everything || len(changes.Deleted) > 0 || len(changes.Lost) > 0 ||
-		slices.ContainsFunc(changes.Added, func(path string) bool { return files.Categorize(path) == files.Test })
-	for _, path := range changed {
-		own[path], err = d.recount(x, path, changes.Before[path])
-		if err != nil {
-			return err
-		}
-		before, _ := d.flags.get(keyOf(path))
-		if retrace = retrace || before&ownFlags != own[path]; !retrace {
-			retrace, err = graph.New(x).ChangesRequests(path, changes.Before[path])
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if retrace || slices.ContainsFunc(changes.Gained, func(edge index.Edge) bool { return d.matters(x, edge) }) {
-		if err := d.trace(x, own); err != nil {
-			return err
-		}
-	}
-	habits, err := json.Marshal(d.Habits)
-	return errors.Join(err, x.SetBlob(habitsBlob, habits))
-}
-
-// recount swaps a file's old version in the habits for its new one, and returns the flags that it has by itself.
-func (d *Digest) recount(x *index.Index, path string, before []byte) (flags byte, err error) {
-	if d.has(path, counted) {
-		parsed, err := facts.DecodeSections(before, measuredSections)
-		if err != nil {
-			return 0, err
-		}
-		DropTests(parsed)
-		d.Habits.Add(path, parsed, -1)
-	}
-	file := x.File(path)
-	if file == nil || !isOwn(file) {
-		return 0, nil
-	}
-	parsed, err := FactsOf(x, file)
-	if err != nil {
-		return 0, err
-	}
-	if DropTests(parsed) {
-		flags = holdsTests
-	}
-	if lang.Has(parsed.Language, lang.FolderPackages) &&
-		slices.ContainsFunc(parsed.Functions, func(m facts.Measure) bool { return m.Name == "init" }) {
-		flags |= selfStarting
-	}
-	d.Habits.Add(path, parsed, 1)
-	return flags | counted, nil
-}
-
-// matters reports whether a new edge can change a flag.
-func (d *Digest) matters(x *index.Index, edge index.Edge) bool {
-	tested := d.has(edge.From, reached) || files.Categorize(edge.From) == files.Test
-	if tested && !d.has(edge.To, reached) {
-		return true
-	}
-	if !Binds(edge) || !d.has(edge.From, counted) {
-		return false
-	}
-	// A short search shows that most imports close no cycle.
-	const maxFiles = 60
-	found := []string{edge.To}
-	for i := 0; i < len(found); i++ {
-		edges, err := x.EdgesFrom(found[i])
-		for _, next := range edges {
-			if Binds(next) && !slices.Contains(found, next.To) {
-				found = append(found, next.To)
-			}
-		}
-		if err != nil || len(found) > maxFiles || slices.Contains(found, edge.From) {
-			return true
-		}
-	}
-	return false
-}
-
-// trace stores every file's flags. own holds the new ones of the changed files.
-func (d *Digest) trace(x *index.Index, own map[string]byte) error {
-	edges, err := x.Edges()
-	if err != nil {
-		return err
-	}
-	values := map[uint64]byte{}
-	var tests, starters []string
-	for _, file := range x.Files() {
-		flags, changed := own[file.Path]
-		if !changed {
-			flags, _ = d.flags.get(keyOf(file.Path))
-		}
-		flags &= ownFlags
-		if flags != 0 {
-			values[keyOf(file.Path)] = flags
-		}
-		if flags&selfStarting != 0 {
-			starters = append(starters, file.Path)
-		}
-		if flags&holdsTests != 0 || file.Category == files.Test && file.IsCode() {
-			tests = append(tests, file.Path)
-		}
-	}
-	requests, err := graph.New(x).TestRequests()
-	if err != nil {
-		return err
-	}
-	for path := range reach(append(tests, namedByTests(x, tests)...), starters, slices.Concat(edges, requests)) {
-		values[keyOf(path)] |= reached
-	}
-	for _, path := range testedUnseen(x) {
-		if _, listed := values[keyOf(path)]; listed {
-			values[keyOf(path)] |= unjudged
-		}
-	}
-	if testsAreOpaque(x) {
-		for key := range values {
-			values[key] |= unjudged
-		}
-	}
-	edges = slices.DeleteFunc(edges, func(e index.Edge) bool {
-		return values[keyOf(e.From)]&values[keyOf(e.To)]&counted == 0
-	})
-	for _, cycle := range Cycles(edges) {
-		for _, path := range cycle.Files {
-			values[keyOf(path)] |= cyclic
-		}
-	}
-	return x.SetBlob(flagsBlob, tableOf(values))
 }

@@ -77,8 +77,9 @@ func testedUnseen(x *index.Index) (paths []string) {
 // namedByTests returns the controllers that a test is named after. Such a test goes through the framework, as
 // requests/users_spec.rb does to users_controller.rb, and so names nothing in the file.
 func namedByTests(x *index.Index, tests []string) (named []string) {
+	joined := strings.NewReplacer("_", "", "-", "", ".", "")
 	key := func(file, stem string) string {
-		stem = strings.NewReplacer("_", "", "-", "", ".", "").Replace(strings.ToLower(stem))
+		stem = joined.Replace(strings.ToLower(stem))
 		stem = strings.TrimSuffix(strings.TrimSuffix(stem, "controller"), "s")
 		return lang.Family(files.Language(file)) + " " + stem
 	}

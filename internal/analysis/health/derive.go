@@ -1,0 +1,205 @@
+package health
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"cairn/internal/analysis/graph"
+	"cairn/internal/index"
+	"cairn/internal/source/files"
+	"cairn/internal/source/lang"
+	"cairn/internal/source/lang/facts"
+)
+
+// Derive renews the digest inside a sync, after the graph. It reads only the changed files, and
+// goes over the edges only if a change may have moved a file in or out of a cycle or of the tests' reach.
+func Derive(x *index.Index, changes *index.Changes) error {
+	d, err := ReadDigest(x)
+	if err != nil {
+		return err
+	}
+	changed := slices.Concat(changes.Added, changes.Modified, changes.Deleted)
+	if changes.Everything {
+		d = &Digest{Habits: Habits{}}
+		changed = nil
+		for _, file := range x.Files() {
+			changed = append(changed, file.Path)
+		}
+	}
+	own := map[string]byte{}
+	for _, path := range changed {
+		own[path], err = d.recount(x, path, changes.Before[path])
+		if err != nil {
+			return err
+		}
+	}
+	retrace, err := d.mustTrace(x, changes, own)
+	switch {
+	case err != nil:
+	case retrace:
+		err = d.trace(x, own)
+	case len(changes.Added)+len(changes.Deleted) > 0:
+		for _, path := range changes.Modified {
+			delete(own, path)
+		}
+		err = x.SetBlob(flagsBlob, d.flags.with(own))
+	}
+	if err != nil {
+		return err
+	}
+	habits, err := json.Marshal(d.Habits)
+	return errors.Join(err, x.SetBlob(habitsBlob, habits))
+}
+
+// mustTrace reports whether a change may have moved any flag that depends on other files.
+func (d *Digest) mustTrace(x *index.Index, changes *index.Changes, own map[string]byte) (bool, error) {
+	if changes.Everything {
+		return true, nil
+	}
+	for _, path := range changes.Modified {
+		if before, _ := d.flags.get(keyOf(path)); before&ownFlags != own[path] {
+			return true, nil
+		}
+	}
+	for _, path := range slices.Concat(changes.Added, changes.Deleted) {
+		before, _ := d.flags.get(keyOf(path))
+		isUsed := slices.ContainsFunc(changes.Gained, func(edge index.Edge) bool { return edge.To == path })
+		if isUsed || (before|own[path])&^counted != 0 || files.Categorize(path) == files.Test ||
+			strings.Contains(path, "ontroller.") {
+			return true, nil
+		}
+	}
+	if len(changes.Added) > 0 && (testsAreOpaque(x) || len(testedUnseen(x)) > 0) {
+		return true, nil
+	}
+	for path := range own {
+		if differs, err := graph.New(x).ChangesRequests(path, changes.Before[path]); differs || err != nil {
+			return true, err
+		}
+	}
+	return slices.ContainsFunc(changes.Lost, func(edge index.Edge) bool { return d.lossMatters(x, edge) }) ||
+		slices.ContainsFunc(changes.Gained, func(edge index.Edge) bool { return d.gainMatters(x, edge) }), nil
+}
+
+// lossMatters reports whether losing an edge can change a flag. A file that a test still uses stays reached.
+func (d *Digest) lossMatters(x *index.Index, edge index.Edge) bool {
+	if d.has(edge.From, cyclic) && d.has(edge.To, cyclic) {
+		return true
+	}
+	if !d.has(edge.To, reached) {
+		return false
+	}
+	users, err := x.EdgesTo(edge.To)
+	return err != nil || !slices.ContainsFunc(users, func(e index.Edge) bool {
+		return !e.TypeOnly && x.File(e.From).Category == files.Test
+	})
+}
+
+// recount swaps a file's old version in the habits for its new one, and returns the flags that it has by itself.
+func (d *Digest) recount(x *index.Index, path string, before []byte) (flags byte, err error) {
+	if d.has(path, counted) {
+		parsed, err := facts.DecodeSections(before, measuredSections)
+		if err != nil {
+			return 0, err
+		}
+		DropTests(parsed)
+		d.Habits.Add(path, parsed, -1)
+	}
+	file := x.File(path)
+	if file == nil || !isOwn(file) {
+		return 0, nil
+	}
+	parsed, err := FactsOf(x, file)
+	if err != nil {
+		return 0, err
+	}
+	if DropTests(parsed) {
+		flags = holdsTests
+	}
+	if lang.Has(parsed.Language, lang.FolderPackages) &&
+		slices.ContainsFunc(parsed.Functions, func(m facts.Measure) bool { return m.Name == "init" }) {
+		flags |= selfStarting
+	}
+	d.Habits.Add(path, parsed, 1)
+	return flags | counted, nil
+}
+
+// gainMatters reports whether a new edge can change a flag.
+func (d *Digest) gainMatters(x *index.Index, edge index.Edge) bool {
+	tested := d.has(edge.From, reached) || files.Categorize(edge.From) == files.Test
+	if tested && !d.has(edge.To, reached) {
+		return true
+	}
+	if !Binds(edge) || !d.has(edge.From, counted) {
+		return false
+	}
+	// A short search shows that most imports close no cycle.
+	const maxFiles = 60
+	found := []string{edge.To}
+	for i := 0; i < len(found); i++ {
+		edges, err := x.EdgesFrom(found[i])
+		for _, next := range edges {
+			if Binds(next) && !slices.Contains(found, next.To) {
+				found = append(found, next.To)
+			}
+		}
+		if err != nil || len(found) > maxFiles || slices.Contains(found, edge.From) {
+			return true
+		}
+	}
+	return false
+}
+
+// trace stores every file's flags. own holds the new ones of the changed files.
+func (d *Digest) trace(x *index.Index, own map[string]byte) error {
+	edges, err := x.Edges()
+	if err != nil {
+		return err
+	}
+	values := map[uint64]byte{}
+	var tests, starters []string
+	for _, file := range x.Files() {
+		flags, changed := own[file.Path]
+		if !changed {
+			flags, _ = d.flags.get(keyOf(file.Path))
+		}
+		flags &= ownFlags
+		if flags != 0 {
+			values[keyOf(file.Path)] = flags
+		}
+		if flags&selfStarting != 0 {
+			starters = append(starters, file.Path)
+		}
+		if flags&holdsTests != 0 || file.Category == files.Test && file.IsCode() {
+			tests = append(tests, file.Path)
+		}
+	}
+	requests, err := graph.New(x).TestRequests()
+	if err != nil {
+		return err
+	}
+	for path := range reach(append(tests, namedByTests(x, tests)...), starters, slices.Concat(edges, requests)) {
+		values[keyOf(path)] |= reached
+	}
+	for _, path := range testedUnseen(x) {
+		if _, listed := values[keyOf(path)]; listed {
+			values[keyOf(path)] |= unjudged
+		}
+	}
+	if testsAreOpaque(x) {
+		for key := range values {
+			values[key] |= unjudged
+		}
+	}
+	edges = slices.DeleteFunc(edges, func(e index.Edge) bool {
+		return values[keyOf(e.From)]&values[keyOf(e.To)]&counted == 0
+	})
+	for _, cycle := range Cycles(edges) {
+		for _, path := range cycle.Files {
+			values[keyOf(path)] |= cyclic
+		}
+	}
+	return x.SetBlob(flagsBlob, tableOf(values))
+}
