@@ -205,29 +205,33 @@ func (r *speedRun) quickCommands(report string) error {
 		return err
 	}
 	r.row("sync, one file changed", costs[2].wall, "`git status`", costs[1].wall)
-	costs, err = sideBySide(r.rounds, func() (cost, error) { return cost{}, r.addOrRemove() }, r.status, r.ours("sync"))
-	if err != nil {
-		return err
+	// A copy beside the file can take over its users. One in a folder of its own has none.
+	for _, copied := range []struct{ folder, name string }{{"copy", "a file that nothing uses"}, {".", "a used file"}} {
+		toggle := func() (cost, error) { return cost{}, r.addOrRemove(copied.folder) }
+		costs, err = sideBySide(r.rounds, toggle, r.status, r.ours("sync"))
+		if err != nil {
+			return err
+		}
+		r.row("sync, "+copied.name+" added or removed", costs[2].wall, "`git status`", costs[1].wall)
 	}
-	r.row("sync, a file added or removed", costs[2].wall, "`git status`", costs[1].wall)
 	return nil
 }
 
-// addOrRemove puts a copy of the edited file beside it, or takes that away again.
-func (r *speedRun) addOrRemove() error {
+// addOrRemove puts a copy of the edited file in a folder relative to its own, or takes that away again.
+func (r *speedRun) addOrRemove(folder string) error {
 	defer time.Sleep(50 * time.Millisecond)
 	file := filepath.Join(r.dir, r.edited)
-	added := filepath.Join(filepath.Dir(file), "copy_of_"+filepath.Base(file))
+	added := filepath.Join(filepath.Dir(file), folder, "copy_of_"+filepath.Base(file))
 	if os.Remove(added) == nil {
 		return nil
 	}
 	text, err := os.ReadFile(file)
-	return errors.Join(err, os.WriteFile(added, text, 0o644))
+	return errors.Join(err, os.MkdirAll(filepath.Dir(added), 0o755), os.WriteFile(added, text, 0o644))
 }
 
 // otherQuestions times the other daily commands, with the bodies of three functions changed.
 func (r *speedRun) otherQuestions() error {
-	for _, args := range [][]string{{"checkout", "-q", "."}, {"clean", "-fq"}} {
+	for _, args := range [][]string{{"checkout", "-q", "."}, {"clean", "-fdq"}} {
 		if _, err := harness.Git(r.dir, args...); err != nil {
 			return err
 		}

@@ -87,8 +87,15 @@ func New(x *index.Index, g *graph.Graph, paths []string, contents map[string][]b
 		now := x.File(path)
 		after := x.Text(now)
 		parsing.Go(func() error {
-			file.Before = versionOf(x.ReadAs(path), before, existed)
+			var earlier parallel.Group
+			earlier.Go(func() error {
+				file.Before = versionOf(x.ReadAs(path), before, existed)
+				return nil
+			})
 			file.After = versionOf(x.ReadAs(path), after, now != nil)
+			if err := earlier.Wait(); err != nil {
+				return err
+			}
 			file.compare()
 			return nil
 		})
