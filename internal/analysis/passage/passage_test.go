@@ -33,6 +33,19 @@ func TestAShortFunctionIsOnePassage(t *testing.T) {
 	}
 }
 
+func TestACommonTermBringsTheFunctionThatItNames(t *testing.T) {
+	text := "def f():\n" + strings.Repeat("    step()\n", 40) + "f()\nf()\n"
+	evidence := rank.Evidence{
+		Text: text, Symbols: []facts.Symbol{function(1, 41)}, SymbolSignals: make([][]float32, 1),
+		Exact: [][]int{{1, 42, 43}},
+	}
+	query := rank.Query{Text: "f", Names: map[string]bool{"f": true}}
+	file := newTask(query).measureFile(&rank.Match{File: &index.File{}, Score: 1, Evidence: evidence})
+	if len(file.Surroundings) != 1 || file.Surroundings[0].Span != (Span{1, 41}) {
+		t.Errorf("got %v", file.Surroundings)
+	}
+}
+
 func TestALongFunctionIsCutBetweenStatementsAndKeepsItsSignature(t *testing.T) {
 	const statement = "    total = add(\n        total,\n        price,\n    )\n"
 	file := measured("def f(\n    price,\n):\n"+strings.Repeat(statement, 10), function(1, 43))

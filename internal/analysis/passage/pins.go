@@ -76,13 +76,39 @@ func (m *measurer) namedLines() (lines []int) {
 	return append(lines, used...)
 }
 
+// namedDefinitions keeps the lines that define a function that the task names, unless it has many overloads.
+func (m *measurer) namedDefinitions(lines []int, maxLines int) (kept []int) {
+	for i := range m.symbols {
+		symbol := &m.symbols[i]
+		if _, named := m.Names[ownName(symbol)]; !named || !symbol.Kind.IsCallable() ||
+			symbol.EndLine-symbol.DocLine >= maxLines {
+			continue
+		}
+		// Annotations may stand before the name.
+		for line := symbol.Line; line <= min(symbol.EndLine, len(m.layout.lines)); line++ {
+			if strings.Contains(m.layout.lines[line-1].text, ownName(symbol)) {
+				if slices.Contains(lines, line) {
+					kept = append(kept, line)
+				}
+				break
+			}
+		}
+	}
+	if len(kept) > pinsOfAKind {
+		return nil
+	}
+	return kept
+}
+
 // surroundings returns, for each of the caller's terms that stands on few lines, the function around each of them:
 // whoever gives such a term is about to edit there. Of a long function or outside one, it is the passages nearby.
 func (m *measurer) surroundings() (around []Passage) {
 	const maxLines, reach = 100, 12
 	for _, lines := range m.evidence.Exact {
-		for i := 0; len(lines) <= rarePlaces && i < len(lines); i++ {
-			line := lines[i]
+		if len(lines) > rarePlaces {
+			lines = m.namedDefinitions(lines, maxLines)
+		}
+		for _, line := range lines {
 			first := passageAt(m.passages, max(line-reach, 1))
 			last := passageAt(m.passages, min(line+reach, len(m.layout.lines)))
 			if first < 0 || last < 0 {

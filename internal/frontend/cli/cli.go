@@ -33,7 +33,7 @@ type Streams struct {
 func Main(ctx context.Context, args []string, streams Streams) int {
 	r := &runner{Streams: streams}
 	root := r.rootCommand()
-	root.SetArgs(args)
+	root.SetArgs(taskLast(args))
 	defer trace.Write(r.Err)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
@@ -57,6 +57,21 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 		r.notify(err.Error())
 	}
 	return code
+}
+
+// taskLast moves a task that starts like a flag, as "--tags is ignored" does, behind "--". No flag's name has a space.
+func taskLast(args []string) []string {
+	if len(args) == 0 || args[0] != "context" || slices.Contains(args, "--") {
+		return args
+	}
+	for i := 1; i < len(args); i++ {
+		name, _, _ := strings.Cut(args[i], "=")
+		mayBeValue := strings.HasPrefix(args[i-1], "-") && args[i-1] != "--json"
+		if strings.HasPrefix(name, "-") && strings.Contains(name, " ") && !mayBeValue {
+			return slices.Concat(args[:i], args[i+1:], []string{"--", args[i]})
+		}
+	}
+	return args
 }
 
 // Commands is the tree of commands, for generating man pages and the reference.
