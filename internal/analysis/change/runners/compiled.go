@@ -33,7 +33,7 @@ func goWords(p project, s suite, tests []string) []string {
 			return append(goTest, packages...)
 		}
 	}
-	words := append(goTest, packages...)
+	words := slices.Concat(goTest, packages)
 	if len(names) > maxNames {
 		return words
 	}
