@@ -3,7 +3,6 @@ package tokens
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -41,10 +40,9 @@ func TestTheFilterHoldsTheVocabulary(t *testing.T) {
 
 func TestEstimatesAreJustAboveTheCount(t *testing.T) {
 	codec := o200k(t)
-	_, here, _, _ := runtime.Caller(0)
 	var counted, estimated int
 	for _, pattern := range []string{"../../../docs/*.md", "../../*/*/*.go", "../../workflow/report/web/*"} {
-		paths, _ := filepath.Glob(filepath.Join(filepath.Dir(here), pattern))
+		paths, _ := filepath.Glob(pattern)
 		for _, path := range paths[:min(len(paths), 60)] {
 			data, _ := os.ReadFile(path)
 			text := string(data[:min(len(data), 8000)])
