@@ -136,7 +136,7 @@ func (s *settings) push(container *hujson.Value, depth int, name string, value a
 // drop removes a container's entry, and keeps the comments before it.
 func drop(container *hujson.Value, i int) {
 	e := entriesOf(container)
-	comments, _ := splitLastLine(e.first[i].BeforeExtra)
+	comments, lead := splitLastLine(e.first[i].BeforeExtra)
 	next := e.closing
 	if i+1 < len(e.first) {
 		next = &e.first[i+1].BeforeExtra
@@ -144,8 +144,10 @@ func drop(container *hujson.Value, i int) {
 		comments = slices.Concat(e.last[i-1].AfterExtra, comments)
 		e.last[i-1].AfterExtra = nil
 	}
-	if bytes.Contains(comments, []byte("//")) && !bytes.ContainsRune(*next, '\n') {
-		comments = append(comments, '\n')
+	// A line comment keeps its line end, or it would swallow what follows.
+	restOfLine, _, ended := bytes.Cut(*next, []byte("\n"))
+	if bytes.Contains(comments, []byte("//")) && (!ended || len(bytes.TrimSpace(restOfLine)) > 0) {
+		comments = slices.Concat(comments, lead)
 	}
 	*next = slices.Concat(comments, *next)
 	if len(e.first) == 1 && len(bytes.TrimSpace(*next)) == 0 {

@@ -72,6 +72,12 @@ func TestRemovalGivesBackAnySettings(t *testing.T) {
 	})
 }
 
+func TestRemovalLeavesALineCommentOnItsOwnLine(t *testing.T) {
+	if !roundTrip(t, "{\"hooks\":{}, // note\n  \"servers\":{}/* a\nb */}", settingsParts()) {
+		t.Fatal("the settings were refused")
+	}
+}
+
 // A teammate's clone has no record of the originals.
 func TestRemovalNeedsNoRecordForUsualFiles(t *testing.T) {
 	for text, parts := range map[string][]part{
