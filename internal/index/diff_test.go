@@ -1,6 +1,7 @@
 package index
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path"
@@ -74,4 +75,22 @@ func TestListingSomeFoldersAgainEqualsListingAll(t *testing.T) {
 			rt.Fatal("every sync listed the whole tree")
 		}
 	})
+}
+
+func TestAFolderInPlaceOfATrackedFileIsWatched(t *testing.T) {
+	root := t.TempDir()
+	write(t, root, "x", "a file")
+	for _, args := range [][]string{{"init"}, {"add", "x"}} {
+		if err := exec.Command("git", append([]string{"-C", root}, args...)...).Run(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := errors.Join(os.Remove(root+"/x"), os.MkdirAll(root+"/x/empty", 0o755)); err != nil {
+		t.Fatal(err)
+	}
+	tree := &files.Tree{Root: root, Repo: git.At(root), Own: config.Default().Paths}
+	listing, err := tree.List(t.Context())
+	if err != nil || !slices.ContainsFunc(listing.Watches, func(w files.Watch) bool { return w.Path == "x/empty" }) {
+		t.Fatalf("a new file in x/empty would be missed: the watches are %v (%v)", listing.Watches, err)
+	}
 }

@@ -28,10 +28,11 @@ func Update(x *index.Index, changes *index.Changes) error {
 	}
 	u := updater{newProject(x), w}
 	var stale []string
+	var before []Edge
 	if changes.Everything {
 		stale, err = u.enrollAll()
 	} else {
-		stale, err = u.invalidate(changes)
+		stale, before, err = u.invalidate(changes)
 	}
 	if err != nil {
 		return err
@@ -42,17 +43,17 @@ func Update(x *index.Index, changes *index.Changes) error {
 	if err := w.Close(); err != nil {
 		return err
 	}
-	if err := categorizeTestModules(x, stale); err != nil || changes.Everything {
+	if err := categorizeTestModules(x, stale, changes); err != nil || changes.Everything {
 		return err
 	}
 	after, err := edgesFrom(x, stale)
-	changes.Gained = without(after, changes.Lost)
-	changes.Lost = without(changes.Lost, after)
+	changes.Gained = without(after, before)
+	changes.Lost = without(before, after)
 	return err
 }
 
 // categorizeTestModules makes tests of the Rust files that only "#[cfg(test)] mod name;" brings in.
-func categorizeTestModules(x *index.Index, stale []string) error {
+func categorizeTestModules(x *index.Index, stale []string, changes *index.Changes) error {
 	isRust := func(path string) bool { return lang.Has(lang.Detect(path), lang.InlineTests) }
 	if !slices.ContainsFunc(stale, isRust) {
 		return nil
@@ -61,10 +62,14 @@ func categorizeTestModules(x *index.Index, stale []string) error {
 	all := x.Files()
 	for i := 0; err == nil && i < len(all); i++ {
 		file := &all[i]
+		before := file.Category
 		if modules[file.Path] {
 			err = x.SetCategory(file, files.Test)
 		} else if file.Category == files.Test && isRust(file.Path) {
 			err = x.SetCategory(file, files.Categorize(file.Path))
+		}
+		if file.Category != before && !slices.Contains(changes.Modified, file.Path) {
+			changes.Recategorized = true
 		}
 	}
 	return err
@@ -148,50 +153,50 @@ func (u updater) enrollAll() (all []string, err error) {
 	})
 }
 
-// invalidate removes the links that the changes may have made wrong, and returns their files.
-func (u updater) invalidate(changes *index.Changes) ([]string, error) {
+// invalidate removes the links that the changes may have made wrong, and returns their files and edges.
+func (u updater) invalidate(changes *index.Changes) (stale []string, removed []Edge, err error) {
 	changed := slices.Concat(changes.Added, changes.Modified, changes.Deleted)
 	keys := u.pathKeys(changes)
 	for _, path := range changed {
-		var before *facts.Facts
-		err := u.writer.RemoveMember(path)
-		if data := changes.Before[path]; data != nil && err == nil {
-			before, err = facts.DecodeSections(data, offered)
-		}
-		after, failure := u.enroll(path)
-		err = errors.Join(err, failure)
+		differences, err := u.enrollAgain(path, changes.Before[path], changed)
 		if err != nil {
-			return nil, err
-		}
-		differences, err := u.differences(path, before, after, changes)
-		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		keys = append(keys, differences...)
 	}
-	stale, err := u.Watchers(keys)
+	stale, err = u.Watchers(keys)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	stale = append(stale, changed...)
 	slices.Sort(stale)
 	stale = slices.Compact(stale)
-	changes.Lost, err = edgesFrom(u.Index, stale)
+	removed, err = edgesFrom(u.Index, stale)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, path := range stale {
 		if err := u.writer.RemoveLinks(path); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return stale, nil
+	return stale, removed, nil
 }
 
-// differences returns the keys whose answers the change to one file may have changed.
-func (u updater) differences(path string, before, after *facts.Facts, changes *index.Changes) ([]resolve.Key, error) {
+// enrollAgain renews one of the changed files in its scope, given its encoded earlier facts. It returns the keys whose
+// answers that may have changed.
+func (u updater) enrollAgain(path string, earlier []byte, changed []string) ([]resolve.Key, error) {
+	var before *facts.Facts
+	err := u.writer.RemoveMember(path)
+	if earlier != nil && err == nil {
+		before, err = facts.DecodeSections(earlier, offered)
+	}
+	after, failure := u.enroll(path)
+	if err := errors.Join(err, failure); err != nil {
+		return nil, err
+	}
 	keys := bind.Differences(path, before, after)
-	if len(keys) == 0 || slices.Contains(changes.Modified, path) {
+	if len(keys) == 0 || before != nil && after != nil {
 		return keys, nil
 	}
 	member, ok := bind.MemberOf(path, cmp.Or(after, before))
@@ -199,9 +204,11 @@ func (u updater) differences(path string, before, after *facts.Facts, changes *i
 		return keys, nil
 	}
 	members, err := u.Members(member.Scope)
-	changed := slices.Concat(changes.Added, changes.Modified, changes.Deleted)
+	if err != nil {
+		return nil, err
+	}
 	stayed := slices.DeleteFunc(members, func(m index.Member) bool { return slices.Contains(changed, m.Path) })
-	return bind.WithoutRoster(keys, member, stayed), err
+	return bind.WithoutRoster(keys, member, stayed), nil
 }
 
 // pathKeys covers the files and folders that came or went, and the manifests that changed.

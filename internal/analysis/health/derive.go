@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 
 	"cairn/internal/analysis/graph"
 	"cairn/internal/index"
@@ -21,7 +20,8 @@ func Derive(x *index.Index, changes *index.Changes) error {
 		return err
 	}
 	changed := slices.Concat(changes.Added, changes.Modified, changes.Deleted)
-	if changes.Everything {
+	afresh := changes.Everything || changes.Recategorized
+	if afresh {
 		d = &Digest{Habits: Habits{}}
 		changed = nil
 		for _, file := range x.Files() {
@@ -35,7 +35,10 @@ func Derive(x *index.Index, changes *index.Changes) error {
 			return err
 		}
 	}
-	retrace, err := d.mustTrace(x, changes, own)
+	retrace := afresh
+	if !afresh {
+		retrace, err = d.mustTrace(x, changes, own)
+	}
 	switch {
 	case err != nil:
 	case retrace:
@@ -55,9 +58,6 @@ func Derive(x *index.Index, changes *index.Changes) error {
 
 // mustTrace reports whether a change may have moved any flag that depends on other files.
 func (d *Digest) mustTrace(x *index.Index, changes *index.Changes, own map[string]byte) (bool, error) {
-	if changes.Everything {
-		return true, nil
-	}
 	for _, path := range changes.Modified {
 		if before, _ := d.flags.get(keyOf(path)); before&ownFlags != own[path] {
 			return true, nil
@@ -65,22 +65,44 @@ func (d *Digest) mustTrace(x *index.Index, changes *index.Changes, own map[strin
 	}
 	for _, path := range slices.Concat(changes.Added, changes.Deleted) {
 		before, _ := d.flags.get(keyOf(path))
+		// A plain file is no test, is in no cycle, is reached by no test and does not start by itself.
+		isPlain := (before|own[path])&^counted == 0 && files.Categorize(path) != files.Test
 		isUsed := slices.ContainsFunc(changes.Gained, func(edge index.Edge) bool { return edge.To == path })
-		if isUsed || (before|own[path])&^counted != 0 || files.Categorize(path) == files.Test ||
-			strings.Contains(path, "ontroller.") {
+		if isUsed || !isPlain {
 			return true, nil
 		}
 	}
+	// In these projects a new file starts as unjudged.
 	if len(changes.Added) > 0 && (testsAreOpaque(x) || len(testedUnseen(x)) > 0) {
 		return true, nil
 	}
-	for path := range own {
+	if slices.ContainsFunc(changes.Lost, func(edge index.Edge) bool { return d.lossMatters(x, edge) }) ||
+		slices.ContainsFunc(changes.Gained, func(edge index.Edge) bool { return d.gainMatters(x, edge) }) {
+		return true, nil
+	}
+	return mayMoveRequests(x, changes)
+}
+
+// mayMoveRequests reports whether a test's request may now end in another file.
+func mayMoveRequests(x *index.Index, changes *index.Changes) (bool, error) {
+	for _, path := range slices.Concat(changes.Added, changes.Modified, changes.Deleted) {
+		// Routes and tests name a controller in text alone, so no edge tells of it.
+		if isController(path) {
+			return true, nil
+		}
 		if differs, err := graph.New(x).ChangesRequests(path, changes.Before[path]); differs || err != nil {
 			return true, err
 		}
 	}
-	return slices.ContainsFunc(changes.Lost, func(edge index.Edge) bool { return d.lossMatters(x, edge) }) ||
-		slices.ContainsFunc(changes.Gained, func(edge index.Edge) bool { return d.gainMatters(x, edge) }), nil
+	edges := slices.Concat(changes.Lost, changes.Gained)
+	if len(edges) == 0 {
+		return false, nil
+	}
+	// A route that reads the same has another handler once its file's imports lead elsewhere.
+	servers, _, err := x.WebFiles()
+	return slices.ContainsFunc(edges, func(edge index.Edge) bool {
+		return slices.Contains(servers, edge.From) && x.File(edge.From).Category != files.Test
+	}), err
 }
 
 // lossMatters reports whether losing an edge can change a flag. A file that a test still uses stays reached.

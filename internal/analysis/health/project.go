@@ -107,7 +107,7 @@ func Open(x *index.Index, log *history.Log, settings config.Config) (*Project, e
 	return p, nil
 }
 
-// ReadFacts gives their Facts to those of some files that lack them.
+// ReadFacts sets Facts for each of the files that has none yet.
 func (p *Project) ReadFacts(ctx context.Context, wanted []*File) error {
 	sections := measuredSections
 	if p.ForbidsImports() {

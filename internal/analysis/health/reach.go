@@ -74,6 +74,10 @@ func testedUnseen(x *index.Index) (paths []string) {
 	return paths
 }
 
+func isController(file string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(file, path.Ext(file)), "ontroller")
+}
+
 // namedByTests returns the controllers that a test is named after. Such a test goes through the framework, as
 // requests/users_spec.rb does to users_controller.rb, and so names nothing in the file.
 func namedByTests(x *index.Index, tests []string) (named []string) {
@@ -85,8 +89,8 @@ func namedByTests(x *index.Index, tests []string) (named []string) {
 	}
 	controllers := map[string][]string{}
 	for _, file := range x.Files() {
-		stem := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
-		if strings.HasSuffix(stem, "ontroller") && file.Category == files.Source {
+		if isController(file.Path) && file.Category == files.Source {
+			stem := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
 			controllers[key(file.Path, stem)] = append(controllers[key(file.Path, stem)], file.Path)
 		}
 	}

@@ -33,7 +33,7 @@ type Streams struct {
 func Main(ctx context.Context, args []string, streams Streams) int {
 	r := &runner{Streams: streams}
 	root := r.rootCommand()
-	root.SetArgs(taskLast(args))
+	root.SetArgs(taskLast(root, args))
 	defer trace.Write(r.Err)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
@@ -60,15 +60,21 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 }
 
 // taskLast moves a task that starts like a flag, as "--tags is ignored" does, behind "--". No flag's name has a space.
-func taskLast(args []string) []string {
-	if len(args) == 0 || args[0] != "context" || slices.Contains(args, "--") {
+func taskLast(root *cobra.Command, args []string) []string {
+	cmd, _, err := root.Find(args)
+	if err != nil || cmd.Name() != "context" || slices.Contains(args, "--") {
 		return args
 	}
-	for i := 1; i < len(args); i++ {
-		name, _, _ := strings.Cut(args[i], "=")
-		mayBeValue := strings.HasPrefix(args[i-1], "-") && args[i-1] != "--json"
-		if strings.HasPrefix(name, "-") && strings.Contains(name, " ") && !mayBeValue {
+	for i := 0; i < len(args); i++ {
+		if !strings.HasPrefix(args[i], "-") {
+			continue
+		}
+		name, _, hasValue := strings.Cut(strings.TrimPrefix(args[i], "--"), "=")
+		switch flag := cmd.Flag(name); {
+		case flag == nil && strings.Contains(args[i], " "):
 			return slices.Concat(args[:i], args[i+1:], []string{"--", args[i]})
+		case flag != nil && !hasValue && flag.NoOptDefVal == "":
+			i++ // The next one is this flag's value.
 		}
 	}
 	return args

@@ -68,7 +68,8 @@ func (t *Tree) newLister(folders ...string) *lister {
 
 // ListAgain lists the folders that Moved gave for some watches, or everything where git cannot list those alone.
 func (t *Tree) ListAgain(ctx context.Context, folders []string, watches []Watch) (Listing, error) {
-	if t.Repo == nil || t.Repo.Top != t.Root || folders[0] == "." || slices.ContainsFunc(folders, t.inOtherRepository) {
+	if t.Repo == nil || t.Repo.Top != t.Root || slices.Contains(folders, ".") ||
+		slices.ContainsFunc(folders, t.inOtherRepository) {
 		return t.List(ctx)
 	}
 	l := t.newLister(folders...)
@@ -166,7 +167,14 @@ func (l *lister) list(ctx context.Context, a area) error {
 		return err
 	}
 	l.outside = append(l.outside, ignoreSources(l.abs(a.dir), a.repo, setting)...)
-	nested := l.add(a, names)
+	var nested []area
+	for _, dir := range l.add(a, names) {
+		if repo := git.At(l.abs(dir)); repo != nil {
+			nested = append(nested, area{dir: dir, repo: repo})
+		} else { // Git does not call a folder untracked while it tracks a file of that name.
+			untracked = append(untracked, strings.TrimPrefix(dir, a.dir+"/")+"/")
+		}
+	}
 	if err := l.addEmptyFolders(ctx, a, untracked); err != nil {
 		return err
 	}
@@ -181,8 +189,8 @@ func (l *lister) list(ctx context.Context, a area) error {
 	return nil
 }
 
-// add takes the names that git listed, and returns the repositories among them that count.
-func (l *lister) add(a area, names []string) (nested []area) {
+// add takes the names that git listed, and returns the folders among them: repositories, and files that were replaced.
+func (l *lister) add(a area, names []string) (folders []string) {
 	slices.Sort(names)
 	names = slices.Compact(names) // A file in conflict is listed once for each side.
 	if a.repo == nil {
@@ -211,14 +219,14 @@ func (l *lister) add(a area, names []string) (nested []area) {
 		case Missing:
 		case Folder:
 			l.folders[entry.Path] = true
-			if repo := git.At(l.abs(entry.Path)); repo != nil && entry.Path != a.dir {
-				nested = append(nested, area{dir: entry.Path, repo: repo})
+			if entry.Path != a.dir {
+				folders = append(folders, entry.Path)
 			}
 		default:
 			l.Files = append(l.Files, entry)
 		}
 	}
-	return nested
+	return folders
 }
 
 // realFolder records dir and those above it. Git still lists tracked files whose folder has become a link.

@@ -1,10 +1,12 @@
 package bind
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"cairn/internal/analysis/graph/resolve"
 	"cairn/internal/index"
 	"cairn/internal/source/lang/facts"
 )
@@ -34,11 +36,23 @@ func goImported(b *Binder, f *sourceFile, i *facts.Import) entity {
 	for _, m := range b.scope(scope).members {
 		// The others are programs and notes that build constraints keep out of the package.
 		counts := m.Package != "main" && m.Package != "documentation" && m.Package != "ignore" && !isGoTest(m.Path)
-		if counts && (found.name == "" || m.Package < found.name) {
+		if counts && m.Package != found.name && (found.name == "" || likelierPackage(i.Path, m.Package, found.name)) {
 			found = entity{kind: namespace, from: scope, name: m.Package}
 		}
 	}
 	return found
+}
+
+// likelierPackage reports whether an import path more likely means package a than b, both of its folder: the one that
+// is named nearer to the path's end, as yaml is in "go-yaml/v3". The order of the files must play no part.
+func likelierPackage(importPath, a, b string) bool {
+	end := func(name string) int {
+		if at := strings.LastIndex(importPath, name); at >= 0 {
+			return at + len(name)
+		}
+		return 0
+	}
+	return cmp.Or(cmp.Compare(end(b), end(a)), cmp.Compare(len(b), len(a)), strings.Compare(a, b)) < 0
 }
 
 func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
@@ -120,6 +134,7 @@ func goTargets(b *Binder, f *sourceFile, i *facts.Import) reach {
 	if init := b.inGoPackage(f, t.from, t.name, "init"); init.found() {
 		return reach{files: append([]string{init.file.path}, init.alternates...)}
 	}
+	b.resolver.Watch(resolve.ListingKey(strings.TrimPrefix(t.from, "go:")))
 	members := b.scope(t.from).members
 	first := slices.IndexFunc(members, func(m Member) bool { return m.Package == t.name && !isGoTest(m.Path) })
 	return reach{files: []string{members[first].Path}}
