@@ -24,7 +24,7 @@ jobs:
         with:
           go-version-file: go.mod
       - if: runner.os == 'Linux'
-        run: .ci/run
+        run: .ci/run && CAIRN_STRESS=1 go test -run ManyWriters ./cmd/cairn
       - if: runner.os != 'Linux'
         run: go test ./... && go vet ./... && .ci/install-check
       - if: github.ref_type == 'tag'
