@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"cairn/internal/base/testenv"
 	"cairn/internal/project/tokens"
 )
 
@@ -30,6 +31,7 @@ func TestDraftKeepsByPriorityAndShowsInOrder(t *testing.T) {
 }
 
 func TestFitNeverPassesItsBudgetAndCountsTheRest(t *testing.T) {
+	testenv.Property()
 	rapid.Check(t, func(t *rapid.T) {
 		var d Draft
 		kept := 0
