@@ -25,17 +25,18 @@ func (f *finder) references() error {
 			return err
 		}
 		for _, id := range ids {
-			if file := &f.Index.Files()[id]; graph.HasEdges(file) {
-				users[file.Path] = true
-			}
+			users[f.Index.Files()[id].Path] = true
 		}
 	}
 	near, err := f.mayHaveUsed()
 	if err != nil {
 		return err
 	}
+	if names[facts.Default] { // An importer calls a default export what it likes.
+		maps.Copy(users, near)
+	}
 	for _, user := range slices.Sorted(maps.Keys(users)) {
-		if near[user] {
+		if file := f.Index.File(user); near[user] && file != nil && graph.HasEdges(file) {
 			if err := f.referencesIn(user, losses, names); err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"strings"
 
 	"cairn/internal/source/lang/facts"
@@ -113,7 +114,7 @@ func paramOf(n Node) facts.Param {
 	}
 	text := name.Text()
 	p := facts.Param{
-		Optional: v.Value.Exists() || n.Has("=") || n.Is("optional_parameter"),
+		Optional: v.Value.Exists() || n.Has("=") || n.Is("optional_parameter") || takesVoid(v.Declared),
 		Variadic: n.Has("...") || n.Has("*") && n.Is("splat_parameter") || n.Is("variadic_parameter_declaration") ||
 			strings.HasPrefix(text, "...") || name.Is("list_splat_pattern"),
 		KeywordOnly: n.Is("keyword_parameter"),
@@ -126,4 +127,14 @@ func paramOf(n Node) facts.Param {
 		p.Name = strings.Clone(word)
 	}
 	return p
+}
+
+// takesVoid is true of a TypeScript type such as "void" or "string | void", for which a call may give nothing.
+func takesVoid(declared Node) bool {
+	written := declared.Head()
+	if !declared.Is("type_annotation") || !written.Is("predefined_type", "union_type") {
+		return false
+	}
+	isVoid := func(choice string) bool { return strings.TrimSpace(choice) == "void" }
+	return slices.ContainsFunc(strings.Split(written.Text(), "|"), isVoid)
 }
