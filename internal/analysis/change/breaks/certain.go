@@ -1,6 +1,7 @@
 package breaks
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func (f *finder) isOffered(name string) bool {
 				return old.Path == i.Path && slices.Equal(old.Names, i.Names)
 			})
 			return isNew && f.isForeign(file.Path, i) && slices.ContainsFunc(i.Names, func(b facts.Binding) bool {
-				return b.Alias == name || b.Name == facts.Everything
+				return cmp.Or(b.Alias, i.Path) == name || b.Name == facts.Everything
 			})
 		})
 	})
@@ -70,7 +71,8 @@ func (f *finder) isForeign(path string, i facts.Import) bool {
 var (
 	builtIn = strings.Fields(`any append clear max min new copy len print close hash id type next
 		bytes str range open input zip map filter set list dict format super
-		Promise Map Set URL Error Symbol Buffer fetch Request Response`)
+		Promise Map Set URL Error Symbol Buffer fetch Request Response WeakMap WeakSet AbortController structuredClone
+		Awaited NoInfer NonNullable Omit Partial Pick ReturnType`)
 	memberOfAll = strings.Fields(`toString equals hashCode compareTo clone finalize getMessage
 		ToString Equals GetHashCode valueOf values name to_s to_a to_h inspect hash eql? dup freeze class call id type
 		from into default fmt eq ne cmp partial_cmp to_string as_ref try_from next size_hint`)
@@ -101,6 +103,8 @@ func (f *finder) isCertain(r bind.Bound, user string, l loss) bool {
 		return false
 	case l.Change != change.Removed:
 		return true
+	case wasFallback(home, l.Name), !home.After.Exists && slices.ContainsFunc(strings.Split(l.Path, "/"), f.isOffered):
+		return false // A library has taken the place of the project's copy.
 	case isGiven(l.Name) && (!isRenamed || ownerName(l.Name) == ""):
 		return false
 	case definition.Kind == facts.Field && isDynamic, r.Kind == facts.Write && isDynamic:
@@ -114,9 +118,31 @@ func (f *finder) isCertain(r bind.Bound, user string, l loss) bool {
 		isOwnerGone := slices.ContainsFunc(home.Symbols, func(s change.Symbol) bool {
 			return s.Name == owner.Name && s.Change == change.Removed
 		})
-		return !derefs && !isOwnerGone && (isRenamed && isOwnInvention(home.Before, definition) || !f.mayInherit(owner))
+		if isOwnerGone || borrowsMembers(home.After, owner.Name) {
+			return false
+		}
+		return !derefs && (isRenamed && isOwnInvention(home.Before, definition) || !f.mayInherit(owner))
 	}
 	return true
+}
+
+// wasFallback is true of a definition that stood beside an import of its name, which is still there.
+func wasFallback(home *change.File, name string) bool {
+	imports := func(i facts.Import) bool {
+		return slices.ContainsFunc(i.Names, func(b facts.Binding) bool { return b.Alias == name })
+	}
+	return slices.ContainsFunc(home.Before.Facts.Imports, imports) &&
+		slices.ContainsFunc(home.After.Facts.Imports, imports)
+}
+
+// borrowsMembers is true of a type alias that does not list all its members, as "type A = B & { c: C }".
+func borrowsMembers(version change.Version, name string) bool {
+	alias := definitionOf(version.Facts, name)
+	if alias.Kind != facts.Type {
+		return false
+	}
+	text := strings.Join(strings.Fields(version.Between(alias.Line, alias.EndLine)), "")
+	return strings.Contains(text, "=") && (!strings.Contains(text, "={") || strings.Contains(text, "&"))
 }
 
 // derefs reports whether a Rust type has all the methods of another, so that even a renamed one may still be found.

@@ -101,6 +101,7 @@ func (f *finder) referencesIn(user string, losses map[graph.Symbol]loss, names m
 		switch {
 		case f.reported[check.Finding{Rule: check.Import, Path: user, Line: r.Line}]:
 		case isLost && f.hasBrokenImport(user, l.Path):
+		case !isBound && f.stillImports(r, at, earlier, now):
 		case isLost && isBound:
 			if l.Change != change.Removed && slices.Contains(still.Targets, l.Target()) && f.isOutside(r, user, l) {
 				f.report(check.Reference, true, at, l.cause(), "%s", l)
@@ -112,4 +113,28 @@ func (f *finder) referencesIn(user string, losses map[graph.Symbol]loss, names m
 		}
 	}
 	return err
+}
+
+// stillImports is true of an import that now leads to a definition of another name, as one of a default export may. A
+// line that was edited may have gained one name and lost another, so there it must not ask for the old one.
+func (f *finder) stillImports(r bind.Bound, at check.Place, earlier, now []bind.Bound) bool {
+	return r.Kind == facts.Imported && importedAt(now, r.Line) >= importedAt(earlier, r.Line) &&
+		(r.Name == facts.Default || !f.isEditedAt(at) || !f.asksFor(at.Path, r.Name))
+}
+
+// importedAt counts the names that a line imports with success.
+func importedAt(references []bind.Bound, line int) (count int) {
+	for _, r := range references {
+		if r.Line == line && r.Kind == facts.Imported && r.Targets != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// asksFor reports whether a file imports or passes on something by the name that its module gives it.
+func (f *finder) asksFor(user, name string) bool {
+	return slices.ContainsFunc(f.linksOf(user).Imports, func(i facts.Import) bool {
+		return slices.ContainsFunc(i.Names, func(b facts.Binding) bool { return b.Name == name })
+	})
 }

@@ -91,6 +91,8 @@ func scriptRules() Rules {
 		"as_expression":        scriptCast,
 		"array_type":           Many,
 		"union_type":           Union,
+		"tuple_type":           scriptTuple,
+		"index_signature":      withoutLabel,
 		"generic_type": Generic(
 			"Promise Readonly Partial Required NonNullable",
 			"Array ReadonlyArray Set Iterable",
@@ -334,4 +336,21 @@ func ExtractTypeScript(c *Collector) error {
 		return tsx.Extract(c)
 	}
 	return typescript.Extract(c)
+}
+
+func scriptTuple(w *Walker, n Node) AccessPath {
+	for member := range n.Children() {
+		if member.Is("required_parameter", "optional_parameter") {
+			withoutLabel(w, member)
+		} else {
+			w.Use(member)
+		}
+	}
+	return Unknown
+}
+
+// withoutLabel walks "label: T" in a tuple or an index signature. The label refers to nothing.
+func withoutLabel(w *Walker, n Node) AccessPath {
+	w.ChildrenBut(n, n.Field("name"))
+	return Unknown
 }
