@@ -7,6 +7,7 @@ func TestOnlyCertainFaultsAreTheTextsOwn(t *testing.T) {
 		file, text string
 		certain    bool
 	}{
+		{"a.sh", "{{,us-}ascii,greek{,8}}\nmac {,cs}macintosh\n", false},
 		{"a.ts", "export function money(n: number): string {\n  return \"$\" + n;\n", true},
 		{"a.js", "function f() {\n  g(1;\n}\n", true},
 		{"a.java", "class A {\n  void f() {\n}\n", true},
