@@ -68,7 +68,9 @@ func categorizeTestModules(x *index.Index, stale []string, changes *index.Change
 		} else if file.Category == files.Test && isRust(file.Path) {
 			err = x.SetCategory(file, files.Categorize(file.Path))
 		}
-		if file.Category != before && !slices.Contains(changes.Modified, file.Path) {
+		// Files that were added or edited are counted again anyway.
+		if file.Category != before && !slices.Contains(changes.Added, file.Path) &&
+			!slices.Contains(changes.Modified, file.Path) {
 			changes.Recategorized = true
 		}
 	}
@@ -184,7 +186,7 @@ func (u updater) invalidate(changes *index.Changes) (stale []string, removed []E
 }
 
 // enrollAgain renews one of the changed files in its scope, given its encoded earlier facts. It returns the keys whose
-// answers that may have changed.
+// answers the change may have moved.
 func (u updater) enrollAgain(path string, earlier []byte, changed []string) ([]resolve.Key, error) {
 	var before *facts.Facts
 	err := u.writer.RemoveMember(path)

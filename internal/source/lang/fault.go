@@ -18,8 +18,8 @@ func FirstFault(file string, text []byte) (fault walk.Fault) {
 		fault.Certain = true
 	case language.features&Preprocessed != 0 && regexp.MustCompile(`(?m)^\s*#\s*el(se|if)`).Match(text):
 		fault.Certain = false // Each branch may open the same block.
-	case language.name == "shell":
-		fault.Certain = false // Words and the patterns of a case have brackets that pair with none.
+	case language.features&UnpairedBrackets != 0:
+		fault.Certain = false
 	case language.features&FullGrammar != 0:
 		lines := strings.Split(string(text), "\n")
 		near := strings.Join(lines[min(fault.Line-1, len(lines)):min(fault.Line+2, len(lines))], "\n")

@@ -91,6 +91,8 @@ const (
 	Preprocessed
 	// FullGrammar is set where the parser reads all valid code, but for the very newest syntax.
 	FullGrammar
+	// UnpairedBrackets may stand in valid code, as in a shell's words and the patterns of a case.
+	UnpairedBrackets
 
 	// MixedCaps names have a first letter whose case says whether they are exported.
 	MixedCaps

@@ -121,7 +121,7 @@ var languages = []language{
 	{name: "scala", extensions: "scala sc", extract: scala.Language.Extract, features: ProseFingerprint | TestSuffix},
 	{
 		name: "shell", extensions: "sh bash bats", interpreters: "sh bash dash", extract: shell.Language.Extract,
-		features: ProseFingerprint | TestedFromOutside,
+		features: ProseFingerprint | TestedFromOutside | UnpairedBrackets,
 	},
 	{name: "solidity", extensions: "sol"},
 	{name: "sql", extensions: "sql", extract: sql.Extract, features: schemaFeatures},

@@ -128,11 +128,8 @@ func (f *finder) isCertain(r bind.Bound, user string, l loss) bool {
 
 // wasFallback is true of a definition that stood beside an import of its name, which is still there.
 func wasFallback(home *change.File, name string) bool {
-	imports := func(i facts.Import) bool {
-		return slices.ContainsFunc(i.Names, func(b facts.Binding) bool { return b.Alias == name })
-	}
-	return slices.ContainsFunc(home.Before.Facts.Imports, imports) &&
-		slices.ContainsFunc(home.After.Facts.Imports, imports)
+	isNamesake := func(b facts.Binding) bool { return b.Alias == name }
+	return hasBinding(home.Before.Facts.Imports, isNamesake) && hasBinding(home.After.Facts.Imports, isNamesake)
 }
 
 // borrowsMembers is true of a type alias that does not list all its members, as "type A = B & { c: C }".

@@ -109,6 +109,10 @@ func (f *finder) hasImportAt(path string, line int) bool {
 		slices.ContainsFunc(f.linksOf(path).Imports, func(i facts.Import) bool { return i.Line == line })
 }
 
+func hasBinding(imports []facts.Import, matches func(facts.Binding) bool) bool {
+	return slices.ContainsFunc(imports, func(i facts.Import) bool { return slices.ContainsFunc(i.Names, matches) })
+}
+
 // linksOf returns a file's imports and declared types as they are now. One that cannot be read has none.
 func (f *finder) linksOf(path string) facts.Links {
 	if file := f.Index.File(path); file != nil {

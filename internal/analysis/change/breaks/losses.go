@@ -143,18 +143,18 @@ func (f *finder) lostAliases() map[string]bool {
 				lost[name] = true
 			}
 		}
-		if name := formerDefault(file); name != "" {
+		if name := formerDefault(file); name != "" && !after[facts.Default] {
 			lost[name] = true
 		}
 	}
 	return lost
 }
 
-// formerDefault returns what was a module's default export, if that now goes by its own name and there is no default.
+// formerDefault returns what was a module's default export, if that is now exported by its own name.
 func formerDefault(file *change.File) string {
 	for _, was := range file.Before.Facts.Exports {
-		isNamed := slices.Contains(file.After.Facts.Exports, facts.Binding{Name: was.Name, Alias: was.Name})
-		if was.Alias == facts.Default && isNamed && !aliases(file.After.Facts)[facts.Default] {
+		named := facts.Binding{Name: was.Name, Alias: was.Name}
+		if was.Alias == facts.Default && slices.Contains(file.After.Facts.Exports, named) {
 			return was.Name
 		}
 	}

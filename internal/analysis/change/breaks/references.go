@@ -134,7 +134,5 @@ func importedAt(references []bind.Bound, line int) (count int) {
 
 // asksFor reports whether a file imports or passes on something by the name that its module gives it.
 func (f *finder) asksFor(user, name string) bool {
-	return slices.ContainsFunc(f.linksOf(user).Imports, func(i facts.Import) bool {
-		return slices.ContainsFunc(i.Names, func(b facts.Binding) bool { return b.Name == name })
-	})
+	return hasBinding(f.linksOf(user).Imports, func(b facts.Binding) bool { return b.Name == name })
 }
